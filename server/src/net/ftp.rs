@@ -45,7 +45,7 @@ pub(super) async fn ask(url: &Url, addresses: &[IpAddr], zone: Zone) -> Result<R
             "550 No such file or folder".into(),
             zone,
         )),
-        Err(FtpError::ConnectionError(error)) => Err(Failure::of(&error)),
+        Err(FtpError::Io(error)) => Err(Failure::of(&error)),
         Err(FtpError::UnexpectedResponse(reply)) => {
             let code = reply.status.code();
             let reason = format!("the FTP server says {code}, {}", reply.status.desc());
