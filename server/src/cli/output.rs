@@ -58,7 +58,7 @@ pub fn text_file() -> impl TypedValueParser<Value = PathBuf> {
 fn in_a_folder(path: PathBuf) -> Result<PathBuf, &'static str> {
     match path.parent() {
         _ if path.is_dir() => Err("it is a folder; name a file in it"),
-        Some(folder) if folder != "" && !folder.is_dir() => Err("its folder does not exist"),
+        Some(folder) if !folder.is_empty() && !folder.is_dir() => Err("its folder does not exist"),
         _ => Ok(path),
     }
 }

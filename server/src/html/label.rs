@@ -76,7 +76,7 @@ fn read(
         let end = token.map_or(text.len(), |token| token.span.start);
         if is_shown {
             let run = &text[at..text.floor_char_boundary(end.min(at + LONGEST * 4))];
-            let run = if holds_any(run, [b'&']) { htmlize::unescape(run) } else { run.into() };
+            let run = if holds_any(run, *b"&") { htmlize::unescape(run) } else { run.into() };
             push_folded(buffer, first, &run);
         }
         let (Some(token), tag) = (token, &tokenizer.tag) else { break };

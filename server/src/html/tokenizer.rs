@@ -128,7 +128,7 @@ impl<'a> Tokenizer<'a> {
             return;
         }
         let (bytes, mut at) = (self.bytes, self.at);
-        while let Some(start) = find_byte(bytes, at, [b'<']) {
+        while let Some(start) = find_byte(bytes, at, *b"<") {
             at = start;
             let Some(end) = plain_tag_end(bytes, start) else { break };
             at = end;
@@ -304,7 +304,7 @@ fn plain_tag_end(bytes: &[u8], start: usize) -> Option<usize> {
         return Some(after_name + 1);
     }
     let quote = (tag[length..].first_chunk() == Some(CLASS))
-        .then(|| find_byte(bytes, after_name + CLASS.len(), [b'"', b'<', b'{']))??;
+        .then(|| find_byte(bytes, after_name + CLASS.len(), *b"\"<{"))??;
     (bytes.get(quote..quote + 2) == Some(b"\">")).then_some(quote + 2)
 }
 
@@ -314,7 +314,7 @@ impl Iterator for Tokenizer<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         loop {
-            let start = find_byte(self.bytes, self.at, [b'<'])?;
+            let start = find_byte(self.bytes, self.at, *b"<")?;
             match *self.bytes.get(start + 1)? {
                 letter if letter.is_ascii_alphabetic() => return self.start_tag(start),
                 b'/' if self.bytes.get(start + 2)?.is_ascii_alphabetic() => {

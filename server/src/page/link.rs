@@ -86,7 +86,7 @@ impl Link<'_> {
     pub fn split_fragment(&self) -> (&str, Option<&str>) {
         let hash = match self.url.starts_with('#') {
             true => Some(0),
-            false => find_byte(self.url.as_bytes(), 0, [b'#']),
+            false => find_byte(self.url.as_bytes(), 0, *b"#"),
         };
         match hash {
             Some(hash) => (&self.url[..hash], Some(&self.url[hash + 1..])),
@@ -126,7 +126,7 @@ impl Link<'_> {
 #[inline]
 pub fn has_template_syntax(text: &str) -> bool {
     let bytes = text.as_bytes();
-    holds_any(text, [b'{', b'<'])
+    holds_any(text, *b"{<")
         && memchr2_iter(b'{', b'<', bytes).any(|at| match (bytes[at], bytes.get(at + 1)) {
             (b'{', Some(b'{' | b'%')) | (b'<', Some(b'?' | b'%')) => true,
             (b'{', _) => bytes[..at].ends_with(b"$"),

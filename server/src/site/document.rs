@@ -98,9 +98,7 @@ impl<'a> Document<'a> {
         let rest = match target.local() {
             // A crawled page's query is part of its name.
             Some(_) if self.site.is_crawled() => UrlParts::new(url).fragment.into(),
-            Some(_) => {
-                url[find_byte(url.as_bytes(), 0, [b'?', b'#']).unwrap_or(url.len())..].into()
-            }
+            Some(_) => url[find_byte(url.as_bytes(), 0, *b"?#").unwrap_or(url.len())..].into(),
             None if target == Target::External => {
                 self.base.join(url).map_or(url.into(), |u| String::from(u).into())
             }

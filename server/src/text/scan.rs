@@ -72,17 +72,14 @@ mod tests {
     fn a_byte_is_found_at_every_place_in_every_length() {
         for length in 0..100 {
             let plain = "a".repeat(length);
-            assert!(is_graphic_without(&plain, [b'%']) && !holds_any(&plain, [b'%']));
-            assert_eq!(find_byte(plain.as_bytes(), 0, [b'%']), None);
+            assert!(is_graphic_without(&plain, *b"%") && !holds_any(&plain, *b"%"));
+            assert_eq!(find_byte(plain.as_bytes(), 0, *b"%"), None);
             for (at, odd) in (0..length).flat_map(|at| ["%", " ", "é", "\x7f"].map(|odd| (at, odd)))
             {
                 let text = format!("{}{odd}{}", &plain[..at], &plain[at + 1..]);
-                assert!(!is_graphic_without(&text, [b'%']));
-                assert_eq!(holds_any(&text, [b'#', b'%']), odd == "%");
-                assert_eq!(
-                    find_byte(text.as_bytes(), at / 2, [b'#', b'%']),
-                    (odd == "%").then_some(at)
-                );
+                assert!(!is_graphic_without(&text, *b"%"));
+                assert_eq!(holds_any(&text, *b"#%"), odd == "%");
+                assert_eq!(find_byte(text.as_bytes(), at / 2, *b"#%"), (odd == "%").then_some(at));
             }
         }
     }

@@ -29,7 +29,7 @@ pub fn prepare(
         ImageFormat::Jpeg => Some(Kind::JPEG),
         ImageFormat::Gif => Some(Kind::GIF),
         // Browsers show these, but reading systems need not.
-        ImageFormat::WebP => Some(Kind::WEBP).filter(|_| medium == Medium::Html),
+        ImageFormat::WebP => (medium == Medium::Html).then_some(Kind::WEBP),
         ImageFormat::Avif if medium == Medium::Html && rules == ImageRules::default() => {
             return Ok((Kind::AVIF, bytes));
         }

@@ -68,7 +68,7 @@ impl Follower {
             return offers.extend((next.hops <= MOST_HOPS).then_some(Offer::Visit(next)));
         }
         let Some(scope) = scope else { return };
-        let proofs = Some(&self.proofs).filter(|_| plan.keeps_only_doubts);
+        let proofs = plan.keeps_only_doubts.then_some(&self.proofs);
         let from = Departure { plan, scope, visit, url, proofs };
         let own_step = if visit.role == Role::Resource { Step::Resource } else { Step::Redirect };
         let content = match outcome {
