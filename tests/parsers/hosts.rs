@@ -60,6 +60,7 @@ fn no_host_file_breaks_a_check_or_a_move() {
         moving::plan_moves(
             &project,
             &[(root.join(old), root.join("e/new.html"))],
+            moving::Occupied::Refuse,
             &request,
             &progress,
         )

@@ -95,7 +95,13 @@ fn relocate(
         relative_name(&old, &request.folder),
         relative_name(&new, &request.folder)
     );
-    let mut plan = moving::plan_moves(project, &[(old.clone(), new.clone())], request, progress)?;
+    let mut plan = moving::plan_moves(
+        project,
+        &[(old.clone(), new.clone())],
+        moving::Occupied::Refuse,
+        request,
+        progress,
+    )?;
     if arguments.redirect {
         plan.new_files = moving::redirect_stubs(project.site(), &old, &new)?;
     }

@@ -21,16 +21,27 @@ use crate::refactor::redirect_page;
 use crate::site::{FileId, Kind, Site, Style};
 use crate::text::{self, Edit, quoted};
 
+/// What becomes of a file that is in the way of a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occupied {
+    Refuse,
+    /// The user has told their editor to replace it.
+    Replace,
+}
+
 /// `pairs` are absolute old and new paths.
 pub fn plan_moves(
     project: &Project,
     pairs: &[(PathBuf, PathBuf)],
+    occupied: Occupied,
     request: &Request,
     progress: &Progress,
 ) -> Result<Plan> {
     let site = project.site();
-    let inside: Vec<_> =
-        pairs.iter().map(|(old, new)| within_root(site, old, new)).collect::<Result<_>>()?;
+    let inside: Vec<_> = pairs
+        .iter()
+        .map(|(old, new)| within_root(site, old, new, occupied))
+        .collect::<Result<_>>()?;
     let (moves, mut planner) =
         (Moves::new(site, &inside), Planner::new(site, &request.folder, progress));
     let (mut documents, mut templates, mut others) = (Vec::new(), Vec::new(), Vec::new());
@@ -91,7 +102,7 @@ fn combined(repairs: Vec<Repair>, left: &mut Vec<Note>) -> (Vec<Edit>, usize) {
 
 /// A page at each moved page's old place, which sends visitors on.
 pub fn redirect_stubs(site: &Site, old: &Path, new: &Path) -> Result<Vec<(PathBuf, String)>> {
-    let moves = Moves::new(site, &[within_root(site, old, new)?]);
+    let moves = Moves::new(site, &[within_root(site, old, new, Occupied::Refuse)?]);
     let stub = |file: FileId| {
         let new =
             site.serving.url_of(&moves.new_path(site.path(file)).filter(|_| site.is_page(file))?);
@@ -104,7 +115,12 @@ pub fn redirect_stubs(site: &Site, old: &Path, new: &Path) -> Result<Vec<(PathBu
     Ok(stubs)
 }
 
-fn within_root(site: &Site, old: &Path, new: &Path) -> Result<(PathBuf, PathBuf)> {
+fn within_root(
+    site: &Site,
+    old: &Path,
+    new: &Path,
+    occupied: Occupied,
+) -> Result<(PathBuf, PathBuf)> {
     let (files, root) = (site.files(), site.root());
     let inside = |path: &Path| {
         let existing = path.ancestors().skip(1).find_map(|above| files.real_path(above).ok());
@@ -122,7 +138,7 @@ fn within_root(site: &Site, old: &Path, new: &Path) -> Result<(PathBuf, PathBuf)
         |path: &Path| site.locate(&root.join(path)).map_or(Kind::Missing, |file| site.kind(file));
     ensure!(kind(&old) != Kind::Missing, "{} does not exist", old.display());
     ensure!(
-        kind(&new) == Kind::Missing,
+        kind(&new) == Kind::Missing || occupied == Occupied::Replace,
         "{} exists already; nothing is overwritten",
         new.display()
     );

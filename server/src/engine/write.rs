@@ -25,6 +25,8 @@ pub struct Plan {
     pub new_files: Vec<(PathBuf, String)>,
     /// What the plan cannot take care of, a sentence each.
     pub left: Vec<String>,
+    /// The working links that it would break, a sentence each. Only the user may accept that.
+    pub breaks: Vec<String>,
 }
 
 pub struct FileEdit {
@@ -120,6 +122,7 @@ impl Plan {
         self.moves.extend(other.moves);
         self.new_files.extend(other.new_files);
         self.left.extend(other.left);
+        self.breaks.extend(other.breaks);
     }
 
     /// Leaves one edit for a file that several paths reach, and none for a file outside the root

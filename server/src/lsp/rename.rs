@@ -171,6 +171,7 @@ pub fn plan_moves(
         plan.extend(moving::plan_moves(
             &live.project,
             &pairs,
+            moving::Occupied::Refuse,
             &state.request(&live.folder),
             progress,
         )?);
