@@ -48,19 +48,34 @@ fn effective(path: PathBuf, request: &Request) -> Result<String> {
     ensure!(path.exists(), "{} does not exist", path.display());
     let settings = Settings::load(&path, request)?;
     settings.warnings.iter().for_each(|warning| terminal::warning(warning));
+    let mut notes = String::new();
+    let mut table_of = |options: &Options| {
+        let mut options = options.clone();
+        let folder = options.site.root.as_deref().unwrap_or(&path);
+        let is_on_disk =
+            folder.exists() && (options.site.root.is_some() || settings.sites.is_empty());
+        if is_on_disk && let Some(placement) = engine::place(folder, &settings, request)?.first() {
+            let stated = placement.stated(request)?;
+            for note in stated.notes(&request.folder) {
+                notes += &format!("# Recognised {}\n", printable(&note));
+            }
+            options.site = stated.complete(&options.site);
+        }
+        table(&options)
+    };
     let table = match &settings.sites[..] {
-        [] => table(&settings.general)?,
-        [only] if only.site.root.is_some() => table(only)?,
+        [] => table_of(&settings.general)?,
+        [only] if only.site.root.is_some() => table_of(only)?,
         sites => Table::from_iter([(
             "site".to_owned(),
-            sites.iter().map(table).collect::<Result<Vec<_>>>()?.into(),
+            sites.iter().map(table_of).collect::<Result<Vec<_>>>()?.into(),
         )]),
     };
     let origin = match &settings.file {
         Some(file) => format!("From {}", printable(&file.to_string_lossy())),
         None => "No linkwright.toml was found".to_owned(),
     };
-    Ok(format!("# {origin}. Keys that are not shown have their defaults.\n{table}"))
+    Ok(format!("# {origin}. Keys that are not shown have their defaults.\n{notes}{table}"))
 }
 
 fn table(options: &Options) -> Result<Table> {

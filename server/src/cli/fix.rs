@@ -10,11 +10,12 @@ use super::inputs::parse_source;
 use super::terminal;
 use crate::config::RuleOptions;
 use crate::engine::fix::{self, Pruning, Recipe, Restyling};
-use crate::engine::write::Plan;
+use crate::engine::write::{Lock, OnFailure, Plan};
 use crate::engine::{self, Project, Request, Source, places};
 use crate::progress::Progress;
 use crate::refactor::Place;
-use crate::site::{AnchorKey, Document, Reader};
+use crate::site::{AnchorKey, Document, Kind, Reader};
+use crate::source::Access;
 use crate::text::{Span, count, printable};
 
 /// Repair links: apply the safe fixes, or the changes that you ask for
@@ -62,6 +63,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut request =
         arguments.common.request_with(|options| options.rules = arguments.rules.clone())?;
+    request.access = Access::Edit;
     if let [only] = &arguments.paths[..]
         && let Some(cursor) = Cursor::parse(only)
     {
@@ -82,6 +84,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let is_on_disk = |source: &Source| matches!(source, Source::Path(path) if path != "-");
     ensure!(sources.iter().all(is_on_disk), "`fix` changes files; name a folder or a file");
 
+    let lock = lock_unless_diff(&sources, &arguments, &request)?;
     let mut plan = terminal::with_progress(|progress| {
         let mut plan = Plan::default();
         for project in
@@ -91,10 +94,15 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         anyhow::Ok(plan)
     })?;
-    let failures = match arguments.diff {
-        true => terminal::emit(None, [], |out| plan.write_diff(&request.folder, out))
-            .map(|()| Vec::new())?,
-        false => plan.apply_each(&request.folder),
+    plan.require_no_breaks("Leave those files out with --exclude-path")?;
+    let failures = match lock {
+        Some(lock) => {
+            terminal::uninterrupted(|| plan.apply(lock, OnFailure::SkipFile, &request.folder))?
+        }
+        None => {
+            terminal::emit(None, [], |out| plan.write_diff(&request.folder, out))?;
+            Vec::new()
+        }
     };
     plan.left.iter().for_each(|note| terminal::warning(note));
     let verb = if arguments.diff { "Would make" } else { "Made" };
@@ -105,6 +113,17 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     ));
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(ExitCode::SUCCESS)
+}
+
+fn lock_unless_diff(
+    sources: &[Source],
+    arguments: &Arguments,
+    request: &Request,
+) -> Result<Option<Lock>> {
+    if arguments.diff {
+        return Ok(None);
+    }
+    terminal::with_progress(|progress| engine::lock(sources, request, progress)).map(Some)
 }
 
 fn plan_for(
@@ -140,7 +159,9 @@ fn plan_for(
             })
         };
         ensure!(
-            site.root().join(path).exists() && anchor.as_ref().is_none_or(has),
+            site.locate(&site.root().join(path))
+                .is_some_and(|file| site.kind(file) != Kind::Missing)
+                && anchor.as_ref().is_none_or(has),
             "the new target {new} does not exist"
         );
     }
@@ -183,9 +204,13 @@ impl Cursor {
 }
 
 fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Result<ExitCode> {
+    let sources = [Source::Path(cursor.path.clone())];
+    let lock = match arguments.pick {
+        Some(_) => lock_unless_diff(&sources, arguments, request)?,
+        None => None,
+    };
     let project = terminal::with_progress(|progress| {
-        let project =
-            engine::open(&[Source::Path(cursor.path.clone())], request, progress)?.remove(0);
+        let project = engine::open(&sources, request, progress)?.remove(0);
         engine::check::prepare(&project, progress).map(|_| project)
     })?;
     let act = |document: &Document| {
@@ -212,10 +237,12 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
         if let Some(refusal) = plan.settle_aliases(document.site).first() {
             bail!("{refusal}");
         }
-        match arguments.diff {
-            true => terminal::emit(None, [], |out| plan.write_diff(&request.folder, out)),
-            false => plan.apply_whole(&request.folder).map(|()| terminal::status(&title)),
-        }
+        let Some(lock) = lock else {
+            return terminal::emit(None, [], |out| plan.write_diff(&request.folder, out));
+        };
+        terminal::uninterrupted(|| plan.apply(lock, OnFailure::ChangeNothing, &request.folder))?;
+        terminal::status(&title);
+        Ok(())
     };
     let file = *project.selection.first().context("the file is in no site")?;
     Reader::new(project.site())

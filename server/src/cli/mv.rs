@@ -5,12 +5,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::common::Common;
 use super::terminal;
-use crate::engine::write::Plan;
+use crate::engine::write::{self, Lock, OnFailure, Plan};
 use crate::engine::{self, Project, Request, Settings, moving, places};
 use crate::progress::Progress;
 use crate::refactor::rename::Renaming;
 use crate::site::Detail;
-use crate::source::{normalise, relative_name};
+use crate::source::{Access, as_listed, normalise, relative_name};
 use crate::text::count;
 
 /// Move a file or folder, or rename page.html#id, and repair every link
@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Leave a page at each old address that sends visitors on
     #[arg(long)]
     redirect: bool,
+    /// Go ahead although links that cannot be repaired will break
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     common: Common,
@@ -36,23 +39,44 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut request = arguments.common.request()?;
+    request.access = Access::Edit;
+    // A move that was cut short may have taken the file away.
+    terminal::with_progress(|progress| {
+        write::recover(&request.folder.join(&arguments.old), progress)
+    });
     let (written, anchor) = places::split_anchor(&*request.files, &arguments.old, &request.folder);
-    let old = normalise(&request.folder.join(written));
+    let old = as_listed(&normalise(&request.folder.join(written)));
     ensure!(old.symlink_metadata().is_ok(), "{written} does not exist");
     if anchor.is_some() {
         request.detail = Detail::Graph;
     }
-    let project = site_holding(&old, &request)?;
-    let (plan, deed) = terminal::with_progress(|progress| match anchor {
+    let settings = Settings::load(&old, &request)?;
+    for warning in &settings.warnings {
+        terminal::warning(warning);
+    }
+    let placement = engine::place_around(&old, &settings, &request)?;
+    let lock = if arguments.diff {
+        None
+    } else {
+        Some(terminal::with_progress(|progress| Lock::take(placement.folders(), progress))?)
+    };
+    let project = placement.open(&request)?;
+    let (mut plan, deed) = terminal::with_progress(|progress| match anchor {
         Some(anchor) => rename(&project, &old, anchor, &arguments, &request, progress),
         None => relocate(&project, old.clone(), &arguments, &request, progress),
     })?;
-    match arguments.diff {
-        true => terminal::emit(None, [], |out| plan.write_diff(&request.folder, out))?,
-        // Stopping halfway would leave links that lead nowhere, so one Ctrl-C lets it finish.
-        false => terminal::interruptible(|_| plan.apply_whole(&request.folder))?,
+    if arguments.diff {
+        terminal::emit(None, [], |out| plan.write_diff(&request.folder, out))?;
     }
-    plan.left.iter().for_each(|note| terminal::warning(note));
+    if !arguments.force {
+        plan.require_no_breaks("To go ahead all the same, add --force")?;
+    }
+    if let Some(lock) = lock {
+        terminal::uninterrupted(|| plan.apply(lock, OnFailure::ChangeNothing, &request.folder))?;
+    }
+    for note in plan.breaks.iter().chain(&plan.left) {
+        terminal::warning(note);
+    }
     let (changes, files) = (count(plan.changes(), "change"), count(plan.edits.len(), "file"));
     terminal::status(&format!(
         "{deed}: {changes} in {files}{}",
@@ -62,20 +86,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The whole site, as links to what moves may be anywhere in it.
-fn site_holding(path: &Path, request: &Request) -> Result<Project> {
-    let settings = Settings::load(path, request)?;
-    settings.warnings.iter().for_each(|warning| terminal::warning(warning));
-    let is_near = path.starts_with(&request.folder) && settings.site_holding(path).is_none();
-    let holder = path.parent().context("that is no part of a site")?;
-    let placements =
-        engine::place(if is_near { &request.folder } else { holder }, &settings, request)?;
-    let placement = placements.into_iter().find(|placement| path.starts_with(&placement.root));
-    placement
-        .with_context(|| format!("{} is in none of the configured sites", path.display()))?
-        .open(request)
-}
-
 fn relocate(
     project: &Project,
     old: PathBuf,
@@ -83,11 +93,12 @@ fn relocate(
     request: &Request,
     progress: &Progress,
 ) -> Result<(Plan, String)> {
-    let mut new = normalise(&request.folder.join(&arguments.new));
-    let is_respelling = new != old && new.as_os_str().eq_ignore_ascii_case(&old);
-    if (new.is_dir() && !is_respelling)
-        || (arguments.new.ends_with(['/', MAIN_SEPARATOR]) && !old.is_dir())
-    {
+    let typed = normalise(&request.folder.join(&arguments.new));
+    let mut new = as_listed(&typed);
+    if new == old && typed != old {
+        // Only the spelling changes, on a disk that does not tell the two apart.
+        new.set_file_name(typed.file_name().unwrap_or_default());
+    } else if new.is_dir() || (arguments.new.ends_with(['/', MAIN_SEPARATOR]) && !old.is_dir()) {
         new.extend(old.file_name());
     }
     let deed = format!(
@@ -95,16 +106,12 @@ fn relocate(
         relative_name(&old, &request.folder),
         relative_name(&new, &request.folder)
     );
-    let mut plan = moving::plan_moves(
-        project,
-        &[(old.clone(), new.clone())],
-        moving::Occupied::Refuse,
-        request,
-        progress,
-    )?;
-    if arguments.redirect {
-        plan.new_files = moving::redirect_stubs(project.site(), &old, &new)?;
-    }
+    let pairs = [(old, new)];
+    let plan = if arguments.redirect {
+        moving::plan_moves_with_stubs(project, &pairs, request, progress)?
+    } else {
+        moving::plan_moves(project, &pairs, moving::Occupied::Refuse, request, progress)?
+    };
     Ok((plan, deed))
 }
 

@@ -69,6 +69,20 @@ pub fn interruptible<T>(job: impl FnOnce(&Arc<Progress>) -> T) -> T {
     })
 }
 
+/// Runs a job that is short and must not stop halfway, whatever signal asks for that. The program
+/// is to end after it.
+pub fn uninterrupted<T>(job: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    let hang_up = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hang_up = [];
+    for &signal in signal_hook::consts::TERM_SIGNALS.iter().chain(&hang_up) {
+        // Without a handler the job is only as safe as it is from a kill.
+        let _ = signal_hook::flag::register(signal, Arc::default());
+    }
+    job()
+}
+
 pub fn error(message: &str) {
     say(AnsiColor::Red.on_default(), "error: ", message);
 }

@@ -121,6 +121,12 @@ impl SiteOptions {
     }
 }
 
+impl std::fmt::Display for Host {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(std::fmt::Error)?.get_name())
+    }
+}
+
 impl FromStr for SiteUrl {
     type Err = String;
 

@@ -12,8 +12,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use self::baseline::Baseline;
-pub(super) use self::misplaced::NearbyFolders;
 use self::misplaced::look_for_extra_root;
+pub(super) use self::misplaced::{NearbyFolders, likeliest_extra_root};
 pub use self::names::FileNames;
 use self::summary::{Tally, add_notes, host_notes};
 use super::{Project, web};

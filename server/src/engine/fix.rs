@@ -4,12 +4,13 @@ mod single;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use self::single::{actions_at, plan_one};
+use super::last_check::{Intent, broken_links};
 use super::planner::{Note, Planner};
 use super::write::Plan;
-use super::{Project, guessed_root};
+use super::{Project, guessed_root, likely_cause};
 use crate::config::Severity;
 use crate::html::Element;
 use crate::page::{LinkKind, UrlParts};
@@ -62,13 +63,28 @@ pub fn plan(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Plan> {
-    let mut planner = Planner::new(project.site(), folder, progress);
+    let site = project.site();
+    if recipe.prune.is_some()
+        && recipe.only.is_none()
+        && let Some(cause) = likely_cause::of_site(project, progress)?
+    {
+        bail!("nothing was pruned: {cause}. To prune all the same, name each target with --only");
+    }
+    let needs_root = recipe.prune.is_some() || recipe.style.is_some() || recipe.retarget.is_some();
+    let mut planner = Planner::new(site, folder, progress);
     progress.begin("Fixing", files.len());
-    planner.edit_each(files, |document, left| {
-        recipe.prune.map_or(Ok(()), |_| guessed_root::require_whole_site(document))?;
-        Ok(edits_in(project, document, recipe, left))
+    planner.edit_each(files, |document, notes| {
+        if needs_root {
+            guessed_root::require_whole_site(document)?;
+        }
+        Ok(edits_in(project, document, recipe, &mut notes.left))
     })?;
-    Ok(planner.finish())
+    let mut plan = planner.finish();
+    let intent = if recipe.retarget.is_some() { Intent::Retarget } else { Intent::Keep };
+    let edited: Vec<FileId> =
+        plan.edits.iter().filter_map(|edit| site.locate(&edit.path)).collect();
+    plan.breaks = broken_links(&plan, intent, site, &edited, folder, progress)?;
+    Ok(plan)
 }
 
 /// The edits for one document, with their count. `left` gets the links that stay broken, and why.
@@ -196,8 +212,13 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
     let edits = match (&finding.cause, document.targets[index]) {
         _ if document.page.is_template => return keep("the page is a template"),
         _ if link.kind == LinkKind::Reference => return keep("it is no `<a>`"),
-        (Cause::Missing { path, .. }, _) if site.page_with_extension(*path).is_some() => {
-            return keep("it would work with `.html` added, as some hosts do");
+        (_, Target::Missing(_)) if site.serving.may_mean_other_project(&link.url) => {
+            return keep("the site's domain may serve it from another project");
+        }
+        (_, Target::Missing(path))
+            if let Some(alternative) = guessed_root::alternative(document, link, path) =>
+        {
+            return keep(&format!("it would work {}", alternative.condition));
         }
         (Cause::Stated(_), Target::External) if finding.rule.needs_anchors() => {
             return keep("a script may add the anchor");

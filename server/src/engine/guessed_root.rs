@@ -1,9 +1,11 @@
-//! Keeps a job that needs the whole site from running on a part of it.
+//! Keeps an edit from resting on a guess about where the site's root is, or how it is served.
 
 use anyhow::{Result, bail};
-use url::Url;
+use percent_encoding::percent_decode_str;
 
-use crate::site::Document;
+use crate::page::{Link, UrlParts};
+use crate::site::{Document, FileId, Style, Target};
+use crate::source::{normalise, project_folders};
 use crate::text::quoted;
 
 /// Refuses a guessed root that a link leaves for a file that exists. The real site is then
@@ -13,26 +15,84 @@ pub(super) fn require_whole_site(document: &Document) -> Result<()> {
     if !site.serving.is_inferred {
         return Ok(());
     }
-    let depth = site.ancestors(document.file).count();
-    let climbing = document
-        .page
-        .links
-        .iter()
-        .filter(|link| link.url.starts_with('.') && link.url.matches("..").count() >= depth);
-    for link in climbing {
-        let on_disk = Url::from_file_path(site.absolute_path(document.file))
-            .ok()
-            .and_then(|own| own.join(&link.url).ok());
-        let outside = on_disk
-            .and_then(|url| url.to_file_path().ok())
-            .filter(|path| !path.starts_with(site.root()));
-        if outside.is_some_and(|path| site.files().kind(&path).is_served()) {
-            let (page, url, root) =
-                (site.name(document.file), quoted(&link.url), site.root().display());
+    for (link, target) in document.page.links.iter().zip(&document.targets) {
+        let is_missing = matches!(target, Target::Missing(_));
+        if document.file_above_root(link).is_some()
+            || (is_missing && works_from_above(document, link))
+        {
+            let page = site.name(document.file);
             bail!(
-                "{page} links to {url}, which exists above {root}; say where the site's root is with --root-dir"
+                "{page} links to {}, which exists above {}; say where the site's root is with --root-dir",
+                quoted(&link.url),
+                site.root().display()
             );
         }
     }
     Ok(())
+}
+
+/// Whether a link from `/` finds a file when a folder above the root is served.
+fn works_from_above(document: &Document, link: &Link) -> bool {
+    let site = document.site;
+    if Style::of(&link.url) != Style::RootRelative {
+        return false;
+    }
+    let path = percent_decode_str(UrlParts::new(&link.url).path).decode_utf8_lossy();
+    project_folders(site.root()).skip(1).any(|above| {
+        let place = normalise(&above.join(path.trim_start_matches('/')));
+        let mut indexes = site.serving.index_names().map(|name| place.join(name));
+        site.files().kind(&place).is_served()
+            || indexes.any(|index| site.files().kind(&index).is_served())
+    })
+}
+
+/// A file that a broken link reaches if the site is served in another way than was guessed.
+pub(super) struct Alternative {
+    pub file: FileId,
+    /// As in "it works …".
+    pub condition: String,
+}
+
+/// For a link whose target is `missing`: another folder for `/`, or clean URLs.
+pub(super) fn alternative(
+    document: &Document,
+    link: &Link,
+    missing: FileId,
+) -> Option<Alternative> {
+    let site = document.site;
+    if let Some((file, _)) = site.page_with_extension(missing) {
+        let condition = "with `.html` added, as some hosts do".to_owned();
+        return Some(Alternative { file, condition });
+    }
+    if !site.serving.is_inferred || Style::of(&link.url) == Style::Relative {
+        return None;
+    }
+    let web_root = document.base.web_root;
+    let may_be_root = |&folder: &FileId| site.has_home(folder) || site.lies_in(web_root, folder);
+    site.ancestors(document.file).filter(may_be_root).find_map(|root| {
+        let base = crate::site::Base { web_root: root, ..document.base.clone() };
+        let file = site.resolve(&base, &link.url).file()?;
+        let folder = site.absolute_path(root);
+        Some(Alternative { file, condition: format!("with --root-dir {}", folder.display()) })
+    })
+}
+
+/// As [`alternative`], where the link starts with a path at which the site may be served.
+pub(super) fn alternative_under_base(
+    document: &Document,
+    link: &Link,
+    missing: FileId,
+) -> Option<Alternative> {
+    let site = document.site;
+    let has_unknown_start = site.parent(site.highest_missing(missing)) == document.base.web_root;
+    let is_from_root = Style::of(&link.url) == Style::RootRelative;
+    if !has_unknown_start || !is_from_root || site.serving.public_url().is_some() {
+        return None;
+    }
+    let (file, base) = site.file_without_base(missing)?;
+    // Any missing folder would pass for the home page.
+    (site.index_page(document.base.web_root) != Some(file)).then(|| Alternative {
+        file,
+        condition: format!("if --site-url ends in /{}/", base.display()),
+    })
 }

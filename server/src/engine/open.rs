@@ -3,45 +3,54 @@
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use foldhash::HashMap;
 
+use super::placement::{Placement, place};
+use super::write::{self, Lock};
 use super::{Project, Request, Settings, Source, web};
-use crate::config::Options;
 use crate::progress::Progress;
-use crate::rules::{Checker, RuleSet};
-use crate::site::{Detail, Files, Kind, Reach, Serving, Site};
-use crate::source::{infer_root, normalise, relative_name};
-
-/// Which site a path belongs to.
-pub struct Placement {
-    pub root: PathBuf,
-    pub options: Options,
-    /// The paths in it that were asked for.
-    pub paths: Vec<PathBuf>,
-    /// Where `exclude-path` patterns were written.
-    patterns_from: PathBuf,
-}
+use crate::site::{Files, Kind};
+use crate::source::{as_listed, normalise, relative_name};
 
 /// Opens each site that `sources` touch. With none: the configured sites, else the current folder.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = web::open(sources, request, progress)?;
-    let paths = sources.iter().filter_map(|source| match source {
-        Source::Path(path) => Some(normalise(&request.folder.join(path))),
-        Source::Url(_) => None,
-    });
-    let mut paths: Vec<PathBuf> = paths.collect();
-    if sources.is_empty() && !web::replaces_default_source(request)? {
-        let sites = Settings::load(&request.folder, request)?.sites;
-        paths.extend(sites.iter().filter_map(|site| site.site.root.clone()));
-        paths.extend(sites.is_empty().then(|| request.folder.clone()));
-    }
-    for mut placement in place_all(&paths, request, progress)? {
+    for mut placement in place_all(&paths_of(sources, request)?, request, progress)? {
         web::confirm_local(&mut placement.options, progress)?;
-        projects.push(placement.open(request)?);
+        projects.extend(placement.open_each_site(request)?);
     }
     ensure!(!projects.is_empty(), "no site to work on; name a folder, a file or a URL");
     Ok(projects)
+}
+
+/// Waits until no other run is changing the sites that `sources` touch, and keeps others out.
+pub fn lock(sources: &[Source], request: &Request, progress: &Progress) -> Result<Lock> {
+    // Opening the sites repeats the warnings.
+    let quiet = Progress::default();
+    let paths = paths_of(sources, request)?;
+    for path in &paths {
+        write::recover(path, progress);
+    }
+    let placements = place_all(&paths, request, &quiet)?;
+    Lock::take(placements.iter().flat_map(Placement::folders), progress)
+}
+
+fn paths_of(sources: &[Source], request: &Request) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for source in sources {
+        if let Source::Path(path) = source {
+            paths.push(as_listed(&normalise(&request.folder.join(path))));
+        }
+    }
+    if sources.is_empty() && !web::replaces_default_source(request)? {
+        let sites = Settings::load(&request.folder, request)?.sites;
+        if sites.is_empty() {
+            paths.push(request.folder.clone());
+        }
+        paths.extend(sites.into_iter().filter_map(|site| site.site.root));
+    }
+    Ok(paths)
 }
 
 fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Result<Vec<Placement>> {
@@ -50,6 +59,7 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
     // A commit hook names many files in few folders, and those of one folder share a site.
     let mut site_of_folder: HashMap<&Path, usize> = HashMap::default();
     for path in paths {
+        write::recover(path, progress);
         let kind = request.files.kind(path);
         let shown = || relative_name(path, &request.folder);
         ensure!(
@@ -68,9 +78,7 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
         };
         settings.warnings.drain(..).for_each(|warning| progress.warn(warning));
         for placement in place(path, settings, request)? {
-            let same = placements.iter().position(|other| {
-                (&other.root, &other.patterns_from) == (&placement.root, &placement.patterns_from)
-            });
+            let same = placements.iter().position(|other| other.is_same_site(&placement));
             site_of_folder.extend(holder.map(|holder| (holder, same.unwrap_or(placements.len()))));
             match same {
                 Some(same) => placements[same].paths.extend(placement.paths),
@@ -79,88 +87,4 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
         }
     }
     Ok(placements)
-}
-
-/// The site that holds `path`, or the configured sites that `path` holds.
-pub fn place(path: &Path, settings: &Settings, request: &Request) -> Result<Vec<Placement>> {
-    let placement = |root: &Path, options: &Options, path: &Path| {
-        ensure!(
-            request.files.kind(root).is_folder(),
-            "the root {} is not a folder",
-            root.display()
-        );
-        let patterns_from = settings.folder().unwrap_or(&request.folder).to_owned();
-        Ok(Placement {
-            root: root.to_owned(),
-            options: options.clone(),
-            paths: vec![path.to_owned()],
-            patterns_from,
-        })
-    };
-    let roots = settings.sites.iter().filter_map(|site| Some((site.site.root.as_deref()?, site)));
-    if let Some(site) = settings.site_holding(path) {
-        return Ok(vec![placement(site.site.root.as_deref().unwrap_or(path), site, path)?]);
-    }
-    let within = roots.filter(|(root, _)| root.starts_with(path));
-    let within: Vec<_> =
-        within.map(|(root, site)| placement(root, site, root)).collect::<Result<_>>()?;
-    if !within.is_empty() {
-        return Ok(within);
-    }
-    if let Some(root) = &request.overrides.site.root {
-        let (path, root) =
-            (relative_name(path, &request.folder), relative_name(root, &request.folder));
-        bail!("{path} is outside the root {root}; change --root-dir");
-    }
-
-    let is_near = path.starts_with(&request.folder);
-    let mut extra_roots = settings.general.site.extra_root.iter();
-    let root = match (request.files.kind(path).is_folder(), is_near) {
-        _ if extra_roots.any(|extra| path.starts_with(&extra.folder)) => {
-            settings.folder().unwrap_or(&request.folder).to_owned()
-        }
-        (true, true) if path != request.folder => {
-            let outer = placement(&request.folder, &settings.general, path)?;
-            infer_root(&outer.site(request, Detail::Anchors)?, path)
-        }
-        (true, _) => path.to_owned(),
-        (false, true) => request.folder.clone(),
-        (false, false) => path.parent().unwrap_or(path).to_owned(),
-    };
-    Ok(vec![placement(&root, &settings.general, path)?])
-}
-
-impl Placement {
-    pub fn open(self, request: &Request) -> Result<Project> {
-        let rules = RuleSet::new(&self.options)?;
-        let site = self.site(request, request.detail.max(rules.detail()))?;
-        let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
-        Ok(Project::new(Checker::new(site, rules), self.options, selection, request))
-    }
-
-    fn site(&self, request: &Request, detail: Detail) -> Result<Site> {
-        let inside = self.paths.iter().filter_map(|path| path.strip_prefix(&self.root).ok());
-        let reach = Reach {
-            filter: self.options.filter.clone(),
-            root_prefix: match relative_name(&self.root, &self.patterns_from) {
-                name if name.starts_with("..") || name == "." => String::new(),
-                name => name + "/",
-            },
-            named: inside.flat_map(Path::ancestors).map(Path::to_owned).collect(),
-        };
-        for extra in &self.options.site.extra_root {
-            let name = relative_name(&extra.folder, &request.folder);
-            ensure!(
-                request.files.kind(&extra.folder).is_folder(),
-                "the extra root {name} is not a folder"
-            );
-            ensure!(
-                !self.root.starts_with(&extra.folder),
-                "the extra root {name} holds the root; name a folder in it or beside it"
-            );
-        }
-        let (mut serving, filter) = (Serving::new(&self.options.site), self.options.filter.clone());
-        serving.read_host_files(&self.root, &*request.files).map_err(anyhow::Error::msg)?;
-        Ok(Site::new(self.root.clone(), request.files.clone(), serving, filter, reach, detail))
-    }
 }

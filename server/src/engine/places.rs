@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use crate::page::has_scheme;
 use crate::refactor::Place;
 use crate::site::{Kind, Site};
-use crate::source::normalise;
+use crate::source::{as_listed, normalise};
 
 pub fn parse(site: &Site, written: &str, folder: &Path) -> Result<Place> {
     let is_url = site.is_crawled() || (has_scheme(written) && !Path::new(written).is_absolute());
     let (path, anchor) = split_anchor(site.files(), written, folder);
-    match normalise(&folder.join(path)).strip_prefix(site.root()) {
+    match as_listed(&normalise(&folder.join(path))).strip_prefix(site.root()) {
         Ok(inside) if !is_url => Ok(Place::Local(inside.to_owned(), anchor.map(str::to_owned))),
         _ => Place::of_url(site, written)
             .with_context(|| format!("{written} is neither a path in the site nor a URL")),

@@ -14,6 +14,13 @@ use crate::text::{Column, Edit, Locator};
 /// An offset in a file's text, and what to say about it.
 pub type Note = (usize, String);
 
+/// One file's share of [`Plan::left`] and [`Plan::breaks`].
+#[derive(Default)]
+pub(super) struct Notes {
+    pub left: Vec<Note>,
+    pub breaks: Vec<Note>,
+}
+
 pub(super) struct Planner<'a> {
     site: &'a Site,
     names: FileNames<'a>,
@@ -28,43 +35,47 @@ impl<'a> Planner<'a> {
     }
 
     /// `edit` gives a document's edits with the number of changes in them, and may add notes.
+    /// Returns the files that could not be read.
     pub(super) fn edit_each(
         &mut self,
         files: &[FileId],
-        edit: impl Fn(&Document, &mut Vec<Note>) -> Result<(Vec<Edit>, usize)> + Sync,
-    ) -> Result<()> {
+        edit: impl Fn(&Document, &mut Notes) -> Result<(Vec<Edit>, usize)> + Sync,
+    ) -> Result<Vec<FileId>> {
         let results = self.site.open_each(files, self.progress, |document| {
-            let mut notes = Vec::new();
-            let edit = FileEdit::of(document, edit(document, &mut notes)?);
-            anyhow::Ok((edit, self.placed(document.file, document.text, notes)))
+            let mut notes = Notes::default();
+            let edits = Vec::from_iter(FileEdit::of(document, edit(document, &mut notes)?));
+            anyhow::Ok(Plan { edits, ..self.told(document.file, document.text, notes) })
         })?;
+        let mut unread = Vec::new();
         for (&file, result) in files.iter().zip(results) {
             match result {
-                Ok(planned) => {
-                    let (edit, notes) = planned?;
-                    self.plan.edits.extend(edit);
-                    self.plan.left.extend(notes);
-                }
+                Ok(part) => self.add(part?),
                 Err(reason) => {
-                    self.plan.left.push(format!("{} cannot be read: {reason}", self.names.of(file)))
+                    self.plan
+                        .left
+                        .push(format!("{} cannot be read: {reason}", self.names.of(file)));
+                    unread.push(file);
                 }
             }
         }
-        Ok(())
+        Ok(unread)
     }
 
-    /// Adds what `search` has to say about the plain text of files that are not edited.
+    /// Adds what `search` has to say about the plain text of files that are not edited. That is
+    /// `None` for a file that cannot be read.
     pub(super) fn search_each(
         &mut self,
         files: &[FileId],
-        search: impl Fn(FileId, &str) -> Option<Note> + Sync,
+        search: impl Fn(FileId, Option<&str>) -> Notes + Sync,
     ) {
-        let notes = |&file: &FileId| {
-            let text = plain_text(self.site, file)?;
-            Some(self.placed(file, &text, vec![search(file, &text)?]))
+        let part = |&file: &FileId| {
+            let text = plain_text(self.site, file);
+            let notes = search(file, text.as_deref());
+            self.told(file, &text.unwrap_or_default(), notes)
         };
-        let notes: Vec<_> = files.par_iter().filter_map(notes).flatten_iter().collect();
-        self.plan.left.extend(notes);
+        for part in files.par_iter().map(part).collect::<Vec<_>>() {
+            self.add(part);
+        }
     }
 
     pub(super) fn finish(mut self) -> Plan {
@@ -73,13 +84,30 @@ impl<'a> Planner<'a> {
         self.plan
     }
 
-    fn placed(&self, file: FileId, text: &str, notes: Vec<Note>) -> Vec<String> {
-        let mut locator = Locator::new(text, Column::Bytes);
-        let place = |(at, what)| {
-            format!("{}:{}: {what}", self.names.of(file), locator.position(at).line + 1)
-        };
-        notes.into_iter().map(place).collect()
+    fn add(&mut self, part: Plan) {
+        self.plan.edits.extend(part.edits);
+        self.plan.left.extend(part.left);
+        self.plan.breaks.extend(part.breaks);
     }
+
+    fn told(&self, file: FileId, text: &str, notes: Notes) -> Plan {
+        let left = placed(&self.names, file, text, notes.left);
+        Plan { left, breaks: placed(&self.names, file, text, notes.breaks), ..Plan::default() }
+    }
+}
+
+/// Each note after its file and line.
+pub(super) fn placed(
+    names: &FileNames,
+    file: FileId,
+    text: &str,
+    mut notes: Vec<Note>,
+) -> Vec<String> {
+    notes.sort();
+    let mut locator = Locator::new(text, Column::Bytes);
+    let place =
+        |(at, what)| format!("{}:{}: {what}", names.of(file), locator.position(at).line + 1);
+    notes.into_iter().map(place).collect()
 }
 
 pub(super) fn plain_text(site: &Site, file: FileId) -> Option<String> {

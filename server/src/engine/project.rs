@@ -13,7 +13,7 @@ use crate::config::{ConfigFile, FILE_NAME, Options, is_web_url};
 use crate::format::Format;
 use crate::rules::Checker;
 use crate::site::{Detail, FileId, Site, places_for};
-use crate::source::{Disk, Overlay, normalise};
+use crate::source::{Access, Disk, Overlay, normalise};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -35,6 +35,7 @@ pub struct Request {
     pub files: Arc<Overlay>,
     /// The least that the job needs; rules may ask for more.
     pub detail: Detail,
+    pub access: Access,
     pub crawl: super::web::Purpose,
 }
 
@@ -72,6 +73,7 @@ impl Request {
             overrides: Options::default(),
             files,
             detail: Detail::Anchors,
+            access: Access::Read,
             crawl: Default::default(),
         }
     }

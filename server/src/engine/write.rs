@@ -1,18 +1,20 @@
 //! Changes to a site's files: planned first, then shown or made.
 
 mod diff;
+mod journal;
+mod lock;
+mod replacement;
 mod transaction;
 
 use std::hash::BuildHasher;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
-use rayon::prelude::*;
-use tempfile::TempPath;
 
-use super::output::stage_beside;
+pub use self::lock::{Lock, recover};
+pub use self::transaction::OnFailure;
 use crate::site::{Content, Document, Files, Site};
 use crate::source::{Disk, relative_name};
 use crate::text::{self, Edit, Encoding};
@@ -29,6 +31,7 @@ pub struct Plan {
     pub breaks: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct FileEdit {
     pub path: PathBuf,
     /// In order, and not overlapping.
@@ -58,6 +61,10 @@ impl FileEdit {
             .then(|| Self::new(path(), document.text, document.encoding, edits, changes))
     }
 
+    pub fn is_for(&self, text: &str) -> bool {
+        digest(text) == self.digest
+    }
+
     /// Runs `job` on the file's bytes and text, if that is still what the edits were made for.
     pub fn with_text<T>(&self, files: &dyn Files, job: impl FnOnce(&[u8], &str) -> T) -> Result<T> {
         let mut buffer = Vec::new();
@@ -66,7 +73,7 @@ impl FileEdit {
             Content::Bytes(bytes, _) => (*bytes, text::decode(bytes, self.encoding).text),
             Content::Text(text) => (text.as_bytes(), (&**text).into()),
         };
-        ensure!(digest(&text) == self.digest, "it has changed since it was read");
+        ensure!(self.is_for(&text), "it has changed since it was read");
         Ok(job(bytes, &text))
     }
 
@@ -89,18 +96,12 @@ impl FileEdit {
         }
     }
 
-    /// Writes the new content beside the real file, and gives both paths.
-    fn stage(&self) -> Result<(TempPath, PathBuf)> {
-        let real = Disk.real_path(&self.path)?;
-        let spliced = self.with_text(&Disk, |bytes, text| {
-            text::splice(bytes, self.encoding, text, &self.edits)
-        })?;
-        let bytes = spliced
-            .with_context(|| format!("the edit would damage its {} text", self.encoding.name()))?;
-        let staged = stage_beside(&real)?;
-        // Past the wrapper, whose errors name a file that is about to be deleted.
-        staged.as_file().write_all(&bytes)?;
-        Ok((staged.into_temp_path(), real))
+    /// What the file on disk will hold.
+    fn new_bytes(&self) -> Result<Vec<u8>> {
+        let splice =
+            |bytes: &[u8], text: &str| text::splice(bytes, self.encoding, text, &self.edits);
+        self.with_text(&Disk, splice)?
+            .with_context(|| format!("the edit would damage its {} text", self.encoding.name()))
     }
 }
 
@@ -179,20 +180,24 @@ impl Plan {
         dropped
     }
 
-    /// Edits each file that can be, and keeps only those edits. Returns the failures.
-    pub fn apply_each(&mut self, folder: &Path) -> Vec<String> {
-        let write =
-            |edit: &FileEdit| edit.stage().and_then(|(staged, real)| Ok(staged.persist(real)?));
-        let results: Vec<_> = self.edits.par_iter().map(write).collect();
-        let (mut results, mut failures) = (results.into_iter(), Vec::new());
-        self.edits.retain(|edit| {
-            let error = results.next().and_then(Result::err);
-            failures.extend(error.iter().map(|error| {
-                format!("{} was left alone: {error:#}", relative_name(&edit.path, folder))
-            }));
-            error.is_none()
-        });
-        failures
+    /// Refuses a plan that would break links. `remedy` says how to go on.
+    pub fn require_no_breaks(&self, remedy: &str) -> Result<()> {
+        const MOST_NAMED: usize = 20;
+
+        if self.breaks.is_empty() {
+            return Ok(());
+        }
+        let mut message = format!(
+            "nothing was changed, as {} would break:",
+            text::count(self.breaks.len(), "link")
+        );
+        for sentence in self.breaks.iter().take(MOST_NAMED) {
+            message += &format!("\n  {sentence}");
+        }
+        if self.breaks.len() > MOST_NAMED {
+            message += &format!("\n  and {} more", self.breaks.len() - MOST_NAMED);
+        }
+        bail!("{message}\n{remedy}")
     }
 }
 

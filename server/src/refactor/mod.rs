@@ -6,6 +6,7 @@ mod pages;
 mod place;
 pub mod rename;
 mod rewrite;
+mod selectors;
 pub mod spelling;
 
 pub use markup::Markup;

@@ -2,6 +2,7 @@
 
 mod hosted;
 mod moved_files;
+mod relocations;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,8 @@ use url::Url;
 
 use self::hosted::Future;
 pub use self::hosted::Outlook;
+pub use self::moved_files::MovedFiles;
+pub use self::relocations::Relocations;
 use super::rewrite;
 use crate::format::Format;
 use crate::page::{Link, LinkKind, UrlParts};
@@ -20,8 +23,7 @@ use crate::text::Edit;
 /// Files and folders that are about to move. All paths are from the root.
 pub struct Moves<'a> {
     site: &'a Site,
-    new_by_old: HashMap<PathBuf, PathBuf>,
-    old_by_new: HashMap<PathBuf, PathBuf>,
+    relocations: Relocations,
     /// Only where the host, or a setting, stands between URLs and paths.
     future: Option<Future>,
 }
@@ -41,20 +43,18 @@ type NewUrl<'a> = (&'a Link<'a>, Option<String>);
 
 impl<'a> Moves<'a> {
     pub fn new(site: &'a Site, pairs: &[(PathBuf, PathBuf)]) -> Self {
-        let old_by_new = pairs.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
-        let mut moves =
-            Self { site, new_by_old: pairs.iter().cloned().collect(), old_by_new, future: None };
+        let mut moves = Self { site, relocations: Relocations(pairs.to_vec()), future: None };
         moves.foresee();
         moves
     }
 
     /// Where a path will be, if it moves.
     pub fn new_path(&self, path: &Path) -> Option<PathBuf> {
-        translate(&self.new_by_old, path)
+        self.relocations.new_path(path)
     }
 
     pub fn old_paths(&self) -> impl Iterator<Item = &Path> {
-        self.new_by_old.keys().map(PathBuf::as_path)
+        self.relocations.0.iter().map(|(old, _)| old.as_path())
     }
 
     pub fn repairs<'d>(&self, document: &'d Document<'d>) -> Vec<Repair<'d>> {
@@ -262,15 +262,14 @@ impl<'a> Moves<'a> {
         }
     }
 
-    fn path_after(&self, path: &Path) -> PathBuf {
-        self.new_path(path).unwrap_or_else(|| path.to_owned())
+    pub fn path_after(&self, path: &Path) -> PathBuf {
+        self.relocations.path_after(path)
     }
 
     /// Whether, after the move, the file at `path` is the one that its folder serves.
     fn will_be_index(&self, path: &Path) -> bool {
         let will_exist = |path: &PathBuf| {
-            let now = translate(&self.old_by_new, path)
-                .or_else(|| self.new_path(path).is_none().then(|| path.clone()));
+            let now = self.relocations.origin(path);
             let file = now.and_then(|now| self.site.locate(&self.site.root().join(now)));
             file.is_some_and(|file| self.site.kind(file).is_served())
         };
@@ -289,14 +288,13 @@ impl<'a> Moves<'a> {
 pub fn is_unsure(document: &Document, link: &Link, target: Target) -> bool {
     match target {
         Target::Dynamic => true,
-        Target::Missing(_) => document.page.is_template || link.kind == LinkKind::Dormant,
+        Target::Missing(_) => {
+            document.page.is_template
+                || link.kind == LinkKind::Dormant
+                || document.site.serving.may_mean_other_project(&link.url)
+        }
         _ => false,
     }
-}
-
-fn translate(pairs: &HashMap<PathBuf, PathBuf>, path: &Path) -> Option<PathBuf> {
-    let (from, to) = path.ancestors().find_map(|above| pairs.get_key_value(above))?;
-    Some(to.iter().chain(path.strip_prefix(from).ok()?).collect())
 }
 
 /// A browser stops `..` at the root, so such a link would work only by luck.

@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use cssparser::Token;
+
 use regex::Regex;
 
+use super::selectors::{IdSelectors, escape_id};
 use super::{rewrite, rewrite_value};
-use crate::css;
+
 use crate::html::name::{Name, SCRIPT, STYLE};
 use crate::html::{Attribute, TokenKind, Tokenizer, value};
 use crate::page::{Anchor, Fragment, Link, Notation, Quote, UrlParts, has_template_syntax};
@@ -38,6 +39,14 @@ static LOCAL_URL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i-u:url)\([ \t\r\n]*(?:["']|&quot;)?#([^"')& \t\r\n]+)"#)
         .expect("the pattern is valid")
 });
+
+/// What a new id means for some CSS.
+#[derive(Default)]
+pub struct Restyling {
+    pub changes: Vec<Vec<Edit>>,
+    /// Where a selector has the old name, and may or may not mean the id.
+    pub unclear: Vec<Span>,
+}
 
 pub struct Renaming<'a> {
     pub page: FileId,
@@ -100,6 +109,7 @@ impl Renaming<'_> {
         if let Some(target) = self.target(document).filter(|_| document.file == self.page) {
             changes.extend(self.in_tag(document, target.tag));
             changes.extend(self.references(document));
+            changes.extend(self.in_style_elements(document).changes);
         }
         changes
     }
@@ -120,11 +130,33 @@ impl Renaming<'_> {
         rewrite(document, link, &format!("{}#{new}{}", parts.before_fragment(), parts.directive()))
     }
 
-    /// Whether CSS has a selector or a `url()` with the old name.
-    pub fn is_in_stylesheet(&self, text: &str) -> bool {
-        let is_selector =
-            |(token, _): (Token, Span)| matches!(token, Token::IDHash(name) if name == self.old);
-        css::tokens(text).any(is_selector) || self.local_urls(text).next().is_some()
+    /// Whether the anchor is an `id`, which selectors can name, and not an `<a name>`.
+    pub fn is_id(&self, page: &Document) -> bool {
+        self.target(page).is_some_and(|anchor| is_id(page.text, anchor))
+    }
+
+    /// What has to change in the CSS that stands at `span` of a text, if it styles the page.
+    pub fn in_css(&self, text: &str, span: Span, is_id: bool) -> Restyling {
+        let found = IdSelectors::find(&text[span], self.old);
+        let selectors = if is_id { found.plain } else { Vec::new() };
+        let rename =
+            |name: Span| vec![Edit::replace(name.shifted(span.start), escape_id(self.new))];
+        let mut changes: Vec<_> = selectors.into_iter().map(rename).collect();
+        changes.extend(self.in_local_urls(text, span));
+        let unclear = found.in_attributes.into_iter().map(|value| value.shifted(span.start));
+        Restyling { changes, unclear: unclear.collect() }
+    }
+
+    /// As [`Self::in_css`], for the page's own `<style>` elements.
+    pub fn in_style_elements(&self, page: &Document) -> Restyling {
+        let mut all = Restyling::default();
+        let is_id = self.is_id(page);
+        for content in contents_of(STYLE, page) {
+            let own = self.in_css(page.text, content, is_id);
+            all.changes.extend(own.changes);
+            all.unclear.extend(own.unclear);
+        }
+        all
     }
 
     /// Whether a script has the old name as a string or in a selector.
@@ -136,26 +168,22 @@ impl Renaming<'_> {
         })
     }
 
-    /// Whether a page's own styles, scripts or data attributes still name it after the change.
+    /// Whether a page's own scripts or data attributes still name it after the change.
     pub fn is_in_embedded_code(&self, document: &Document) -> bool {
         let Some(dialect) = document.format.dialect() else { return false };
-        let (text, mut tokenizer) = (document.text, Tokenizer::new(document.text, dialect));
-        let mut open: Option<(Name, usize)> = None;
+        let text = document.text;
+        if contents_of(SCRIPT, document).into_iter().any(|script| self.is_in_script(&text[script]))
+        {
+            return true;
+        }
+        let names_it = |attribute: &Attribute| {
+            self.is_in_attribute(&text[attribute.name_span], &text[attribute.value])
+        };
+        let mut tokenizer = Tokenizer::new(text, dialect);
         while let Some(token) = tokenizer.next() {
-            let is_named = match open.take() {
-                Some((STYLE, start)) => self
-                    .is_in_stylesheet(&LOCAL_URL.replace_all(&text[start..token.span.start], "")),
-                Some((SCRIPT, start)) => self.is_in_script(&text[start..token.span.start]),
-                _ => false,
-            };
-            let is_start_tag = token.kind == TokenKind::StartTag;
-            let names_it = |attribute: &Attribute| {
-                self.is_in_attribute(&text[attribute.name_span], &text[attribute.value])
-            };
-            if is_named || (is_start_tag && tokenizer.tag.attributes.iter().any(names_it)) {
+            if token.kind == TokenKind::StartTag && tokenizer.tag.attributes.iter().any(names_it) {
                 return true;
             }
-            open = is_start_tag.then_some((tokenizer.tag.name, token.span.end));
         }
         false
     }
@@ -177,36 +205,17 @@ impl Renaming<'_> {
         let Some(dialect) = document.format.dialect() else { return Vec::new() };
         let (text, mut tokenizer, mut changes) =
             (document.text, Tokenizer::new(document.text, dialect), Vec::new());
-        let in_url = super::rewrite::escape_for_notation(
-            &escape_fragment(self.new),
-            Notation::Css(Quote::None),
-            None,
-        )
-        .replace('&', "%26");
-        let urls_in = |span: Span| {
-            self.local_urls(&text[span])
-                .map(|url| vec![Edit::replace(url.shifted(span.start), &in_url)])
-                .collect::<Vec<_>>()
-        };
-        let mut style_start = None;
         while let Some(token) = tokenizer.next() {
-            changes.extend(
-                style_start
-                    .take()
-                    .into_iter()
-                    .flat_map(|start| urls_in(Span::new(start, token.span.start))),
-            );
             if token.kind != TokenKind::StartTag {
                 continue;
             }
-            style_start = (tokenizer.tag.name == STYLE).then_some(token.span.end);
             for attribute in &tokenizer.tag.attributes {
                 let name = &text[attribute.name_span];
                 let sign = usize::from(
                     name.eq_ignore_ascii_case("usemap") && text[attribute.value].starts_with('#'),
                 );
                 if sign == 0 && !ID_LISTS.iter().any(|list| list.eq_ignore_ascii_case(name)) {
-                    changes.extend(urls_in(attribute.value));
+                    changes.extend(self.in_local_urls(text, attribute.value));
                     continue;
                 }
                 let mut start = attribute.value.start + sign;
@@ -225,14 +234,34 @@ impl Renaming<'_> {
         changes
     }
 
-    /// Where `url(#old)` has the name.
-    fn local_urls(&self, text: &str) -> impl Iterator<Item = Span> {
-        let names = LOCAL_URL.captures_iter(text).filter_map(|found| found.get(1));
+    /// The changes to each `url(#old)` at `span` of a text.
+    fn in_local_urls(&self, text: &str, span: Span) -> Vec<Vec<Edit>> {
+        let names = LOCAL_URL.captures_iter(&text[span]).filter_map(|found| found.get(1));
         let is_old = |name: &regex::Match| {
             Fragment::parse(name.as_str()).is_some_and(|fragment| fragment.names(self.old))
         };
-        names.filter(is_old).map(|name| Span::new(name.start(), name.end()))
+        let rename = |name: regex::Match| {
+            let new = escape_fragment(self.new);
+            let new = super::rewrite::escape_for_notation(&new, Notation::Css(Quote::None), None);
+            let old = Span::new(name.start(), name.end()).shifted(span.start);
+            vec![Edit::replace(old, new.replace('&', "%26"))]
+        };
+        names.filter(is_old).map(rename).collect()
     }
+}
+
+/// The content of each element that has this name and holds only text.
+fn contents_of(name: Name, document: &Document) -> Vec<Span> {
+    let Some(dialect) = document.format.dialect() else { return Vec::new() };
+    let mut tokenizer = Tokenizer::new(document.text, dialect);
+    let mut contents = Vec::new();
+    let mut start = None;
+    while let Some(token) = tokenizer.next() {
+        contents.extend(start.map(|start| Span::new(start, token.span.start)));
+        let opens = token.kind == TokenKind::StartTag && tokenizer.tag.name == name;
+        start = opens.then_some(token.span.end);
+    }
+    contents
 }
 
 fn is_id(text: &str, anchor: &Anchor) -> bool {

@@ -24,7 +24,7 @@ pub struct Finding {
 pub enum Cause {
     Missing {
         path: FileId,
-        /// Whether the URL has more `..` than the page has folders above it.
+        /// Whether the URL reaches a file above an inferred root.
         climbs_out: bool,
         /// The file that the link reached before its page was moved, and whether that is certain.
         reached_before: Option<(FileId, bool)>,

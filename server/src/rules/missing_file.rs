@@ -18,11 +18,13 @@ pub static RULE: Rule = Rule {
 
 Names are case-sensitive on every system, a folder serves its index page, and no extension is guessed
 unless the host does so. On a crawled site, the server answered 404 or 410. In a template the finding
-is only `info`, as the page's own address is unknown.
+is only `info`, as the page's own address is unknown. An absolute link under a site URL that was only
+recognised gets a warning, as the domain may serve other projects too.
 
 Safe fixes: the one name that differs only in letter case, Unicode form or `-` for `_`; the new place
-of a file that git saw renamed, if its content or its name stayed; `mailto:` before a plain address. Suggestions: a near name, the same
-name in another folder, `https://` before a host name, creating the page, removing the link.",
+of a file that git saw renamed with its content unchanged; `mailto:` before a plain address.
+Suggestions: a rename that git can only guess, a near name, the same name in another folder,
+`https://` before a host name, creating the page, removing the link.",
     check: Check::Page(check),
     fixes,
 };
@@ -37,12 +39,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (index, link, target) in document.links() {
         let Target::Missing(path) = target else { continue };
         if let Some(message) = detours::dead_end(context, link, path) {
-            let finding = findings.at_link(index, message);
-            finding.at_most(if document.page.is_template {
-                Severity::Info
-            } else {
-                Severity::Error
-            });
+            findings.at_link(index, message).at_most(certainty(context, link));
             continue;
         }
         let old_base = old_base.get_or_insert_with(|| {
@@ -58,21 +55,21 @@ fn check(context: &Context, findings: &mut Findings) {
             // If its target was there after the move, the link was meant for the new place.
             Some((file, *is_certain && is_still_certain && !site.was_there(path)))
         });
-        let finding = findings.at_link(
-            index,
-            Cause::Missing { path, climbs_out: climbs_out(context, link), reached_before },
-        );
-        if document.page.is_template {
-            finding.at_most(Severity::Info);
-        }
+        let climbs_out = document.file_above_root(link).is_some();
+        let finding = findings.at_link(index, Cause::Missing { path, climbs_out, reached_before });
+        finding.at_most(certainty(context, link));
     }
 }
 
-fn climbs_out(context: &Context, link: &Link) -> bool {
-    let climbs = link.url.split('/').take_while(|&segment| segment == "..").count();
-    climbs > 0
-        && context.site.serving.is_inferred
-        && climbs >= context.document.base.url.path().matches('/').count()
+/// The gravest that a missing link's finding can be.
+fn certainty(context: &Context, link: &Link) -> Severity {
+    if context.document.page.is_template {
+        Severity::Info
+    } else if context.site.serving.may_mean_other_project(&link.url) {
+        Severity::Warning
+    } else {
+        Severity::Error
+    }
 }
 
 pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
@@ -94,18 +91,25 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
         }
         Kind::Missing => format!("{name} does not exist"),
     };
+    if climbs_out {
+        let advice =
+            "the link climbs to a file above the root; if that is served too, set --root-dir";
+        return Explanation {
+            message,
+            suggestion: Some(advice.to_owned()),
+            candidates: Vec::new(),
+        };
+    }
     let candidates =
         if site.is_crawled() { Vec::new() } else { candidates(checker, path, reached_before) };
     let shown = candidates.iter().map(|candidate| match &candidate.repair {
         Repair::File(file) | Repair::Anchor(file, _) => site.name(*file).into_owned(),
         Repair::Scheme(scheme) => format!("{scheme}{}", missing_part(site, path)),
     });
-    let advice = || {
-        "the link climbs above the root; if the root is higher, set it with --root-dir".to_owned()
-    };
+
     let suggestion = match (did_you_mean(shown), setting_that_would_help(site, path)) {
         (Some(guess), Some(setting)) => Some(format!("{guess} Or, {setting}")),
-        (guess, setting) => guess.or(setting).or_else(|| climbs_out.then(advice)),
+        (guess, setting) => guess.or(setting),
     };
     Explanation { message, suggestion, candidates }
 }
@@ -261,10 +265,12 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
             }
             Repair::Scheme(scheme) => format!("{scheme}{}", link.url),
         };
-        context.change_url(finding, &url, *safety)
+        let is_certain = !site.serving.may_mean_other_project(&link.url);
+        context.change_url(finding, &url, if is_certain { *safety } else { Safety::Suggestion })
     };
     let changes = explanation.candidates.iter().filter_map(change);
-    changes.chain(creation(context, finding, path)).chain(context.removals(finding)).collect()
+    let created = if context.is_in_bulk { None } else { creation(context, finding, path) };
+    changes.chain(created).chain(context.removals(finding)).collect()
 }
 
 fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
@@ -363,7 +369,7 @@ mod tests {
             &[
                 "`abuot.html` does not exist; did you mean `about.html`?",
                 "the folder `img` has no index page",
-                "`up.html` does not exist; the link climbs above the root; if the root is higher, set it with --root-dir",
+                "`up.html` does not exist",
             ],
         );
     }

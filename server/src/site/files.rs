@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+
 use crate::text::Encoding;
 
 /// A larger file is refused.
@@ -36,19 +38,19 @@ pub trait Files: Send + Sync {
     /// The path with every symbolic link resolved.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
 
-    /// The files below `folder` that version control saw renamed or deleted lately, the latest last.
-    fn renames(&self, _folder: &Path) -> Vec<Rename> {
-        Vec::new()
+    /// The files below `folder` that version control saw renamed or deleted lately.
+    fn renames(&self, _folder: &Path) -> Renames {
+        Renames::default()
     }
 }
 
-/// Paths are from the folder that was asked about.
-pub struct Rename {
-    pub old: PathBuf,
-    /// `None` if the file was deleted.
-    pub new: Option<PathBuf>,
-    /// Version control only guesses by likeness, and all pages from one template are alike.
-    pub is_certain: bool,
+/// Paths are from the folder that was asked about. Each other name comes with whether it is certain.
+#[derive(Default)]
+pub struct Renames {
+    pub new_by_old: HashMap<PathBuf, (PathBuf, bool)>,
+    pub old_by_new: HashMap<PathBuf, (PathBuf, bool)>,
+    /// The paths that a file has left.
+    pub vacated: HashSet<PathBuf>,
 }
 
 pub struct Entry {

@@ -12,11 +12,13 @@ mod memo;
 mod outline;
 mod reader;
 mod resolve;
+mod sample;
 mod search;
 mod serving;
 mod tree;
 mod walk;
 mod web;
+mod web_root;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,16 +28,18 @@ use dashmap::DashMap;
 pub use address::{Style, escape_fragment, escape_name};
 pub use anchors::{AnchorKey, Anchors};
 pub use document::{Destination, Document};
-pub use files::{Content, Entry, Files, Kind, LARGEST_FILE, Rename, read_within_limit, too_large};
+pub use files::{Content, Entry, Files, Kind, LARGEST_FILE, Renames, read_within_limit, too_large};
 pub use graph::Reached;
 pub use memo::{Memo, Pool};
 pub use outline::{Edge, Outline};
 pub use reader::{Reader, Unreadable};
 pub use resolve::{Base, Form, Target};
+pub use sample::SampledLinks;
 pub use serving::{Route, Serving, places_for, read_text};
 pub use tree::{Change, FileId, ROOT};
 pub use walk::{Reach, Walk};
 pub use web::*;
+pub use web_root::Around;
 
 use crate::config::FilterOptions;
 
@@ -52,6 +56,8 @@ pub struct Site {
     search: search::Search,
     /// Missing paths that exist in a folder that is not served, with its name.
     misplaced: DashMap<FileId, Arc<str>>,
+    /// What `/` means in each folder that was asked about.
+    web_roots: DashMap<FileId, Option<FileId>>,
     /// Only for a crawled site.
     web: Option<web::Web>,
 }
@@ -90,6 +96,7 @@ impl Site {
             nodes,
             search,
             misplaced,
+            web_roots: DashMap::new(),
             web,
         };
         site.place_extra_roots();
@@ -111,10 +118,25 @@ impl Site {
 
     /// A site that is served as this one is, from other files.
     pub fn over(&self, files: Arc<dyn Files>) -> Self {
+        self.variant(files, self.serving.clone())
+    }
+
+    /// Changes how the site is served, but for its extra roots. No link may have been resolved yet.
+    pub fn serve_as(&mut self, serving: Serving) {
+        self.serving = Serving { mounts: std::mem::take(&mut self.serving.mounts), ..serving };
+        self.web_roots.clear();
+    }
+
+    /// The same files, served in another way.
+    pub fn served_as(&self, serving: Serving) -> Self {
+        self.variant(self.files.clone(), serving)
+    }
+
+    fn variant(&self, files: Arc<dyn Files>, serving: Serving) -> Self {
         Self::new(
             self.root.clone(),
             files,
-            self.serving.clone(),
+            serving,
             self.filter.clone(),
             self.reach.clone(),
             Detail::Anchors,

@@ -91,10 +91,15 @@ impl Base {
 impl Site {
     /// The base of `file`, whose `<base>` may say `written`.
     pub fn base(&self, file: FileId, written: Option<&str>) -> Base {
+        self.base_under(self.web_root(file), file, written)
+    }
+
+    /// As [`Self::base`], where `/` is known to mean `web_root`.
+    pub fn base_under(&self, web_root: FileId, file: FileId, written: Option<&str>) -> Base {
         let own = Base {
             url: self.url_below(ROOT, file),
             mount: ROOT,
-            web_root: self.web_root(file),
+            web_root,
             itself: Target::File(file, Form::Itself),
             encoding: UTF_8,
         };
@@ -133,7 +138,7 @@ impl Site {
     }
 
     /// What each link of a page leads to.
-    pub(super) fn targets(
+    pub fn targets(
         &self,
         memo: &mut Memo<Target>,
         file: FileId,

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{AnchorKey, Detail, FileId, ROOT, Rename, Site};
+use super::{AnchorKey, Detail, FileId, ROOT, Renames, Site};
 
 use crate::page::Fragment;
 use crate::progress::{Cancelled, Progress};
@@ -32,14 +32,6 @@ pub(super) struct Search {
     changed: Mutex<HashSet<FileId>>,
     unread: Mutex<HashSet<FileId>>,
     surveying: Mutex<()>,
-}
-
-#[derive(Default)]
-struct Renames {
-    /// Each with whether it is certain.
-    new_by_old: HashMap<PathBuf, (PathBuf, bool)>,
-    old_by_new: HashMap<PathBuf, (PathBuf, bool)>,
-    deleted: HashSet<PathBuf>,
 }
 
 struct Cached<T>(Mutex<Option<Arc<T>>>);
@@ -222,8 +214,7 @@ impl Site {
     /// Whether version control saw a file leave a path that is missing now.
     pub fn was_there(&self, missing: FileId) -> bool {
         self.renames().is_some_and(|renames| {
-            self.files_behind(missing)
-                .any(|old| renames.deleted.contains(&old) || renames.new_by_old.contains_key(&old))
+            self.files_behind(missing).any(|old| renames.vacated.contains(&old))
         })
     }
 
@@ -241,27 +232,7 @@ impl Site {
     }
 
     fn renames(&self) -> Option<Arc<Renames>> {
-        let build = || {
-            let mut renames = Renames::default();
-            for Rename { old, new, is_certain } in self.files.renames(&self.root) {
-                let Some(new) = new else {
-                    renames.deleted.insert(old);
-                    continue;
-                };
-                // A name that two files have had says nothing certain about either.
-                let is_reused =
-                    renames.new_by_old.contains_key(&old) || renames.deleted.contains(&old);
-                let (first, was_certain) =
-                    renames.old_by_new.remove(&old).unwrap_or((old.clone(), true));
-                let is_certain = is_certain && was_certain && !is_reused;
-                renames
-                    .new_by_old
-                    .extend([old, first.clone()].map(|name| (name, (new.clone(), is_certain))));
-                renames.old_by_new.insert(new, (first, is_certain));
-            }
-            renames
-        };
-        self.is_searchable().then(|| self.search.renames.get_or(build))
+        self.is_searchable().then(|| self.search.renames.get_or(|| self.files.renames(&self.root)))
     }
 
     fn read_all(&self) {

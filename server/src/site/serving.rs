@@ -50,6 +50,10 @@ pub struct Serving {
     pub url: Url,
     /// Whether nobody named the root, so that `/` may mean a folder inside it.
     pub is_inferred: bool,
+    /// Whether only the site's own files state `url`. Its domain may then serve other projects too.
+    pub is_url_recognised: bool,
+    /// The folder that the host's settings say is served, from an inferred root.
+    pub published: Option<PathBuf>,
     pub local: Local,
     /// `None` if nobody named one.
     pub host: Option<Host>,
@@ -60,7 +64,7 @@ pub struct Serving {
     pub remaps: Vec<Remap>,
     /// The rules in `host_files`.
     pub routes: Vec<Arc<Route>>,
-    /// What in them could not be followed, a sentence each.
+    /// What was recognised, and what could not be followed, a sentence each.
     pub notes: Vec<String>,
 }
 
@@ -70,6 +74,8 @@ impl Serving {
         Self {
             url: options.site_url.as_ref().map_or_else(nowhere, |url| url.0.clone()),
             is_inferred: options.root.is_none(),
+            is_url_recognised: false,
+            published: None,
             local: options.local.unwrap_or_default(),
             host: options.host,
             host_files: Vec::new(),
@@ -81,9 +87,14 @@ impl Serving {
         }
     }
 
-    /// The address that the user gave, if any.
+    /// The address that the user gave or the site states, if any.
     pub fn public_url(&self) -> Option<&Url> {
         (self.url.as_str() != NOWHERE).then_some(&self.url)
+    }
+
+    /// Whether a link names the site by an address that other projects may share.
+    pub fn may_mean_other_project(&self, written: &str) -> bool {
+        self.is_url_recognised && !UrlParts::new(written).origin.is_empty()
     }
 
     /// The URL that names the file at a path from the folder that is served.

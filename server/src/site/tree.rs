@@ -155,11 +155,20 @@ impl Site {
 
     /// The id of an absolute path, if it lies in the root or an extra root.
     pub fn locate(&self, path: &Path) -> Option<FileId> {
-        let (top, inside) = self.top_of(path)?;
-        inside.components().try_fold(top, |folder, name| match name {
-            Component::Normal(name) => Some(self.child(folder, name)),
-            _ => None,
-        })
+        /// Each id holds its whole path, so a missing path costs the square of its depth.
+        const MOST_MISSING: usize = 32;
+
+        let (mut file, inside) = self.top_of(path)?;
+        let mut missing = 0;
+        for component in inside.components() {
+            let Component::Normal(name) = component else { return None };
+            file = self.child(file, name);
+            missing += usize::from(self.kind(file) == Kind::Missing);
+            if missing > MOST_MISSING {
+                return None;
+            }
+        }
+        Some(file)
     }
 
     /// What a folder holds, by name.

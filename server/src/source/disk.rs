@@ -4,7 +4,8 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::site::{Content, Entry, Files, Kind, LARGEST_FILE, Rename, too_large};
+use super::listed_names::is_as_listed;
+use crate::site::{Content, Entry, Files, Kind, LARGEST_FILE, Renames, too_large};
 
 pub struct Disk;
 
@@ -19,8 +20,10 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &Path) -> Kind {
-        let metadata = fs::symlink_metadata(path);
-        metadata.map_or(Kind::Missing, |metadata| kind(metadata.file_type(), || path.to_owned()))
+        match fs::symlink_metadata(path) {
+            Ok(metadata) if is_as_listed(path) => kind(metadata.file_type(), || path.to_owned()),
+            _ => Kind::Missing,
+        }
     }
 
     fn read<'a>(&self, path: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
@@ -43,8 +46,8 @@ impl Files for Disk {
         dunce::canonicalize(path)
     }
 
-    fn renames(&self, folder: &Path) -> Vec<Rename> {
-        super::git::renames(folder)
+    fn renames(&self, folder: &Path) -> Renames {
+        super::renames::renames(folder)
     }
 }
 
@@ -61,6 +64,23 @@ fn kind(file_type: FileType, path: impl FnOnce() -> PathBuf) -> Kind {
         Ok(target) if target.is_file() => Kind::File,
         Ok(_) => Kind::Special,
         Err(_) => Kind::BrokenLink,
+    }
+}
+
+/// A path with every symbolic link resolved, as far as it exists.
+pub fn real_location(files: &dyn Files, path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|above| {
+        let rest = path.strip_prefix(above).ok()?;
+        Some(files.real_path(above).ok()?.iter().chain(rest).collect())
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
+}
+
+/// As [`real_location`], for the entry at `path` itself, which may be a link.
+pub fn real_entry(files: &dyn Files, path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real_location(files, folder).join(name),
+        _ => path.to_owned(),
     }
 }
 

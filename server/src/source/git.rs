@@ -1,65 +1,123 @@
-//! Asks git which files were renamed.
+//! Reads what changed lately in a git repository.
+//!
+//! The repository may be a stranger's, and the `git` program runs what its configuration names. So
+//! objects are read with a library, which starts no process and takes no notice of `GIT_DIR`.
 
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
 
-use crate::site::Rename;
+use git2::{DiffFile, DiffOptions, ObjectType, Oid, Repository, Tree, TreeEntry};
 
-/// Older renames are not looked for, which bounds the cost in a long history.
-const RECENT_COMMITS: &str = "--max-count=10";
-const LIST_RENAMES: [&str; 9] = [
-    "-r",
-    "-z",
-    "--relative",
-    "--name-status",
-    "--find-renames",
-    "-l200",
-    "--diff-filter=RD",
-    "--no-ext-diff",
-    "--no-textconv",
-];
+/// Older changes are not looked at, which bounds the cost in a long history.
+const RECENT_COMMITS: usize = 10;
 
-/// Staged and lately committed renames below `folder`, the latest last. None without git.
-pub fn renames(folder: &Path) -> Vec<Rename> {
-    if !folder.ancestors().any(|above| above.join(".git").exists()) {
-        return Vec::new();
+/// The part of a repository that lies in one folder.
+pub struct History {
+    repository: Repository,
+    /// From the top of the work tree.
+    folder: PathBuf,
+}
+
+/// A file that was added, deleted or modified, by the ids of its contents.
+pub struct Change {
+    /// From the folder.
+    pub path: PathBuf,
+    pub before: Option<Oid>,
+    pub after: Option<Oid>,
+}
+
+impl History {
+    pub fn of(folder: &Path) -> Option<Self> {
+        let real = dunce::canonicalize(folder).ok()?;
+        let top = real.ancestors().find(|above| above.join(".git").exists())?;
+        let repository = Repository::open(top.join(".git")).ok()?;
+        Some(Self { repository, folder: real.strip_prefix(top).ok()?.to_owned() })
     }
-    let run = |words: &[&str], options: &[&str], input: &str| {
-        git(folder, words, options, input).unwrap_or_default()
-    };
-    let commits = run(&["rev-list", "--reverse", RECENT_COMMITS, "HEAD"], &[], "");
-    let listing = run(&["diff-tree", "--stdin", "--no-commit-id"], &LIST_RENAMES, &commits)
-        + &run(&["diff-index", "--cached", "HEAD"], &LIST_RENAMES, "");
-    let mut fields = listing.split('\0');
-    let next = || {
-        let (status, old) = (fields.next()?, Path::new(fields.next()?));
-        let new = if status.starts_with('R') { Some(Path::new(fields.next()?)) } else { None };
-        let is_certain = status == "R100" || new.is_some_and(|new| own_name(old) == own_name(new));
-        Some(Rename { old: old.to_owned(), new: new.map(Path::to_owned), is_certain })
-    };
-    std::iter::from_fn(next).collect()
+
+    /// The changes of each recent commit, the oldest first, and then the staged ones.
+    pub fn steps(&self) -> Vec<Vec<Change>> {
+        let head = self.repository.head().and_then(|head| head.peel_to_commit()).ok();
+        let commits = std::iter::successors(head, |commit| commit.parent(0).ok());
+        let tops = commits.take(RECENT_COMMITS + 1).map_while(|commit| commit.tree().ok());
+        let mut tops: Vec<Tree> = tops.collect();
+        tops.reverse();
+
+        let mut steps = Vec::new();
+        for [before, after] in tops.array_windows() {
+            steps.push(self.committed(self.own_tree(before), self.own_tree(after)));
+        }
+        if let Some(head) = tops.last()
+            && self.own_tree(head).is_some()
+        {
+            steps.extend(self.staged(head));
+        }
+        steps
+    }
+
+    /// `None` for a file that is larger than `most` bytes, or not at hand.
+    pub fn content(&self, id: Oid, most: usize) -> Option<Vec<u8>> {
+        let (size, _) = self.repository.odb().ok()?.read_header(id).ok()?;
+        if size > most {
+            return None;
+        }
+        Some(self.repository.find_blob(id).ok()?.content().to_vec())
+    }
+
+    fn own_tree(&self, top: &Tree) -> Option<Oid> {
+        if self.folder.as_os_str().is_empty() {
+            return Some(top.id());
+        }
+        top.get_path(&self.folder).ok().map(|entry| entry.id())
+    }
+
+    /// The library's own comparison would also enter the folders that did not change.
+    fn committed(&self, before: Option<Oid>, after: Option<Oid>) -> Vec<Change> {
+        /// A tree may name one subtree many times over, and so hold more paths than any disk.
+        const MOST_FOLDERS: usize = 50_000;
+
+        let mut changes = Vec::new();
+        let mut folders = vec![(PathBuf::new(), before, after)];
+        for _ in 0..MOST_FOLDERS {
+            let Some((folder, before, after)) = folders.pop() else { return changes };
+            if before == after {
+                continue;
+            }
+            let trees = [before, after].map(|id| self.repository.find_tree(id?).ok());
+            let entries = trees.iter().flatten().flatten();
+            let mut names: Vec<Vec<u8>> = entries.map(|entry| entry.name_bytes().into()).collect();
+            names.sort_unstable();
+            names.dedup();
+            for name in names {
+                let entries = trees.each_ref().map(|tree| tree.as_ref()?.get_name_bytes(&name));
+                let ids = |kind| entries.each_ref().map(|entry| id_if(entry.as_ref()?, kind));
+                let path = || folder.join(&*String::from_utf8_lossy(&name));
+                let [before, after] = ids(ObjectType::Blob);
+                if before != after {
+                    changes.push(Change { path: path(), before, after });
+                }
+                let [before, after] = ids(ObjectType::Tree);
+                if before != after {
+                    folders.push((path(), before, after));
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    fn staged(&self, head: &Tree) -> Option<Vec<Change>> {
+        let mut options = DiffOptions::new();
+        if !self.folder.as_os_str().is_empty() {
+            options.pathspec(&self.folder).ok()?.disable_pathspec_match(true);
+        }
+        let diff = self.repository.diff_tree_to_index(Some(head), None, Some(&mut options)).ok()?;
+        let id = |file: DiffFile| file.exists().then(|| file.id());
+        let changes = diff.deltas().filter_map(|delta| {
+            let path = delta.new_file().path()?.strip_prefix(&self.folder).ok()?.to_owned();
+            Some(Change { path, before: id(delta.old_file()), after: id(delta.new_file()) })
+        });
+        Some(changes.collect())
+    }
 }
 
-/// What tells a file from others: its name, or for an index page its folder's.
-fn own_name(path: &Path) -> Option<&std::ffi::OsStr> {
-    path.iter().rev().nth(usize::from(path.file_stem()? == "index"))
-}
-
-/// The repository may be a stranger's, so nothing that its configuration names is run or fetched.
-fn git(folder: &Path, words: &[&str], options: &[&str], input: &str) -> Option<String> {
-    let mut child = Command::new("git")
-        .args(["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-C"])
-        .arg(folder)
-        .args(words)
-        .args(options)
-        .envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .ok()?;
-    child.stdin.take()?.write_all(input.as_bytes()).ok()?;
-    let output = child.wait_with_output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+fn id_if(entry: &TreeEntry, kind: ObjectType) -> Option<Oid> {
+    (entry.kind() == Some(kind)).then(|| entry.id())
 }

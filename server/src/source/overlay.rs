@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dashmap::{DashMap, DashSet};
 
-use crate::site::{Content, Entry, Files, Kind, Rename};
+use crate::site::{Content, Entry, Files, Kind, Renames};
 
 pub struct Overlay {
     beneath: Arc<dyn Files>,
@@ -82,7 +82,7 @@ impl Files for Overlay {
         self.beneath.real_path(path)
     }
 
-    fn renames(&self, folder: &Path) -> Vec<Rename> {
+    fn renames(&self, folder: &Path) -> Renames {
         self.beneath.renames(folder)
     }
 }

@@ -11,7 +11,7 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 use parking_lot::Mutex;
 
 use super::Disk;
-use crate::site::{Content, Entry, Files, Kind, Rename};
+use crate::site::{Content, Entry, Files, Kind, Renames};
 
 /// Linux watches a tree by walking all of it, `node_modules` included. Elsewhere a tree costs no
 /// more than a folder, and each new watch costs much.
@@ -105,7 +105,7 @@ impl Files for Watcher {
         Disk.real_path(path)
     }
 
-    fn renames(&self, folder: &Path) -> Vec<Rename> {
+    fn renames(&self, folder: &Path) -> Renames {
         Disk.renames(folder)
     }
 }

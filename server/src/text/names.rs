@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 const WINDOW: usize = 24;
 /// Longer names are not compared, as the cost is the product of their lengths.
 const LONGEST: usize = 200;
+/// More names than this that differ only in form are no use to anyone, and are not listed.
+const MOST_EQUIVALENTS: usize = 8;
 
 /// A set of names, indexed so that a search costs little however many there are.
 pub struct Names {
@@ -33,7 +35,7 @@ impl Names {
     /// The names that differ from `wanted` only in letter case, Unicode form, or `-` for `_`.
     pub fn equivalent(&self, wanted: &str) -> Vec<&str> {
         let indices = self.by_folded.get(&fold(wanted)).into_iter().flatten();
-        indices.map(|&index| self.sorted[index].as_str()).collect()
+        indices.take(MOST_EQUIVALENTS).map(|&index| self.sorted[index].as_str()).collect()
     }
 
     /// The names fewest slips away, if any is close. One slip leaves either the start or the end

@@ -5,10 +5,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use dashmap::DashMap;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use crate::engine::Project;
+use crate::engine::likely_cause::Census;
+use crate::progress::Progress;
 use crate::rules::{Cause, Finding};
 use crate::site::{FileId, Kind, ROOT, Site};
 use crate::source::relative_name;
@@ -28,6 +31,8 @@ struct Listings {
     folders: Vec<PathBuf>,
     /// The indices of the folders that hold an entry of this name.
     holders: HashMap<OsString, Vec<usize>>,
+    /// The folders that were tried as an extra root, and whether fewer links were then broken.
+    helps: DashMap<PathBuf, bool>,
 }
 
 /// Lets the site know, so that the findings' messages can name the setting. Says whether that
@@ -36,20 +41,50 @@ pub(super) fn look_for_extra_root<'a>(
     project: &Project,
     findings: impl Iterator<Item = &'a Finding>,
 ) -> bool {
-    let site = project.site();
     let missing = findings.filter_map(|finding| match finding.cause {
         Cause::Missing { path, .. } => Some(path),
         _ => None,
     });
-    let mut missing: Vec<FileId> = missing.collect();
+    let Some((folder, found)) = likeliest_extra_root(project, missing.collect()) else {
+        return false;
+    };
+    let name = relative_name(&folder, &project.folder);
+    helps(project, folder) && project.site().note_misplaced(found.into_iter(), &name)
+}
+
+/// Serving a folder elsewhere breaks the links to where it is now, which may be far more.
+fn helps(project: &Project, folder: PathBuf) -> bool {
+    let site = project.site();
+    let listings = project.nearby.listings(site, &project.folder);
+    // Whoever asks during the trial is told no, and does not start another.
+    match listings.helps.entry(folder.clone()) {
+        dashmap::Entry::Occupied(known) => return *known.get(),
+        dashmap::Entry::Vacant(vacant) => drop(vacant.insert(false)),
+    }
+    let mut serving = site.serving.clone();
+    serving.add_extra_root(folder.clone());
+    let progress = Progress::default();
+    let mended = Census::take(project, site, &progress)
+        .and_then(|census| census.mended_by(project, serving, &progress));
+    let helps = mended.is_ok_and(|mended| mended > 0);
+    listings.helps.insert(folder, helps);
+    helps
+}
+
+/// The folder that holds the most of the `missing` paths, if many, and those paths.
+pub(in crate::engine) fn likeliest_extra_root(
+    project: &Project,
+    mut missing: Vec<FileId>,
+) -> Option<(PathBuf, Vec<FileId>)> {
+    let site = project.site();
     missing.sort_unstable();
     missing.dedup();
     missing.retain(|&path| site.kind(path) == Kind::Missing && site.extra_root_of(path).is_none());
     if missing.len() < MANY || site.is_crawled() {
-        return false;
+        return None;
     }
 
-    let Listings { folders, holders } = &*project.nearby.listings(site, &project.folder);
+    let Listings { folders, holders, .. } = &*project.nearby.listings(site, &project.folder);
     let with_holders = |path: FileId| {
         let served = site.path(path).strip_prefix(site.path(site.web_root(path))).ok()?;
         Some((served, path, holders.get(served.iter().next()?)?))
@@ -64,10 +99,9 @@ pub(super) fn look_for_extra_root<'a>(
         holders.iter().for_each(|&other| scores[other] += usize::from(holds(other, served)));
     }
     let best = (0..folders.len()).min_by_key(|&other| Reverse(scores[other]));
-    let Some(best) = best.filter(|&best| scores[best] >= MANY) else { return false };
+    let best = best.filter(|&best| scores[best] >= MANY)?;
     let found = missing.iter().filter(|&&(served, ..)| holds(best, served));
-    let name = relative_name(&folders[best], &project.folder);
-    site.note_misplaced(found.map(|&(_, path, _)| path), &name)
+    Some((folders[best].clone(), found.map(|&(_, path, _)| path).collect()))
 }
 
 impl NearbyFolders {
@@ -99,6 +133,6 @@ impl Listings {
                 .into_iter()
                 .for_each(|entry| holders.entry(entry.name).or_default().push(index));
         }
-        Self { folders, holders }
+        Self { folders, holders, helps: DashMap::new() }
     }
 }

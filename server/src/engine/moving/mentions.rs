@@ -1,6 +1,6 @@
 //! What a move may break and cannot repair: paths that stand in a file without being links.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, Match};
@@ -23,12 +23,22 @@ pub struct Mentions<'a> {
     moves: &'a Moves<'a>,
     /// The names of what moves.
     names: AhoCorasick,
+    /// The root may be a whole repository, of which only these are searched: the current folder, and the sites in which something moves.
+    folders: Vec<PathBuf>,
 }
 
 impl<'a> Mentions<'a> {
-    pub fn new(site: &'a Site, moves: &'a Moves) -> Result<Self> {
+    pub fn new(site: &'a Site, moves: &'a Moves, current: &Path) -> Result<Self> {
         let names = moves.old_paths().filter_map(|old| old.file_name()?.to_str());
-        Ok(Self { site, moves, names: AhoCorasick::new(names)? })
+        let moved = moves.old_paths().filter_map(|old| site.locate(&site.root().join(old)));
+        let mut folders: Vec<_> =
+            moved.map(|file| site.absolute_path(site.web_root(file))).collect();
+        folders.push(current.to_owned());
+        Ok(Self { site, moves, names: AhoCorasick::new(names)?, folders })
+    }
+
+    pub fn has_a_name(&self, text: &str) -> bool {
+        self.names.is_match(text)
     }
 
     pub fn in_document(&self, document: &Document) -> Option<Note> {
@@ -55,6 +65,10 @@ impl<'a> Mentions<'a> {
         text: &str,
         is_repaired: impl Fn(usize) -> bool,
     ) -> Option<Note> {
+        let path = self.site.absolute_path(file);
+        if !self.folders.iter().any(|folder| path.starts_with(folder)) {
+            return None;
+        }
         let is_in_url = |found: &Match| {
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
             let ends = if text[found.range()].contains('.') { "\"'`#?<>) " } else { "/" };

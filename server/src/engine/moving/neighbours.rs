@@ -6,6 +6,7 @@ use anyhow::Result;
 use url::Url;
 
 use super::combined;
+use crate::engine::last_check::{Intent, broken_links};
 use crate::engine::planner::Planner;
 use crate::engine::write::Plan;
 use crate::engine::{Project, Request, Settings, place};
@@ -16,6 +17,7 @@ use crate::refactor::rename::Renaming;
 use crate::refactor::rewrite;
 use crate::site::{Document, FileId, Form, ROOT, Site, Style, Target};
 use crate::source::relative_name;
+use crate::text::quoted;
 
 pub(super) struct Neighbours<'a> {
     /// The site that changes.
@@ -63,7 +65,7 @@ impl<'a> Neighbours<'a> {
                 Ok(projects) => others.extend(projects.into_iter().flatten()),
                 Err(fault) => {
                     let name = relative_name(root, &request.folder);
-                    unopened.push(format!("the links in {name} were not repaired: {fault:#}"));
+                    unopened.push(format!("the links in {name} cannot be repaired: {fault:#}"));
                 }
             }
         }
@@ -136,7 +138,7 @@ impl<'a> Neighbours<'a> {
     }
 
     fn for_each(&self, plan_for: impl Fn(&Project) -> Result<Plan>) -> Result<Plan> {
-        let mut plan = Plan { left: self.unopened.clone(), ..Plan::default() };
+        let mut plan = Plan { breaks: self.unopened.clone(), ..Plan::default() };
         for other in &self.others {
             plan.extend(plan_for(other)?);
         }
@@ -148,12 +150,43 @@ impl<'a> Neighbours<'a> {
         other: &Project,
         repairs: impl for<'d> Fn(&'d Document<'d>) -> Vec<Repair<'d>> + Sync,
     ) -> Result<Plan> {
-        let mut files = other.documents();
-        files.retain(|&file| self.is_own(other.site(), &other.site().absolute_path(file)));
+        let files = self.documents_of(other);
         let mut planner = Planner::new(other.site(), self.folder, self.progress);
         self.progress.begin("Repairing links from another site", files.len());
-        planner.edit_each(&files, |document, left| Ok(combined(repairs(document), left)))?;
+        planner.edit_each(&files, |document, notes| {
+            let repairs = repairs(document);
+            // The last check cannot follow a link from one site into another.
+            for (link, _) in repairs.iter().filter(|(_, edits)| edits.is_none()) {
+                notes
+                    .breaks
+                    .push((link.span.start, format!("{} cannot be rewritten", quoted(&link.url))));
+            }
+            Ok(combined(repairs))
+        })?;
         Ok(planner.finish())
+    }
+
+    /// The last check, for the links within each of the other sites.
+    pub(super) fn broken_links(&self, plan: &Plan, intent: Intent) -> Result<Vec<String>> {
+        let mut broken = Vec::new();
+        for other in &self.others {
+            let files = self.documents_of(other);
+            broken.extend(broken_links(
+                plan,
+                intent,
+                other.site(),
+                &files,
+                self.folder,
+                self.progress,
+            )?);
+        }
+        Ok(broken)
+    }
+
+    fn documents_of(&self, other: &Project) -> Vec<FileId> {
+        let mut files = other.documents();
+        files.retain(|&file| self.is_own(other.site(), &other.site().absolute_path(file)));
+        files
     }
 
     /// The links of another site's document whose URLs this site serves.

@@ -4,137 +4,151 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
-use tempfile::TempPath;
 
-use super::{FileEdit, Plan};
-use crate::engine::output::stage_beside;
+use super::journal::{Journal, Step, digest};
+use super::replacement::create_like;
+use super::{FileEdit, Lock, Plan};
 use crate::site::Files;
-use crate::source::{Disk, relative_name};
+use crate::source::{Disk, as_listed, relative_name};
+
+/// What becomes of the plan when one file cannot be edited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnFailure {
+    ChangeNothing,
+    /// For edits that do not depend on each other.
+    SkipFile,
+}
+
+/// A file's new content, which waits beside it.
+struct Staged {
+    path: PathBuf,
+    replacement: PathBuf,
+    step: Step,
+}
 
 impl Plan {
-    /// Makes every change, or on failure none.
-    pub fn apply_whole(&self, folder: &Path) -> Result<()> {
-        let name = |path: &Path| relative_name(path, folder);
-        let stage = |edit: &FileEdit| {
-            let staged =
-                edit.stage().and_then(|(staged, real)| Ok((staged, back_up(&real)?, real)));
-            staged.with_context(|| format!("cannot edit {}", name(&edit.path)))
-        };
-        // Links to what moves can be repaired twice, but not those in it. So these come last, and
-        // a run that is killed before them can simply be repeated.
-        let mut edits: Vec<_> = self.edits.iter().collect();
-        edits.sort_by_cached_key(|edit| {
-            self.moves.iter().any(|(from, _)| edit.path.starts_with(from))
-        });
-        let staged: Vec<_> = edits
-            .into_par_iter()
-            .map(stage)
-            .collect::<Result<_>>()
-            .context("nothing was changed")?;
-        let mut journal = Journal::default();
-        let result = (|| {
-            for (new, backup, real) in staged {
-                new.persist(&real).with_context(|| format!("cannot replace {}", name(&real)))?;
-                journal.replaced.push((backup, real));
+    /// Returns why files were skipped, and drops their edits. Files are named as seen from `folder`.
+    pub fn apply(
+        &mut self,
+        mut lock: Lock,
+        on_failure: OnFailure,
+        folder: &Path,
+    ) -> Result<Vec<String>> {
+        let journal = &mut lock.journal;
+        journal.is_needed = true;
+        match self.take_steps(journal, on_failure, folder) {
+            Ok(skipped) => {
+                journal.is_needed = false;
+                Ok(skipped)
             }
-            for (from, to) in &self.moves {
-                journal
-                    .make_folders(to)
-                    .and_then(|()| rename_without_overwriting(from, to))
-                    .with_context(|| format!("cannot move {} to {}", name(from), name(to)))?;
-                journal.moved.push((from, to));
-            }
-            for (path, text) in &self.new_files {
-                journal
-                    .make_folders(path)
-                    .and_then(|()| create(path, text))
-                    .with_context(|| format!("cannot create {}", name(path)))?;
-                journal.created.push(path);
-            }
-            anyhow::Ok(())
-        })();
-        match result {
-            Ok(()) => journal.close(),
             Err(error) => match journal.undo() {
-                Ok(()) => return Err(error.context("nothing was changed")),
-                Err(second) => {
-                    bail!("{error:#}; and undoing the changes so far failed: {second:#}")
-                }
+                Ok(()) => Err(error.context("nothing was changed")),
+                Err(second) => bail!(
+                    "{error:#}; the changes so far could not be undone, which the next run tries again: {second:#}"
+                ),
             },
         }
-        Ok(())
     }
-}
 
-/// What has been done so far, so that it can be undone.
-#[derive(Default)]
-struct Journal<'a> {
-    /// Each file's old content under another name, and its path.
-    replaced: Vec<(TempPath, PathBuf)>,
-    moved: Vec<(&'a Path, &'a Path)>,
-    created: Vec<&'a Path>,
-    folders: Vec<PathBuf>,
-}
-
-impl Journal<'_> {
-    fn make_folders(&mut self, file: &Path) -> Result<()> {
-        let missing: Vec<_> =
-            file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-        for folder in missing.into_iter().rev() {
-            fs::create_dir(folder)?;
-            self.folders.push(folder.to_owned());
+    fn take_steps(
+        &mut self,
+        journal: &Journal,
+        on_failure: OnFailure,
+        folder: &Path,
+    ) -> Result<Vec<String>> {
+        let name = |path: &Path| relative_name(path, folder);
+        for (from, to) in &self.moves {
+            journal.note(&Step::Intend { from: from.into(), to: to.into() })?;
         }
-        Ok(())
-    }
 
-    /// Deletes the backups, some of which have moved with their folders.
-    fn close(self) {
-        for (backup, _) in &self.replaced {
-            for (from, to) in &self.moved {
-                let real_from = from
-                    .parent()
-                    .and_then(|above| Disk.real_path(above).ok())
-                    .zip(from.file_name());
-                let inside =
-                    real_from.and_then(|(above, name)| backup.strip_prefix(above.join(name)).ok());
-                inside.into_iter().for_each(|inside| drop(fs::remove_file(to.join(inside))));
+        // All is written before anything is replaced, so that a full disk finds the site as it was.
+        let numbered = self.edits.par_iter().enumerate();
+        let results: Vec<_> = numbered.map(|(number, edit)| stage(journal, edit, number)).collect();
+        let mut staged = Vec::new();
+        let mut skipped = Vec::new();
+        for (edit, result) in std::mem::take(&mut self.edits).into_iter().zip(results) {
+            match result {
+                Ok(file) => {
+                    staged.push(file);
+                    self.edits.push(edit);
+                }
+                Err(error) if on_failure == OnFailure::SkipFile => {
+                    skipped.push(format!("{} was left alone: {error:#}", name(&edit.path)))
+                }
+                Err(error) => {
+                    return Err(error.context(format!("cannot edit {}", name(&edit.path))));
+                }
             }
         }
-    }
 
-    fn undo(self) -> Result<()> {
-        self.created.iter().try_for_each(fs::remove_file)?;
-        // A folder may have been made for a new file in the very place that a move has left.
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-        self.moved.iter().rev().try_for_each(|(from, to)| fs::rename(to, from))?;
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-        self.replaced.into_iter().try_for_each(|(backup, path)| Ok(backup.persist(path)?))
+        for Staged { path, replacement, step } in staged {
+            let replaced = journal.note(&step).and_then(|()| fs::rename(replacement, &path));
+            replaced.with_context(|| format!("cannot replace {}", name(&path)))?;
+        }
+        for (from, to) in &self.moves {
+            rename(journal, from, to)
+                .with_context(|| format!("cannot move {} to {}", name(from), name(to)))?;
+        }
+        for ((path, text), number) in self.new_files.iter().zip(self.edits.len()..) {
+            create(journal, path, text, number)
+                .with_context(|| format!("cannot create {}", name(path)))?;
+        }
+        Ok(skipped)
     }
 }
 
-/// A second name for a file, so that putting it back needs no free space.
-fn back_up(path: &Path) -> Result<TempPath> {
-    let link =
-        |backup: &Path| fs::hard_link(path, backup).or_else(|_| fs::copy(path, backup).map(drop));
-    let folder = path.parent().ok_or_else(|| anyhow!("it is in no folder"))?;
-    Ok(tempfile::Builder::new().prefix(".linkwright-").make_in(folder, link)?.into_temp_path())
+fn stage(journal: &Journal, edit: &FileEdit, number: usize) -> Result<Staged> {
+    let path = Disk.real_path(&edit.path)?;
+    let backup = journal.back_up(&path, number)?;
+    let bytes = edit.new_bytes()?;
+    let replacement = write_beside(journal, &path, &bytes, number)?;
+    let step = Step::Replace { path: (&path).into(), backup, digest: digest(&bytes) };
+    Ok(Staged { path, replacement, step })
 }
 
-fn rename_without_overwriting(from: &Path, to: &Path) -> Result<()> {
+fn write_beside(journal: &Journal, path: &Path, bytes: &[u8], number: usize) -> Result<PathBuf> {
+    let staged = journal.staging_path(path, number);
+    journal.note(&Step::Stage((&staged).into()))?;
+    let written = create_like(&staged, path).and_then(|mut file| file.write_all(bytes));
+    if written.is_err() {
+        let _ = fs::remove_file(&staged);
+    }
+    written?;
+    Ok(staged)
+}
+
+fn rename(journal: &Journal, from: &Path, to: &Path) -> Result<()> {
+    make_folders(journal, to)?;
     // Where the disk ignores letter case, a new spelling of a name seems to exist already.
-    let is_respelling = || {
-        from.as_os_str().eq_ignore_ascii_case(to)
-            && Disk.real_path(from).ok() == Disk.real_path(to).ok()
-    };
-    ensure!(to.symlink_metadata().is_err() || is_respelling(), "that exists already");
-    Ok(fs::rename(from, to)?)
+    ensure!(to.symlink_metadata().is_err() || as_listed(to) == from, "that exists already");
+    journal.note(&Step::Move { from: from.into(), to: to.into() })?;
+    fs::rename(from, to)?;
+    require_as_listed(to)
 }
 
-fn create(path: &Path, text: &str) -> Result<()> {
-    let staged = stage_beside(path)?;
-    staged.as_file().write_all(text.as_bytes())?;
-    staged.persist_noclobber(path).map_err(|failure| failure.error)?;
+fn create(journal: &Journal, path: &Path, text: &str, number: usize) -> Result<()> {
+    make_folders(journal, path)?;
+    ensure!(path.symlink_metadata().is_err(), "that exists already");
+    let staged = write_beside(journal, path, text.as_bytes(), number)?;
+    journal.note(&Step::Create { path: path.into(), digest: digest(text.as_bytes()) })?;
+    fs::rename(staged, path)?;
+    require_as_listed(path)
+}
+
+fn make_folders(journal: &Journal, file: &Path) -> Result<()> {
+    let missing: Vec<_> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+    for folder in missing.into_iter().rev() {
+        journal.note(&Step::MakeFolder(folder.into()))?;
+        fs::create_dir(folder)?;
+    }
+    Ok(())
+}
+
+/// Links were written for this very spelling.
+fn require_as_listed(path: &Path) -> Result<()> {
+    let listed = as_listed(path);
+    ensure!(listed == path, "this disk spells that as {}; use its spelling", listed.display());
     Ok(())
 }

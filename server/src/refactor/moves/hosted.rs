@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::moved_files::MovedFiles;
-use super::{Moves, NewBase, starts_to_climb_out};
+use super::{MovedFiles, Moves, NewBase, starts_to_climb_out};
 use crate::format::Format;
 use crate::format::redirects::placeholders;
 use crate::page::Link;
 use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Site, Style, Target};
+use crate::source::Overlay;
 use crate::text;
 
 pub(super) struct Future {
@@ -40,20 +40,17 @@ impl Moves<'_> {
             return;
         }
         let absolute =
-            |(from, to): (&PathBuf, &PathBuf)| (site.root().join(from), site.root().join(to));
-        let mut files = MovedFiles {
-            beneath: site.shared_files(),
-            new_by_old: self.new_by_old.iter().map(absolute).collect(),
-            old_by_new: self.old_by_new.iter().map(absolute).collect(),
-            texts: Default::default(),
-        };
-        let arrivals = files.old_by_new.keys().filter_map(|new| site.locate(new));
+            |(old, new): &(PathBuf, PathBuf)| (site.root().join(old), site.root().join(new));
+        let pairs: Vec<_> = self.relocations.0.iter().map(absolute).collect();
+        let future_over = |files| site.over(Arc::new(MovedFiles::new(files, &pairs)));
+        let arrivals = pairs.iter().filter_map(|(_, new)| site.locate(new));
         let shadowed: HashSet<_> =
             arrivals.flat_map(|new| site.stand_ins(new, false).unwrap_or_default()).collect();
 
         // Other links will pass through the rules as they are once repaired.
         self.future =
-            Some(Future { site: site.over(Arc::new(files.clone())), shadowed: shadowed.clone() });
+            Some(Future { site: future_over(site.shared_files()), shadowed: shadowed.clone() });
+        let edited = Overlay::new(site.shared_files());
         for file in rules {
             let repaired = |document: &Document| {
                 let is_direct = |link: &Link| {
@@ -63,10 +60,11 @@ impl Moves<'_> {
                     self.repairs(document).into_iter().filter(|(link, _)| is_direct(link));
                 text::apply(document.text, &text::combine(repairs.filter_map(|(_, edits)| edits)).0)
             };
-            let text = Reader::new(site).open(file, repaired).ok();
-            files.texts.extend(text.map(|text| (site.absolute_path(file), text.into())));
+            if let Ok(text) = Reader::new(site).open(file, repaired) {
+                edited.set(&site.absolute_path(file), text.into());
+            }
         }
-        self.future = Some(Future { site: site.over(Arc::new(files)), shadowed });
+        self.future = Some(Future { site: future_over(Arc::new(edited)), shadowed });
     }
 
     /// The rules in the host's own settings, which are not edited, whose destinations move.

@@ -4,26 +4,41 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::translate;
+use super::Relocations;
 use crate::site::{Content, Entry, Files, Kind};
+use crate::source::{real_entry, real_location};
 
-/// All paths are absolute.
-#[derive(Clone)]
-pub(super) struct MovedFiles {
-    pub(super) beneath: Arc<dyn Files>,
-    pub(super) new_by_old: HashMap<PathBuf, PathBuf>,
-    pub(super) old_by_new: HashMap<PathBuf, PathBuf>,
-    /// What edited files will hold, by their old paths.
-    pub(super) texts: HashMap<PathBuf, Arc<str>>,
+pub struct MovedFiles {
+    beneath: Arc<dyn Files>,
+    /// By real paths, as a move also shows in every symbolic link to its folder.
+    relocations: Relocations,
 }
 
 impl MovedFiles {
+    /// `pairs` are absolute old and new paths.
+    pub fn new(beneath: Arc<dyn Files>, pairs: &[(PathBuf, PathBuf)]) -> Self {
+        let real = |path: &Path| real_entry(&*beneath, path);
+        let relocations =
+            Relocations(pairs.iter().map(|(old, new)| (real(old), real(new))).collect());
+        Self { beneath, relocations }
+    }
+
     /// Where the file that will be at `path` is now.
     fn origin(&self, path: &Path) -> Option<PathBuf> {
-        let stays = || translate(&self.new_by_old, path).is_none().then(|| path.to_owned());
-        translate(&self.old_by_new, path).or_else(stays)
+        if self.relocations.0.is_empty() {
+            return Some(path.to_owned());
+        }
+        let real = real_entry(&*self.beneath, path);
+        let origin = self.relocations.origin(&real)?;
+        Some(if origin == real { path.to_owned() } else { origin })
+    }
+
+    /// The names that moves bring into a folder, by its real path.
+    fn arrivals<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a std::ffi::OsStr> {
+        self.relocations
+            .0
+            .iter()
+            .filter_map(move |(_, new)| new.strip_prefix(folder).ok()?.iter().next())
     }
 }
 
@@ -31,33 +46,32 @@ impl Files for MovedFiles {
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         let listed = self.origin(folder).and_then(|origin| self.beneath.list(&origin).ok());
         let mut entries = listed.unwrap_or_default();
-        entries.retain(|entry| self.origin(&folder.join(&entry.name)).is_some());
-        let arriving =
-            self.old_by_new.keys().filter_map(|new| new.strip_prefix(folder).ok()?.iter().next());
-        entries.extend(
-            arriving
-                .map(|name| Entry { name: name.to_owned(), kind: self.kind(&folder.join(name)) }),
-        );
+        let real = real_location(&*self.beneath, folder);
+        let leaving = self.relocations.0.iter().filter(|(old, _)| old.parent() == Some(&real));
+        for (old, _) in leaving {
+            entries.retain(|entry| Some(&*entry.name) != old.file_name());
+        }
+        for name in self.arrivals(&real) {
+            entries.push(Entry { name: name.to_owned(), kind: self.kind(&folder.join(name)) });
+        }
         Ok(entries)
     }
 
     fn kind(&self, path: &Path) -> Kind {
-        match self.origin(path).map_or(Kind::Missing, |origin| self.beneath.kind(&origin)) {
-            Kind::Missing if self.old_by_new.keys().any(|new| new.starts_with(path)) => {
-                Kind::Folder
-            }
-            kind => kind,
+        let kind = self.origin(path).map_or(Kind::Missing, |origin| self.beneath.kind(&origin));
+        if kind == Kind::Missing
+            && self.arrivals(&real_entry(&*self.beneath, path)).next().is_some()
+        {
+            return Kind::Folder;
         }
+        kind
     }
 
     fn read<'a>(&self, file: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
-        let origin = self.origin(file).ok_or(io::ErrorKind::NotFound)?;
-        match self.texts.get(&origin) {
-            Some(text) => Ok(Content::Text(text.clone())),
-            None => self.beneath.read(&origin, buffer),
-        }
+        self.beneath.read(&self.origin(file).ok_or(io::ErrorKind::NotFound)?, buffer)
     }
 
+    /// The real path that the file has now.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.beneath.real_path(&self.origin(path).ok_or(io::ErrorKind::NotFound)?)
     }

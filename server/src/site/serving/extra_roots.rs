@@ -28,6 +28,10 @@ impl Mount {
 }
 
 impl Serving {
+    pub fn add_extra_root(&mut self, folder: PathBuf) {
+        self.mounts.push(Mount::new(&ExtraRoot { folder, served_at: String::new() }));
+    }
+
     pub fn extra_roots(&self) -> impl Iterator<Item = &Path> {
         self.mounts.iter().map(|mount| mount.folder.as_path())
     }

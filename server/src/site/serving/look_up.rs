@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 
 use super::conventions::SlashedPage;
-use crate::site::{FileId, Form, ROOT, Site, Target};
+use crate::site::{FileId, Form, Site, Target};
 
 /// What one folder has for a path, and how many of the path's segments it lacks.
 struct Found(Target, usize);
@@ -25,17 +26,22 @@ impl Site {
         })
     }
 
-    /// The folder that `/` means on a page: with an inferred root, the outermost on the way to
-    /// the page that holds an index page, so that `public/` in a repository just works.
-    pub fn web_root(&self, page: FileId) -> FileId {
-        // A folder's README is no sign of a site, and extra roots are placed from the root.
-        let has_home = |folder| {
-            self.index_page(folder).is_some_and(|index| !self.file_name(index).ends_with(b".md"))
-        };
-        if !self.serving.is_inferred || !self.serving.mounts.is_empty() || has_home(ROOT) {
-            return ROOT;
+    /// The file that a missing path leads to if its first folders are where the site is served, and
+    /// the path of those folders.
+    pub fn file_without_base(&self, missing: FileId) -> Option<(FileId, &Path)> {
+        const DEEPEST_BASE: usize = 3;
+
+        let web_root = self.web_root(missing);
+        let path = self.path(missing).strip_prefix(self.path(web_root)).ok()?;
+        let mut rest = path.iter();
+        for _ in 0..DEEPEST_BASE {
+            rest.next()?;
+            let url = self.serving.url_of(rest.as_path());
+            if let Some(file) = self.look_up(web_root, self.serving.path_within(&url)?).file() {
+                return Some((file, path.ancestors().nth(rest.count())?));
+            }
         }
-        self.ancestors(page).filter(|&folder| has_home(folder)).last().unwrap_or(ROOT)
+        None
     }
 
     /// The file for `path` when the folder `mount` is served, and the extra roots with it.

@@ -1,0 +1,113 @@
+//! What a project's own files say about how its site is served.
+
+mod address;
+mod host;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use self::address::Address;
+use self::host::HostFile;
+use crate::config::{Host, NamePart, SiteOptions, SiteUrl};
+use crate::site::{FileId, ROOT, Serving, Site};
+use crate::source::relative_name;
+
+/// Only what the options leave open.
+pub struct Stated {
+    /// The folder that is served as the root.
+    home: PathBuf,
+    host: Option<HostFile>,
+    address: Option<Address>,
+}
+
+impl Stated {
+    /// `home` is the folder of `site` that is served as the root.
+    pub(super) fn about(site: &Site, home: FileId, options: &SiteOptions) -> Self {
+        let host = if options.host.is_none() { HostFile::find(site, home) } else { None };
+        let address = if options.site_url.is_none() { Address::find(site, home) } else { None };
+        Self { home: site.absolute_path(home), host, address }
+    }
+
+    /// Whether it says more than the project around `folder` does for all its sites.
+    pub(super) fn is_particular_to(&self, folder: &Path) -> bool {
+        let is_inside = |host: &HostFile| {
+            !folder.starts_with(host.folder()) || host.published.as_ref() == Some(&self.home)
+        };
+        self.address.is_some() || self.host.as_ref().is_some_and(is_inside)
+    }
+
+    pub fn complete(&self, options: &SiteOptions) -> SiteOptions {
+        let mut options = options.clone();
+        options.host = options.host.or(self.host.as_ref().map(|file| file.host));
+        if let Some(address) = &self.address {
+            options.site_url = Some(SiteUrl(address.url.clone()));
+            let may_lack_them = matches!(options.host, None | Some(Host::Vercel));
+            if address.has_clean_urls && may_lack_them && options.fallback_extensions.is_empty() {
+                options.fallback_extensions.push(NamePart("html".to_owned()));
+            }
+        }
+        options
+    }
+
+    /// A sentence for each thing that was recognised. Files are named as seen from `folder`.
+    pub fn notes(&self, folder: &Path) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(HostFile { host, path, .. }) = &self.host {
+            notes.push(format!("host: {host}, from {}", relative_name(path, folder)));
+        }
+        if let Some(Address { url, file, .. }) = &self.address {
+            let origin = match file {
+                Some(file) => relative_name(file, folder),
+                None => "the pages' canonical links".to_owned(),
+            };
+            notes.push(format!("site URL: {url}, from {origin}"));
+        }
+        notes
+    }
+
+    pub(super) fn serving(
+        &self,
+        site: &Site,
+        options: &SiteOptions,
+        folder: &Path,
+    ) -> Result<Serving> {
+        let mut serving = Serving::new(&self.complete(options));
+        serving.is_url_recognised = self.address.is_some();
+        serving.notes = self.notes(folder);
+        let published = self.host.as_ref().and_then(|host| host.published.as_ref());
+        let inside = published.and_then(|published| published.strip_prefix(site.root()).ok());
+        serving.published = inside.map(Path::to_owned);
+        serving.read_host_files(&self.home, site.files()).map_err(anyhow::Error::msg)?;
+        serving.host_files.extend(HostFile::places(&self.home));
+        Ok(serving)
+    }
+}
+
+/// The outermost folders that hold a home page that is no template.
+pub(super) fn homes(site: &Site) -> Vec<FileId> {
+    const DEEPEST: usize = 3;
+    const MOST_FOLDERS: usize = 256;
+
+    if !site.serving.is_inferred
+        || site.serving.extra_roots().next().is_some()
+        || site.has_home(ROOT)
+    {
+        return vec![ROOT];
+    }
+    let mut homes = Vec::new();
+    let mut folders = vec![ROOT];
+    for _ in 0..DEEPEST {
+        folders = folders.iter().flat_map(|&folder| site.subfolders(folder)).collect();
+        folders.truncate(MOST_FOLDERS);
+        for folder in folders.extract_if(.., |folder| site.has_home(*folder)) {
+            let Some(index) = site.index_page(folder) else { continue };
+            if site.peek(index, |_, page| page.is_template) != Some(true) {
+                homes.push(site.web_root(index));
+            }
+        }
+    }
+    homes.sort_unstable_by_key(|&home| site.path(home));
+    homes.dedup_by(|inner, outer| site.path(*inner).starts_with(site.path(*outer)));
+    homes
+}

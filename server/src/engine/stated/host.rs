@@ -1,0 +1,79 @@
+//! The host, by the file of settings that a project keeps for it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::address::CNAME;
+use crate::config::Host;
+use crate::site::{FileId, Kind, Site, read_text};
+use crate::source::{normalise, project_folders};
+
+/// Of several in one folder the first counts, as its host serves the most paths.
+const FILES: [(&str, Host); 5] = [
+    ("netlify.toml", Host::Netlify),
+    ("wrangler.toml", Host::CloudflarePages),
+    ("wrangler.jsonc", Host::CloudflarePages),
+    ("wrangler.json", Host::CloudflarePages),
+    ("vercel.json", Host::Vercel),
+];
+
+/// Where each host's settings name the folder that is served.
+const PUBLISHED: [&str; 4] =
+    ["/build/publish", "/outputDirectory", "/pages_build_output_dir", "/assets/directory"];
+
+pub(super) struct HostFile {
+    pub host: Host,
+    pub path: PathBuf,
+    pub published: Option<PathBuf>,
+}
+
+impl HostFile {
+    /// The nearest, for the site that is served from `home`.
+    pub fn find(site: &Site, home: FileId) -> Option<Self> {
+        let folder = site.absolute_path(home);
+        for above in project_folders(&folder) {
+            let mut files = FILES.iter().map(|&(name, host)| (above.join(name), host));
+            if let Some(file) = files.find_map(|(path, host)| Self::read(site, path, host)) {
+                return Some(file);
+            }
+        }
+        // Other hosts take a CNAME too, and a `_redirects` file shows that it is one of those.
+        site.existing_child(home, CNAME.as_bytes())?;
+        let pages = Self { host: Host::GithubPages, path: folder.join(CNAME), published: None };
+        site.redirects_file(home).is_none().then_some(pages)
+    }
+
+    /// Every path at which a file would be found.
+    pub fn places(home: &Path) -> impl Iterator<Item = PathBuf> {
+        let places =
+            project_folders(home).flat_map(|above| FILES.map(|(name, _)| above.join(name)));
+        places.chain([home.join(CNAME)])
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    fn read(site: &Site, path: PathBuf, host: Host) -> Option<Self> {
+        if site.files().kind(&path) != Kind::File {
+            return None;
+        }
+        // A fault in a file whose rules matter is reported when those are read.
+        let text = read_text(site.files(), &path).unwrap_or_default();
+        let settings: Value = if path.extension()? == "toml" {
+            toml::from_str(&text).unwrap_or_default()
+        } else {
+            jsonc_parser::parse_to_serde_value(&text, &Default::default()).unwrap_or_default()
+        };
+        let written = |key: &str| settings.pointer(key)?.as_str();
+        let base =
+            path.with_file_name(written("/build/base").unwrap_or_default().trim_matches('/'));
+        let published = PUBLISHED.into_iter().find_map(written);
+        let published =
+            published.map(|folder| normalise(&base.join(folder.trim_start_matches('/'))));
+        let is_only_a_program =
+            host == Host::CloudflarePages && published.is_none() && written("/main").is_some();
+        (!is_only_a_program).then_some(Self { host, path, published })
+    }
+}
