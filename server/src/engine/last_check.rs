@@ -109,7 +109,10 @@ impl Comparison<'_> {
                         && self.keeps_anchor((link, target), (new, targets[next]))
                 }),
                 // An image goes with the broken link around it, if that is removed.
-                (Target::File(..), None) => span.is_empty() && link.kind != LinkKind::Hyperlink,
+                (Target::File(..), None) => {
+                    !finds_anchor(self.now, (link, target))
+                        || (span.is_empty() && link.kind != LinkKind::Hyperlink)
+                }
                 (Target::External, Some(new))
                     if is_relative(link) && base.url != document.base.url =>
                 {
@@ -150,16 +153,18 @@ impl Comparison<'_> {
     }
 
     fn keeps_anchor(&self, before: (&Link, Target), after: (&Link, Target)) -> bool {
-        let finds_anchor = |site: &Site, (link, target): (&Link, Target)| {
-            let fragment = link.fragment().and_then(Fragment::parse);
-            let Some((fragment, file)) = fragment.zip(target.file()) else { return true };
-            let has = |outline: &Outline| outline.anchors.satisfy(&fragment);
-            !target.keeps_fragment() || site.lacking(file, has).is_none()
-        };
         let is_untouched =
             self.intent != Intent::RenameAnchor && before.0.fragment() == after.0.fragment();
         is_untouched || !finds_anchor(self.now, before) || finds_anchor(&self.future, after)
     }
+}
+
+/// True too for a link that needs none.
+fn finds_anchor(site: &Site, (link, target): (&Link, Target)) -> bool {
+    let fragment = link.fragment().and_then(Fragment::parse);
+    let Some((fragment, file)) = fragment.zip(target.file()) else { return true };
+    let has = |outline: &Outline| outline.anchors.satisfy(&fragment);
+    !target.keeps_fragment() || site.lacking(file, has).is_none()
 }
 
 fn is_relative(link: &Link) -> bool {

@@ -188,8 +188,8 @@ impl Plan {
             return Ok(());
         }
         let mut message = format!(
-            "nothing was changed, as {} would break:",
-            text::count(self.breaks.len(), "link")
+            "nothing was changed, as links would break in {}:",
+            text::count(self.breaks.len(), "place")
         );
         for sentence in self.breaks.iter().take(MOST_NAMED) {
             message += &format!("\n  {sentence}");

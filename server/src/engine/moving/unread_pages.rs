@@ -17,7 +17,7 @@ const LINK_STARTS: &str = r#"(?x)
     | \b(?i:href|src|srcset|action|poster|to)\s*=\s*\{?["']?
     | :(?:doc|download):` | \b(?:link|xref): | \{%-?\s*link\s+"#;
 /// What stands before a URL that is a link only if it looks like a path.
-const PATH_STARTS: &str = r#"["'(<>}] | ::\x20? | [:,]\x20"#;
+const PATH_STARTS: &str = r#"["'(}] | [?%]> | (?:\x20|<)< | ::\x20? | [:,]\x20"#;
 const URL: &str = r#"[^\s"'`<>()\[\]{}|,]+"#;
 
 /// Each has one group, the URL, and says whether that is surely a link.
@@ -110,7 +110,8 @@ fn urls(file_name: &[u8], text: &str) -> Vec<Span> {
             // An editor's own support for the language follows imports.
             let before = text[..url.start()].trim_end_matches(['"', '\'', '(', ' ']);
             let is_import = ["from", "import"].iter().any(|word| before.ends_with(word));
-            if is_sure || (url.as_str().contains(['.', '/']) && !is_import) {
+            let is_end_tag = text[..url.start()].ends_with('<') && url.as_str().starts_with('/');
+            if is_sure || (url.as_str().contains(['.', '/']) && !is_import && !is_end_tag) {
                 spans.push(Span::new(url.start(), url.end()));
             }
         }

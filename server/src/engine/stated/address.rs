@@ -41,12 +41,8 @@ impl Address {
         const FIRST_FEW: usize = 4;
 
         let may_have_one = |&page: &FileId| {
-            let says_so = |word: &[u8]| word.eq_ignore_ascii_case(b"anonical");
-            site.text(page).is_ok_and(|text| {
-                let bytes = text.as_bytes();
-                let head = &bytes[..memchr::memmem::find(bytes, b"<body").unwrap_or(bytes.len())];
-                head.windows(b"anonical".len()).any(says_so)
-            })
+            site.text(page)
+                .is_ok_and(|text| text.contains("anonical") || text.contains("CANONICAL"))
         };
         let first_few = site.some_pages_in(home, FIRST_FEW);
         if !first_few.is_empty() && !first_few.iter().any(may_have_one) {
