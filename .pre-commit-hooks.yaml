@@ -1,8 +1,9 @@
 # Each hook checks the whole site: renaming or deleting one file breaks pages that are not in the commit.
 - id: linkwright
   name: linkwright
-  description: Check the site's links. Builds linkwright with Cargo on first use.
+  description: Check the site's links. Builds linkwright with Rust 1.100 on first use.
   language: rust
+  language_version: "1.100"
   entry: linkwright check
   pass_filenames: false
   always_run: true

@@ -15,7 +15,7 @@ inputs:
     description: Where to run
     default: "."
   binary:
-    description: A linkwright that is installed already. By default it is built from this action's source, and cached.
+    description: A linkwright that is installed already. By default it is built from this action's source with Rust 1.100, and cached.
     default: ""
 
 runs:
@@ -32,18 +32,21 @@ runs:
 
     - id: cache
       if: inputs.binary == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/linkwright
         key: linkwright-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/linkwright"
+      # The runner's own Rust may be older than linkwright needs.
+      run: |
+        rustup toolchain install 1.100 --profile minimal --no-self-update
+        cargo +1.100 install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/linkwright"
 
     # Saved here, as a job that finds broken links would save nothing at its end.
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/linkwright
         key: ${{ steps.cache.outputs.cache-primary-key }}

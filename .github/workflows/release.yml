@@ -30,19 +30,19 @@ jobs:
       PLATFORM: ${{ matrix.platform }}
       LINKWRIGHT: ${{ github.workspace }}/target/${{ matrix.target }}/release/linkwright${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version-file: .node-version
       - name: Install the compiler for a static binary
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - name: Build
         run: |
-          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          cargo +stable build --release --locked --target "$TARGET"
+          rustup toolchain install 1.100 --profile minimal --target "$TARGET" --no-self-update
+          cargo +1.100 build --release --locked --target "$TARGET"
       - name: Compare the version with the tag
         if: github.ref_type == 'tag'
         run: test "$("$LINKWRIGHT" --version)" = "linkwright ${GITHUB_REF_NAME#v}"
@@ -54,7 +54,7 @@ jobs:
           npm ci
           npm run package -- --target "$PLATFORM"
           mv ./*.vsix "../dist/linkwright-$PLATFORM.vsix"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: dist/*
@@ -67,7 +67,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Make a draft release

@@ -6,9 +6,8 @@ import os from "node:os";
 import path from "node:path";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 
-export const repository = fileURLToPath(new URL("../..", import.meta.url));
+export const repository = path.resolve(import.meta.dirname, "../..");
 const original = path.join(repository, "tests/editors/site");
 const binary = path.resolve(
   process.env.LINKWRIGHT ?? path.join(repository, "target/debug/linkwright"),
@@ -42,6 +41,13 @@ export class Sandbox {
   write(name, text) {
     fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
     fs.writeFileSync(this.path(name), text);
+  }
+
+  /** The text of every file of the site, by its path. */
+  contents() {
+    const isFile = (name) => fs.statSync(this.path(name), { throwIfNoEntry: false })?.isFile();
+    const names = fs.globSync("**", { cwd: this.site }).filter(isFile);
+    return Object.fromEntries(names.map((name) => [name, this.read(name)]));
   }
 
   /** An editor that is still ending may write a file, which `rm`'s own retries do not list. */

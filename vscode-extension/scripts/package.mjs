@@ -4,12 +4,11 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 
-const extension = fileURLToPath(new URL("..", import.meta.url));
+const extension = path.dirname(import.meta.dirname);
 const repository = path.dirname(extension);
 const dist = path.join(extension, "dist");
 const host = `${process.platform}-${process.arch}`;
@@ -64,6 +63,7 @@ async function main() {
     bundle: true,
     minify: true,
     platform: "node",
+    // The Node inside the oldest VS Code that `engines.vscode` allows.
     target: "node20",
     external: ["vscode"],
   });
