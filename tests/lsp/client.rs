@@ -229,6 +229,14 @@ impl Client {
         self.heard.iter().any(|message| message.to_string().contains(words))
     }
 
+    /// Waits for a message with these words, which may come after the answer that caused it.
+    #[track_caller]
+    pub fn hear(&mut self, words: &str) {
+        while !self.has_heard(words) {
+            self.receive();
+        }
+    }
+
     pub fn notify(&mut self, method: &str, params: Value) {
         self.send(json!({"method": method, "params": params}));
     }

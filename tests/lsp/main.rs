@@ -4,6 +4,7 @@ mod actions;
 pub mod client;
 mod diagnostics;
 mod edits;
+mod moves;
 mod navigation;
 #[path = "../support/random.rs"]
 mod random;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
+use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 
 use super::state::{State, folder_of};
-use super::{external, rename};
+use super::{external, moves, uri};
 use crate::config::{CheckFormat, CheckOptions, Options};
 use crate::engine::fix::{self, Pruning, Recipe, Restyling};
 use crate::engine::write::Plan;
@@ -18,10 +18,11 @@ use crate::progress::Progress;
 use crate::report::{self, Summary};
 
 pub const FIX_SITE: &str = "linkwright.fixSite";
-pub const NAMES: [&str; 7] = [
+pub const NAMES: [&str; 8] = [
     "linkwright.checkWorkspace",
     "linkwright.checkExternal",
     "linkwright.moveFile",
+    "linkwright.repairMoved",
     "linkwright.siteMap",
     "linkwright.extractLinks",
     "linkwright.export",
@@ -35,6 +36,11 @@ struct Arguments {
     output: Option<Url>,
     from: Option<Url>,
     to: Option<Url>,
+    /// Whether to move although links break.
+    force: bool,
+    /// What has been moved, and the files that need no repair.
+    files: Vec<FileRename>,
+    except: Vec<Url>,
     safe_fixes: bool,
     prune: Option<Pruning>,
     style: Option<Restyling>,
@@ -70,6 +76,9 @@ pub fn execute(
             ("Checking external links", &|| check(state, &arguments, true, progress))
         }
         "linkwright.moveFile" => ("Moving", &|| move_file(state, &arguments, progress)),
+        "linkwright.repairMoved" => {
+            ("Repairing links", &|| repair_moved(state, &arguments, progress))
+        }
         "linkwright.siteMap" => {
             ("Drawing the site map", &|| export("map", engine::documents::site_map))
         }
@@ -203,10 +212,17 @@ fn move_file(state: &State, arguments: &Arguments, progress: &Progress) -> Resul
     let (from, to) =
         arguments.from.as_ref().zip(arguments.to.as_ref()).context("give `from` and `to`")?;
     let pair = (state.path_of(from)?, state.path_of(to)?);
-    let (plan, command) =
-        rename::plan_moves(state, &[pair], progress)?.context("that file is in no site")?;
-    state.apply(&plan, &command)?;
-    Ok(json!({"changes": plan.changes(), "files": plan.edits.len()}))
+    Ok(counts(&moves::move_file(state, pair, arguments.force, progress)?))
+}
+
+fn repair_moved(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
+    let except: Vec<_> = arguments.except.iter().filter_map(uri::to_path).collect();
+    let plan = moves::repair_moved(state, &arguments.files, &except, progress);
+    Ok(counts(&plan.context("Links were not repaired")?))
+}
+
+fn counts(plan: &Plan) -> Value {
+    json!({"changes": plan.changes(), "files": plan.edits.len()})
 }
 
 fn export(
@@ -256,9 +272,10 @@ fn fix_site(state: &State, arguments: &Arguments, progress: &Progress) -> Result
             )?);
         }
     }
-    match plan.edits.is_empty() {
-        true => state.tell_notes(&plan.left),
-        false => state.apply(&plan, "linkwright fix")?,
+    if plan.edits.is_empty() && plan.breaks.is_empty() {
+        state.tell_notes(&plan.left);
+    } else {
+        state.apply(&plan, "linkwright fix")?;
     }
-    Ok(json!({"changes": plan.changes(), "files": plan.edits.len()}))
+    Ok(counts(&plan))
 }

@@ -39,6 +39,9 @@ impl State {
         // The entry stays locked until the text is in place, so a version is never seen without it.
         let entry = self.documents.entry(path.to_owned()).insert(document);
         self.files.set(path, item.text.into());
+        if self.abilities.opens_only_saved_files {
+            self.files.mark_saved(path);
+        }
         self.text_changed(path);
         drop(entry);
         self.foreground.file_changed_if_unsaved(path);

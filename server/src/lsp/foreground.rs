@@ -154,6 +154,7 @@ impl State {
         work.starts_over |= work.on_disk.iter().any(is_settings);
         let is_a_folder = |path: &PathBuf| path.is_dir() && self.folder_holding(path).is_some();
         work.starts_over |= self.sites.has_complaints() && work.on_disk.iter().any(is_a_folder);
+        work.starts_over |= work.on_disk.iter().any(|path| self.sites.complains_of(path));
         for live in &sites {
             let change = work
                 .on_disk

@@ -63,22 +63,20 @@ impl State {
         result
     }
 
-    /// Shows the first few notes, and logs them all.
     pub fn tell_notes(&self, notes: &[String]) {
-        const SHOWN: usize = 3;
-        if notes.len() > SHOWN {
-            self.wait(self.client.log_message(MessageType::WARNING, notes.join("\n")));
-            self.tell(
-                MessageType::WARNING,
-                &format!(
-                    "{}. The log has {} more.",
-                    notes[..SHOWN].join(". "),
-                    notes.len() - SHOWN
-                ),
-            );
-        } else if !notes.is_empty() {
-            self.tell(MessageType::WARNING, &notes.join(". "));
+        if !notes.is_empty() {
+            self.tell(MessageType::WARNING, &self.first_few(notes));
         }
+    }
+
+    /// As many notes as fit in a message. If there are more, all are logged.
+    pub fn first_few(&self, notes: &[String]) -> String {
+        const SHOWN: usize = 3;
+        if notes.len() <= SHOWN {
+            return notes.join(". ");
+        }
+        self.wait(self.client.log_message(MessageType::WARNING, notes.join("\n")));
+        format!("{}. The log has {} more.", notes[..SHOWN].join(". "), notes.len() - SHOWN)
     }
 
     fn create_token(&self) -> Option<ProgressToken> {

@@ -16,6 +16,7 @@ mod foreground;
 mod hover;
 mod jobs;
 mod lifecycle;
+mod moves;
 mod navigation;
 mod positions;
 mod preferences;
@@ -24,6 +25,7 @@ mod server;
 mod sites;
 mod state;
 mod symbols;
+mod unmoved;
 mod uri;
 mod workspace_edit;
 

@@ -28,6 +28,8 @@ pub struct Abilities {
     pub shows_progress: bool,
     pub refreshes_lenses: bool,
     pub has_location_links: bool,
+    /// A document whose file is missing when it is opened has then been deleted, and is not new.
+    pub opens_only_saved_files: bool,
     /// Eglot sends settings from the workspace's `.dir-locals.el`, which a stranger may have written.
     pub relays_workspace_settings: bool,
 }
@@ -85,6 +87,10 @@ impl Abilities {
                 .is_some_and(|lenses| lenses.refresh_support == Some(true)),
             has_location_links: definition
                 .is_some_and(|definition| definition.link_support == Some(true)),
+            opens_only_saved_files: params
+                .initialization_options
+                .as_ref()
+                .is_some_and(|options| options["opensOnlySavedFiles"] == true),
             relays_workspace_settings: params
                 .client_info
                 .as_ref()

@@ -1,18 +1,15 @@
-//! Renaming an anchor, and moving files.
+//! Renaming an anchor.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tower_lsp::lsp_types::*;
 
 use super::state::{State, Subject};
-use super::uri;
+use super::workspace_edit::shell_word;
 use crate::engine::moving;
-use crate::engine::write::Plan;
-use crate::format::Format;
 use crate::page::Fragment;
-use crate::progress::{Cancelled, Progress};
+use crate::progress::Progress;
 use crate::refactor::rename::Renaming;
 use crate::site::{AnchorKey, FileId};
 use crate::source::relative_name;
@@ -71,8 +68,10 @@ pub fn anchor(
     params: RenameParams,
     progress: &Arc<Progress>,
 ) -> Result<Option<WorkspaceEdit>> {
+    state.foreground.settle();
     state.at(&params.text_document_position, |subject, offset| {
         let Some(anchor) = subject.named_anchor_at(offset) else { return Ok(None) };
+        state.site_to_edit(subject.path).context("nothing was renamed")?;
         let new = params.new_name.trim();
         let renaming = Renaming {
             page: anchor.page,
@@ -96,96 +95,4 @@ pub fn anchor(
         state.tell_notes(&plan.left);
         Ok(Some(edit))
     })
-}
-
-/// The client moves the files whatever the answer, so a refusal is told to the user.
-pub fn files(
-    state: &Arc<State>,
-    params: RenameFilesParams,
-    progress: &Arc<Progress>,
-) -> Result<Option<WorkspaceEdit>> {
-    let path = |uri: &str| uri::to_path(&Url::parse(uri).ok()?);
-    let pairs: Vec<_> = params
-        .files
-        .iter()
-        .filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri)))
-        .collect();
-    let repair = || {
-        let Some((mut plan, command)) = plan_moves(state, &pairs, progress)? else {
-            return Ok(None);
-        };
-        plan.moves.clear();
-        let edit =
-            (!plan.edits.is_empty()).then(|| state.workspace_edit(&plan, &command)).transpose()?;
-        // Most files that move in a project are code, and no concern of its site.
-        if edit.is_some()
-            || pairs.iter().any(|(old, _)| Format::of(old.as_os_str().as_encoded_bytes()).is_some())
-        {
-            state.tell_notes(&plan.left);
-        }
-        anyhow::Ok(edit)
-    };
-    repair().inspect_err(|error| {
-        if !error.is::<Cancelled>() {
-            state.tell(
-                MessageType::ERROR,
-                &format!("Links were not repaired, so undo the move: {error:#}"),
-            );
-        }
-    })
-}
-
-/// The plan, and the command that does the same. `None` if nothing in a site moves.
-pub fn plan_moves(
-    state: &State,
-    pairs: &[(PathBuf, PathBuf)],
-    progress: &Progress,
-) -> Result<Option<(Plan, String)>> {
-    state.foreground.settle();
-    let in_one_site = |pair: &(PathBuf, PathBuf)| {
-        let (from, _) = state.locate(&pair.0)?;
-        let enters_another = state
-            .sites_at(&from.folder)
-            .iter()
-            .any(|to| !Arc::ptr_eq(to, &from) && pair.1.starts_with(to.site().root()));
-        if enters_another && from.site().serving.is_inferred {
-            state.tell_notes(&[format!(
-                "{} enters a site, and its links are left as they are",
-                relative_name(&pair.0, &from.folder)
-            )]);
-            return None;
-        }
-        Some((from, pair.clone()))
-    };
-    let located = pairs.iter().filter_map(in_one_site);
-    let (mut located, mut plan): (Vec<_>, _) = (located.collect(), Plan::default());
-    let Some((first, (old, new))) = located.first() else { return Ok(None) };
-    let word = |path| shell_word(&relative_name(path, &first.folder));
-    let command = format!("linkwright mv {} {}", word(old), word(new));
-    located.sort_by_key(|(live, _)| Arc::as_ptr(live));
-    for in_one_site in located.chunk_by(|a, b| Arc::ptr_eq(&a.0, &b.0)) {
-        let (live, pairs) = (
-            &in_one_site[0].0,
-            in_one_site.iter().map(|(_, pair)| pair.clone()).collect::<Vec<_>>(),
-        );
-        plan.extend(moving::plan_moves(
-            &live.project,
-            &pairs,
-            moving::Occupied::Refuse,
-            &state.request(&live.folder),
-            progress,
-        )?);
-    }
-    Ok(Some((plan, command)))
-}
-
-/// Text that stays one word when the user pastes it into a shell.
-fn shell_word(text: &str) -> String {
-    match text
-        .chars()
-        .all(|c| c.is_alphanumeric() || "/._".contains(c) || (c == '-' && !text.starts_with('-')))
-    {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
 }

@@ -13,8 +13,9 @@ use tower_lsp::{Client, LanguageServer};
 use super::background::Chore;
 use super::preferences::{Abilities, Preferences};
 use super::state::{State, surviving};
+use super::workspace_edit::WouldBreak;
 use super::{
-    code_actions, code_lens, commands, completion, hover, navigation, rename, symbols, uri,
+    code_actions, code_lens, commands, completion, hover, moves, navigation, rename, symbols, uri,
 };
 use crate::progress::{Cancelled, Progress};
 use crate::source::Notice;
@@ -56,13 +57,13 @@ impl Backend {
             tokio::task::spawn_blocking(move || surviving(|| handler(&state, params, &progress)))
                 .await;
         result.map_err(|_| Error::internal_error())?.map_err(|error| {
-            match error.is::<Cancelled>() {
-                true => Error::request_cancelled(),
-                false => Error {
-                    code: ErrorCode::ServerError(-32803),
-                    message: format!("{error:#}").into(),
-                    data: None,
-                },
+            if error.is::<Cancelled>() {
+                return Error::request_cancelled();
+            }
+            Error {
+                code: ErrorCode::ServerError(-32803),
+                message: format!("{error:#}").into(),
+                data: error.is::<WouldBreak>().then(|| json!({"breaksLinks": true})),
             }
         })
     }
@@ -162,6 +163,7 @@ impl LanguageServer for Backend {
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         self.changed_on_disk([params.text_document.uri.as_str()]);
         self.notify_about(&params.text_document.uri, |state, path| {
+            state.files.mark_saved(&path);
             state.background.add(Chore::External(path))
         });
     }
@@ -279,7 +281,7 @@ impl LanguageServer for Backend {
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, rename::files).await
+        self.answer(params, moves::will_rename).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -68,9 +68,15 @@ impl LiveSite {
 }
 
 impl Sites {
-    /// Whether a site could not be opened, which any change on disk may mend.
+    /// Whether a site could not be opened.
     pub fn has_complaints(&self) -> bool {
         !self.complaints.lock().is_empty()
+    }
+
+    /// Whether a site could not be opened because of a file of this name, such as a host's.
+    pub fn complains_of(&self, path: &Path) -> bool {
+        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
+        self.complaints.lock().values().any(|complaint| complaint.contains(name))
     }
 
     pub fn all(&self) -> Vec<Arc<LiveSite>> {
@@ -92,6 +98,22 @@ impl State {
             .flatten();
         let serving = named.filter(|live| !live.site().serving.is_inferred);
         serving.chain([own]).find_map(|live| live.site().locate(path).map(|file| (live, file)))
+    }
+
+    /// The site in which to plan an edit at `path`. A fault in the configuration is an error, as
+    /// an edit by a guessed root, or none at all, would break links without a word.
+    pub fn site_to_edit(&self, path: &Path) -> Result<Option<Arc<LiveSite>>> {
+        let Some((live, _)) = self.locate(path) else {
+            let Some(folder) = path.parent() else { return Ok(None) };
+            let own = self.open_sites(folder, Wanted::Own)?.pop();
+            return Ok(own.filter(|live| live.site().locate(path).is_some()));
+        };
+        if live.site().serving.is_inferred {
+            let configured = live.config.as_deref().and_then(Path::parent);
+            let within_workspace = configured.filter(|folder| folder.starts_with(&live.folder));
+            self.require_sites(within_workspace.unwrap_or(&live.folder))?;
+        }
+        Ok(Some(live))
     }
 
     /// The site that holds `folder`, or those that it holds. None if the configuration is at fault.

@@ -1,5 +1,7 @@
 //! A plan as an edit for the client to make.
 
+use std::fmt;
+
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
@@ -8,9 +10,24 @@ use tower_lsp::lsp_types::*;
 use super::state::State;
 use crate::engine::write::{FileEdit, Plan};
 
+/// The refusal of a plan that would break working links. It names the first few.
+#[derive(Debug)]
+pub struct WouldBreak(String);
+
+impl fmt::Display for WouldBreak {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Nothing was changed, as not every link can be repaired: {}", self.0)
+    }
+}
+
+impl std::error::Error for WouldBreak {}
+
 impl State {
     /// `command` does the same on the command line, for what an editor cannot do safely.
     pub fn workspace_edit(&self, plan: &Plan, command: &str) -> Result<WorkspaceEdit> {
+        if !plan.breaks.is_empty() {
+            bail!(WouldBreak(self.first_few(&plan.breaks)));
+        }
         let edits: Vec<_> = plan
             .edits
             .par_iter()
@@ -70,6 +87,18 @@ impl State {
         Ok(())
     }
 
+    /// Turns each edit that an editor cannot make safely into one of the plan's breaks.
+    pub fn set_aside_unsafe_edits(&self, plan: &mut Plan, command: &str) {
+        let faults: Vec<_> =
+            plan.edits.par_iter().map(|edit| self.document_edit(edit, command).err()).collect();
+        for (edit, fault) in std::mem::take(&mut plan.edits).into_iter().zip(faults) {
+            match fault {
+                Some(fault) => plan.breaks.push(format!("{fault:#}")),
+                None => plan.edits.push(edit),
+            }
+        }
+    }
+
     fn document_edit(&self, edit: &FileEdit, command: &str) -> Result<TextDocumentEdit> {
         let (name, version) = (edit.path.display(), self.version_of(&edit.path));
         let convert = |bytes: &[u8], text: &str| {
@@ -96,4 +125,13 @@ impl State {
             edits,
         })
     }
+}
+
+/// Text that stays one word when the user pastes it into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+    if text.chars().all(is_plain) && !text.starts_with('-') {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
 }

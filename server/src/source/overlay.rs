@@ -27,6 +27,11 @@ impl Overlay {
         }
     }
 
+    /// From now on, the buffer is a file only while there is one beneath it.
+    pub fn mark_saved(&self, path: &Path) {
+        self.never_saved.remove(path);
+    }
+
     pub fn remove(&self, path: &Path) {
         self.texts.remove(path);
         self.never_saved.remove(path);
@@ -74,8 +79,14 @@ impl Files for Overlay {
     }
 
     fn read<'a>(&self, file: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
-        let text = self.texts.get(file).map(|text| text.clone());
-        text.map_or_else(|| self.beneath.read(file, buffer), |text| Ok(Content::Text(text)))
+        let Some(text) = self.texts.get(file).map(|text| text.clone()) else {
+            return self.beneath.read(file, buffer);
+        };
+        // An editor keeps the buffer of a file that has gone, and an edit would bring it back.
+        if self.kind(file) == Kind::Missing {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(Content::Text(text))
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {

@@ -1,0 +1,177 @@
+//! Moving files, whether the client does it or the server's own command.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, WorkspaceEdit};
+
+use super::sites::LiveSite;
+use super::state::State;
+use super::unmoved::{Move, Unmoved, path_after};
+use super::uri;
+use super::workspace_edit::shell_word;
+use crate::engine::moving::{self, Occupied};
+use crate::engine::write::Plan;
+use crate::engine::{self, Source};
+use crate::format::{Format, is_template_name, unread_language};
+use crate::progress::{Cancelled, Progress};
+use crate::source::{Overlay, relative_name};
+
+/// The client moves the files whatever the answer, so the user is told all that goes unrepaired.
+pub fn will_rename(
+    state: &Arc<State>,
+    params: RenameFilesParams,
+    progress: &Arc<Progress>,
+) -> Result<Option<WorkspaceEdit>> {
+    let moves = paths(&params.files);
+    let repair = || {
+        let mut plan = plan_moves(state, &moves, Occupied::Replace, progress)?;
+        plan.edits.retain(|edit| !is_replaced(&edit.path, &moves));
+        let command = command_line(state, &moves);
+        keep_possible_repairs(state, &mut plan, &moves, &command);
+        if plan.edits.is_empty() {
+            return Ok(None);
+        }
+        state.workspace_edit(&plan, &command).map(Some)
+    };
+    repair().inspect_err(|error| {
+        let reason = if error.is::<Cancelled>() {
+            "the editor did not wait for the repairs".to_owned()
+        } else {
+            format!("{error:#}")
+        };
+        state.tell(
+            MessageType::ERROR,
+            &format!("Links were not repaired, so undo the move: {reason}"),
+        );
+    })
+}
+
+/// Repairs links after a move that the client made without asking, as an undo is. The files in
+/// `except` are right already.
+pub fn repair_moved(
+    state: &State,
+    files: &[FileRename],
+    except: &[PathBuf],
+    progress: &Progress,
+) -> Result<Plan> {
+    let moves = paths(files);
+    let mut plan = plan_each_site(state, &moves, |live, moves| {
+        let mut request = state.request(&live.folder);
+        let unmoved = Unmoved::new(request.files, moves.to_vec());
+        request.files = Arc::new(Overlay::new(Arc::new(unmoved)));
+        let root = Source::Path(live.site().root().to_owned());
+        let projects = engine::open(&[root], &request, progress)?;
+        let project = projects.first().context("the site cannot be opened")?;
+        moving::plan_moves(project, moves, Occupied::Refuse, &request, progress)
+    })?;
+    for edit in &mut plan.edits {
+        edit.path = path_after(&edit.path, &moves);
+    }
+    plan.edits.retain(|edit| !except.contains(&edit.path));
+    let command = "linkwright fix";
+    keep_possible_repairs(state, &mut plan, &moves, command);
+    if !plan.edits.is_empty() {
+        state.apply(&plan, command)?;
+    }
+    Ok(plan)
+}
+
+/// Unless `force` is set, nothing moves if a link would break.
+pub fn move_file(state: &State, pair: Move, force: bool, progress: &Progress) -> Result<Plan> {
+    state.foreground.settle();
+    state.site_to_edit(&pair.0)?.context("that file is in no site")?;
+    let moves = [pair];
+    let mut plan = plan_moves(state, &moves, Occupied::Refuse, progress)?;
+    if force {
+        plan.left.splice(..0, std::mem::take(&mut plan.breaks));
+    }
+    state.apply(&plan, &command_line(state, &moves))?;
+    Ok(plan)
+}
+
+fn plan_moves(
+    state: &State,
+    moves: &[Move],
+    occupied: Occupied,
+    progress: &Progress,
+) -> Result<Plan> {
+    plan_each_site(state, moves, |live, moves| {
+        moving::plan_moves(&live.project, moves, occupied, &state.request(&live.folder), progress)
+    })
+}
+
+/// One plan, from that of each site in which something moves.
+fn plan_each_site(
+    state: &State,
+    moves: &[Move],
+    plan_site: impl Fn(&LiveSite, &[Move]) -> Result<Plan>,
+) -> Result<Plan> {
+    state.foreground.settle();
+    let mut plan = Plan::default();
+    let mut by_site: Vec<(Arc<LiveSite>, Vec<Move>)> = Vec::new();
+    for pair @ (old, new) in moves {
+        let Some(live) = state.site_to_edit(old)? else { continue };
+        if enters_a_site(state, &live, new) {
+            let name = relative_name(old, &live.folder);
+            plan.breaks.push(format!("{name} enters a site, and its links are left as they are"));
+            plan.moves.push(pair.clone());
+            continue;
+        }
+        match by_site.iter_mut().find(|(known, _)| Arc::ptr_eq(known, &live)) {
+            Some((_, moves)) => moves.push(pair.clone()),
+            None => by_site.push((live, vec![pair.clone()])),
+        }
+    }
+    for (live, moves) in by_site {
+        plan.extend(plan_site(&live, &moves)?);
+    }
+    Ok(plan)
+}
+
+/// Whether a file from outside the configured roots lands in one.
+fn enters_a_site(state: &State, from: &Arc<LiveSite>, new: &Path) -> bool {
+    let holds_it = |to: &Arc<LiveSite>| !Arc::ptr_eq(to, from) && new.starts_with(to.site().root());
+    from.site().serving.is_inferred && state.sites_at(&from.folder).iter().any(holds_it)
+}
+
+/// Leaves only the edits that the client can make, and tells the user of the rest.
+fn keep_possible_repairs(state: &State, plan: &mut Plan, moves: &[Move], command: &str) {
+    plan.moves.clear();
+    state.set_aside_unsafe_edits(plan, command);
+    let breaks = std::mem::take(&mut plan.breaks);
+    let left = std::mem::take(&mut plan.left);
+    if !breaks.is_empty() {
+        let message = format!("Not every link could be repaired: {}", state.first_few(&breaks));
+        state.tell(MessageType::WARNING, &message);
+    }
+    // Most files that move in a project are code, and no concern of its site.
+    if !plan.edits.is_empty() || moves.iter().any(|(old, _)| is_page_source(old)) {
+        state.tell_notes(&left);
+    }
+}
+
+fn is_page_source(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    Format::of(name).is_some() || is_template_name(name) || unread_language(name).is_some()
+}
+
+/// An edit to a file that is about to be replaced could end up in the one that takes its place.
+fn is_replaced(path: &Path, moves: &[Move]) -> bool {
+    moves.iter().any(|(_, new)| path.starts_with(new))
+        && !moves.iter().any(|(old, _)| path.starts_with(old))
+}
+
+fn paths(files: &[FileRename]) -> Vec<Move> {
+    let path = |uri: &str| uri::to_path(&Url::parse(uri).ok()?);
+    files.iter().filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri))).collect()
+}
+
+/// The command that makes the first of the moves.
+fn command_line(state: &State, moves: &[Move]) -> String {
+    let Some((old, new)) = moves.first() else { return String::new() };
+    let folder = state.request(old).folder;
+    let word = |path| shell_word(&relative_name(path, &folder));
+    format!("linkwright mv {} {}", word(old), word(new))
+}
