@@ -10,8 +10,9 @@ import { repository, Sandbox, serveSite, until } from "./support.mjs";
 import { terminal } from "./terminal.mjs";
 
 const folder = path.join(repository, "tests/editors/neovim");
+const files = ["editing", "commands", "moves"].map((name) => path.join(folder, `${name}.lua`));
 
-for (const file of ["editing.lua", "commands.lua"].map((name) => path.join(folder, name))) {
+for (const file of files) {
   for (const [, name] of fs.readFileSync(file, "utf8").matchAll(/^test\('(.+)', function/gm)) {
     test(name, async (context) => {
       const [site, web] = [new Sandbox(), await serveSite()];

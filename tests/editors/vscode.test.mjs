@@ -1,44 +1,12 @@
 // The extension in VS Code. The tests of a group share one window and run in order.
 
 import assert from "node:assert/strict";
-import { after, before, describe, it } from "node:test";
-import { Sandbox, serveSite } from "./support.mjs";
-import { Workbench } from "./workbench.mjs";
+import { describe } from "node:test";
+import { code, PROBLEM, rename, site, test, useWindow, web } from "./window.mjs";
 
 const ACTION = ".action-widget .monaco-list-row.action";
-const PROBLEM = ".markers-panel .monaco-list-row";
 const TOAST = ".notification-toast";
 const SUGGESTION = ".suggest-widget.visible .monaco-list-row";
-
-let site, code, web;
-
-function useWindow(options, prepare) {
-  before(async () => {
-    [site, web] = [new Sandbox(), await serveSite()];
-    prepare?.();
-    code = await Workbench.open(site, options);
-  });
-  after(async () => {
-    await code?.close();
-    web.close();
-    await site.remove();
-  });
-}
-
-function test(name, body) {
-  it(name, async () => {
-    try {
-      await body();
-    } catch (error) {
-      // A window that no longer answers must not hide the first failure.
-      const shown = await code.describe().catch(() => "nothing");
-      await code.screenshot(`failed ${name}`).catch(() => {});
-      await code.tidy().catch(() => {});
-      throw new Error(`The window shows: ${shown}`, { cause: error });
-    }
-    await code.tidy();
-  });
-}
 
 /** Pastes a tag and types in its last attribute, so that no closing quote or tag is raced with. */
 async function typeInto(tag, text) {
@@ -46,12 +14,6 @@ async function typeInto(tag, text) {
   await code.keys.press("ArrowLeft");
   await code.keys.press("ArrowLeft");
   await code.keys.type(text);
-}
-
-async function rename(newName) {
-  await code.keys.press("F2");
-  await code.find(".rename-box input").fill(newName);
-  await code.keys.press("Enter");
 }
 
 async function crawl(url, job) {

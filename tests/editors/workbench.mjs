@@ -110,9 +110,19 @@ export class Workbench {
   }
 
   async quickOpen(typed, row) {
-    await this.keys.press("F1");
-    await this.find(".quick-input-box input").fill(typed);
-    await this.choose(row);
+    const input = this.find(".quick-input-box input");
+    const wanted = this.find(".quick-input-list .monaco-list-row", row);
+    // An editor that opens late takes the focus, which closes the box.
+    await until(`${row} is chosen`, async () => {
+      if (!(await input.isVisible())) await this.keys.press("F1");
+      try {
+        await input.fill(typed, { timeout: 3000 });
+        await wanted.click({ timeout: 6000 });
+        return true;
+      } catch {
+        return false;
+      }
+    });
   }
 
   command = (title) => this.quickOpen(`>${title}`, title);
@@ -146,6 +156,7 @@ export class Workbench {
     const [line, column] = [lines.length, lines.at(-1).length + 1];
     await this.quickOpen(`${this.sandbox.path(name)}:${line}:${column}`, path.basename(name));
     await this.isAt(path.basename(name), line);
+    await this.see(".editor-group-container.active .monaco-editor.focused");
   }
 
   async isAt(tab, line) {

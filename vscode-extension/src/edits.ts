@@ -1,91 +1,95 @@
-// Saves the files that a move or a site-wide fix edits. VS Code would move the file on disk and
-// leave its repairs in dozens of unsaved tabs, so the site would be broken until all were saved.
+// Follows each move and site-wide fix to its end, so that the site is whole on disk.
 
-import {
-  CancellationTokenSource,
-  type FileRenameEvent,
-  type Tab,
-  TabInputText,
-  Uri,
-  window,
-  workspace,
-} from "vscode";
+import { CancellationTokenSource, type FileRenameEvent, Uri } from "vscode";
 import { RenameFile, TextDocumentEdit, type WorkspaceMiddleware } from "vscode-languageclient/node";
+import { afterMoves, digestOf, type Moves, openDocuments } from "./files";
+import { save, shownFiles } from "./saving";
+import {
+  type EditedFile,
+  followUndoOrRedo,
+  remember,
+  rememberUnrepaired,
+  type Repair,
+} from "./undo";
 
-type Moves = FileRenameEvent["files"];
-
-interface EditedFile {
-  uri: Uri;
-  hadTab: boolean;
+/** What the editor held just before an edit. */
+interface Snapshot {
+  files: EditedFile[];
+  shown: Uri[];
 }
 
-let editsOfComingMove: EditedFile[] = [];
-let isApplyingServerEdit = false;
+interface AnnouncedMove {
+  /** False if the server was not running yet. */
+  wasServerAsked: boolean;
+  /** Missing if the server could not plan the repairs. */
+  snapshot?: Snapshot;
+}
+
+/** VS Code announces every move but an undo or a redo. */
+let comingMove: AnnouncedMove | undefined;
+let isServerMoving = false;
 
 export const editMiddleware: WorkspaceMiddleware = {
   async handleApplyEdit(params, next) {
     const changes = params.edit.documentChanges ?? [];
     const edited = changes.filter(TextDocumentEdit.is).map((change) => change.textDocument.uri);
     const files = [...edited, ...Object.keys(params.edit.changes ?? {})];
-    const toSave = withoutUnsavedWork(files.map((file) => Uri.parse(file)));
+    const snapshot = await takeSnapshot(files.map((file) => Uri.parse(file)));
     const moves = changes
       .filter(RenameFile.is)
       .map(({ oldUri, newUri }) => ({ oldUri: Uri.parse(oldUri), newUri: Uri.parse(newUri) }));
-    isApplyingServerEdit = true;
-    try {
-      const result = await next(params, new CancellationTokenSource().token);
-      if ("applied" in result && result.applied) await save(toSave, moves);
-      return result;
-    } finally {
-      isApplyingServerEdit = false;
-    }
+    isServerMoving = moves.length > 0;
+    const result = await Promise.resolve(next(params, new CancellationTokenSource().token)).finally(
+      () => (isServerMoving = false),
+    );
+    if ("applied" in result && result.applied) await finish(snapshot, moves);
+    return result;
   },
 
   async willRenameFiles(event, next) {
-    editsOfComingMove = [];
+    const move: AnnouncedMove = { wasServerAsked: true };
+    comingMove = move;
     // The server's own move has its repairs already.
-    if (isApplyingServerEdit) return undefined;
-    const edit = await next(event);
-    editsOfComingMove = withoutUnsavedWork(edit?.entries().map(([file]) => file) ?? []);
+    const edit = isServerMoving ? undefined : await next(event);
+    move.snapshot = await takeSnapshot(edit?.entries().map(([file]) => file) ?? []);
     return edit;
   },
 };
 
-export function saveAfterMove({ files }: FileRenameEvent): Promise<void> {
-  return save(editsOfComingMove.splice(0), files);
+export function beforeMove(): void {
+  comingMove = { wasServerAsked: false };
 }
 
-/** Whether to save what the user has typed is the user's decision. */
-function withoutUnsavedWork(files: Uri[]): EditedFile[] {
-  const unsaved = workspace.textDocuments.filter((document) => document.isDirty);
-  const names = new Set(unsaved.map((document) => document.uri.toString()));
-  const shown = new Set(allTabs().map(fileIn));
-  return files
-    .filter((uri) => !names.has(uri.toString()))
-    .map((uri) => ({ uri, hadTab: shown.has(uri.toString()) }));
+export async function afterMove({ files }: FileRenameEvent, repair: Repair): Promise<void> {
+  const announced = comingMove;
+  comingMove = undefined;
+  const moves = files.filter(({ oldUri, newUri }) => [oldUri, newUri].every(isOnDisk));
+  if (moves.length === 0) return;
+  if (!announced) return followUndoOrRedo(moves, repair);
+  if (announced.snapshot) return finish(announced.snapshot, moves);
+  rememberUnrepaired(moves);
+  if (announced.wasServerAsked) return;
+  await repair(moves, []);
+  await remember(moves, []);
 }
 
-async function save(files: EditedFile[], moves: Moves) {
-  if (!workspace.getConfiguration("files").get("refactoring.autoSave", true)) return;
-  const openedByEdit = new Set<string | undefined>();
-  const saveOne = async ({ uri, hadTab }: EditedFile) => {
-    const document = await workspace.openTextDocument(afterMoves(uri, moves));
-    if (document.isDirty) await document.save();
-    if (!hadTab && !document.isDirty) openedByEdit.add(document.uri.toString());
+function isOnDisk(file: Uri): boolean {
+  return file.scheme === "file";
+}
+
+async function takeSnapshot(files: Uri[]): Promise<Snapshot> {
+  const open = openDocuments();
+  const describe = async (uri: Uri): Promise<EditedFile> => {
+    const document = open.get(uri.toString());
+    return { uri, digest: await digestOf(uri, document), hadTyping: document?.isDirty ?? false };
   };
-  // VS Code itself reports a file that cannot be saved.
-  await Promise.allSettled(files.map(saveOne));
-  const leftovers = allTabs().filter((tab) => openedByEdit.has(fileIn(tab)));
-  if (leftovers.length > 0) await window.tabGroups.close(leftovers, true);
+  return { shown: shownFiles(), files: await Promise.all(files.map(describe)) };
 }
 
-const allTabs = () => window.tabGroups.all.flatMap((group) => group.tabs);
-const fileIn = ({ input }: Tab) =>
-  input instanceof TabInputText ? input.uri.toString() : undefined;
-
-function afterMoves(file: Uri, moves: Moves): Uri {
-  const move = moves.find(({ oldUri }) => `${file.path}/`.startsWith(`${oldUri.path}/`));
-  return move
-    ? file.with({ path: move.newUri.path + file.path.slice(move.oldUri.path.length) })
-    : file;
+async function finish({ files, shown }: Snapshot, moves: Moves): Promise<void> {
+  if (moves.length > 0) await remember(moves, files);
+  // Whether to save what the user has typed is the user's decision.
+  const toSave = files.filter((file) => !file.hadTyping).map((file) => file.uri);
+  const moved = (file: Uri): Uri => afterMoves(file, moves);
+  await save(toSave.map(moved), shown.map(moved));
 }

@@ -4,18 +4,19 @@ import {
   commands,
   type ConfigurationChangeEvent,
   type ExtensionContext,
+  type FileRenameEvent,
   type Uri,
   workspace,
 } from "vscode";
 import type { Position } from "vscode-languageclient/node";
 import { crawl, REPORT_SCHEME, reportProvider } from "./crawl";
 import { exportAs, extractLinks, saveSiteMap } from "./documents";
-import { saveAfterMove } from "./edits";
+import { afterMove, beforeMove } from "./edits";
 import { showMap } from "./map-panel";
 import { reportingErrors } from "./messages";
 import { Server } from "./server";
 import { toggleHintsAsProblems } from "./settings";
-import { check, fixSite, move, showReferences } from "./site";
+import { check, fixSite, move, repairMoved, showReferences } from "./site";
 import { chooseSource, currentSite, requireActiveFile, sourceOf } from "./sources";
 import { showStatus } from "./status";
 
@@ -34,6 +35,8 @@ export async function activate(context: ExtensionContext) {
     if (changed("linkwright.path") || changed("linkwright.languages")) return server.restart();
     return changed("linkwright") && server.sendSettings();
   };
+  const onMoved = (event: FileRenameEvent): Promise<void> =>
+    afterMove(event, (moves, except) => repairMoved(server, moves, except));
   context.subscriptions.push(
     // The server's own commands have the ids `linkwright.NAME`.
     ...Object.entries(paletteCommands(server)).map(([name, run]) =>
@@ -44,7 +47,8 @@ export async function activate(context: ExtensionContext) {
       reportingErrors((uri: string, position: Position) => showReferences(server, uri, position)),
     ),
     workspace.onDidChangeConfiguration(reportingErrors(onSettings)),
-    workspace.onDidRenameFiles(saveAfterMove),
+    workspace.onWillRenameFiles(beforeMove),
+    workspace.onDidRenameFiles(reportingErrors(onMoved)),
     workspace.registerTextDocumentContentProvider(REPORT_SCHEME, reportProvider),
     showStatus(),
     server.log,

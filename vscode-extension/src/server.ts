@@ -86,7 +86,8 @@ export class Server {
         ],
         diagnosticCollectionName: "linkwright",
         outputChannel: this.log,
-        initializationOptions: serverSettings,
+        // A new file is `untitled:`, so a document whose file is missing has been deleted.
+        initializationOptions: () => ({ ...serverSettings(), opensOnlySavedFiles: true }),
         middleware: {
           ...keepTagRename,
           workspace: editMiddleware,

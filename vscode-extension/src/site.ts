@@ -2,7 +2,12 @@
 
 import path from "node:path";
 import { commands, type Location, type Position, Uri, window, workspace } from "vscode";
-import { type Position as ProtocolPosition, ReferencesRequest } from "vscode-languageclient/node";
+import {
+  type Position as ProtocolPosition,
+  ReferencesRequest,
+  ResponseError,
+} from "vscode-languageclient/node";
+import type { Moves } from "./files";
 import { plural, withoutLinks } from "./messages";
 import type { Server } from "./server";
 import { answer, currentSite, requireActiveFile, sourceOf } from "./sources";
@@ -66,7 +71,22 @@ export async function move(server: Server, from = requireActiveFile()) {
   const name = /[/\\]$/.test(typed) ? path.basename(value) : "";
   const to = Uri.file(path.resolve(folder, typed, name));
   if (to.fsPath === from.fsPath) return;
-  await server.run("moveFile", "Repairing links", { from: from.toString(), to: to.toString() });
+  const run = (force: boolean): Promise<EditResult> =>
+    server.run("moveFile", "Repairing links", { from: from.toString(), to: to.toString(), force });
+  try {
+    await run(false);
+  } catch (error) {
+    if (!(error instanceof ResponseError && error.data?.breaksLinks)) throw error;
+    const options = { modal: true, detail: error.message };
+    await answer(window.showWarningMessage(`Move ${value} anyway?`, options, "Move Anyway"));
+    await run(true);
+  }
+}
+
+/** Repairs links after a move that the server was not asked about. */
+export async function repairMoved(server: Server, moves: Moves, except: Uri[]): Promise<void> {
+  const files = moves.map(({ oldUri, newUri }) => ({ oldUri: `${oldUri}`, newUri: `${newUri}` }));
+  await server.run("repairMoved", "Repairing links", { files, except: except.map(String) });
 }
 
 /** What a click on a code lens does. */

@@ -21,7 +21,7 @@ command('Check', 'check', { nargs = '*', desc = 'Check the whole site, into the 
 command('CheckExternal', 'check_external', { desc = 'Check external links too' })
 command('Crawl', 'crawl', { nargs = '*', desc = 'Check a web site, into the quickfix list' })
 command('Fix', 'fix', { nargs = '?', complete = fixes, desc = 'Fix links in the whole site' })
-command('Move', 'move', { nargs = '+', complete = 'file', desc = 'Move a file or folder and repair links' })
+command('Move', 'move', { nargs = '+', bang = true, complete = 'file', desc = 'Move a file or folder and repair links' })
 command('Map', 'map', { nargs = '*', bang = true, complete = 'file', desc = 'Show or write the site map' })
 command('Links', 'links', { nargs = '*', bang = true, complete = 'file', desc = 'Show or write a list of links' })
 command('Export', 'export', { nargs = '+', bang = true, complete = 'file', desc = 'Write an EPUB or one HTML file' })

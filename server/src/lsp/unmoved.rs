@@ -52,7 +52,9 @@ impl Files for Unmoved {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        self.now.real_path(&self.place_of(path)?)
+        let real = self.now.real_path(&self.place_of(path)?)?;
+        let back: Vec<_> = self.moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
+        Ok(path_after(&real, &back))
     }
 }
 

@@ -99,17 +99,22 @@ function M.fix(words)
   end)
 end
 
-function M.move(words)
+function M.move(words, force)
   local from, to = #words == 2 and words[1] or vim.api.nvim_buf_get_name(0), words[#words]
   if #words > 2 or from == '' then
-    return refuse('usage: :LinkwrightMove [FROM] TO')
+    return refuse('usage: :LinkwrightMove[!] [FROM] TO')
   end
   if to:match('[/\\]$') or vim.fn.isdirectory(absolute(to)) == 1 then
     to = vim.fs.joinpath(to, vim.fs.basename(absolute(from)))
   end
-  server.run('moveFile', 'Repairing links', { from = uri_of(from), to = uri_of(to) }, function()
+  local function on_moved()
     server.report('moved to ' .. to)
-  end)
+  end
+  local function on_breaks(message)
+    refuse(message .. '\nAdd ! to move it anyway')
+  end
+  local argument = { from = uri_of(from), to = uri_of(to), force = force }
+  server.run('moveFile', 'Repairing links', argument, on_moved, on_breaks)
 end
 
 --- A command of the form `[SOURCE] [to=FILE] [KEY=VALUE…]`. With no file, `preview` shows the result.

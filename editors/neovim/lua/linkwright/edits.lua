@@ -12,9 +12,9 @@ local function edited_buffers(edit)
 end
 
 function M.apply_and_save(failure, params, context)
-  -- Whether to save what the user has typed is the user's decision.
+  -- Whether to save what the user has typed, or has deleted, is the user's decision.
   local to_save = vim.tbl_filter(function(buffer)
-    return not vim.bo[buffer].modified
+    return not vim.bo[buffer].modified and not require('linkwright.server').is_deleted(buffer)
   end, edited_buffers(params.edit))
   local fixes_last_line, formats = {}, vim.go.fileformats
   -- The server counts a lone CR as a line end, which Neovim does only when told to.

@@ -63,7 +63,8 @@ vim.api.nvim_create_autocmd('LspProgress', {
 
 --- Runs one of the server's commands. A failure is reported; `on_result` gets a success.
 ---@param on_result? fun(result: table, client: vim.lsp.Client)
-function M.run(command, title, argument, on_result)
+---@param on_breaks? fun(message: string) takes the refusal of an edit that would break links
+function M.run(command, title, argument, on_result, on_breaks)
   local client = M.start(M.current_folder())
   if not client then
     return
@@ -75,7 +76,9 @@ function M.run(command, title, argument, on_result)
     local was_cancelled = jobs[token] == nil
     jobs[token] = nil
     vim.api.nvim_echo({ { '' } }, false, {})
-    if failure and not was_cancelled then
+    if failure and on_breaks and type(failure.data) == 'table' and failure.data.breaksLinks then
+      on_breaks(failure.message)
+    elseif failure and not was_cancelled then
       M.report(failure.message, vim.log.levels.ERROR)
     elseif not failure and on_result then
       on_result(result, client)
@@ -94,6 +97,17 @@ function M.cancel()
   jobs = {}
 end
 
+--- Whether a buffer is all that is left of a file that was deleted or moved.
+---@param buffer integer
+---@return boolean
+function M.is_deleted(buffer)
+  if vim.bo[buffer].modified or vim.uv.fs_stat(vim.api.nvim_buf_get_name(buffer)) then
+    return false
+  end
+  -- A new file's buffer is empty until it is modified.
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true)) ~= ''
+end
+
 function M.restart()
   for _, old in ipairs(vim.lsp.get_clients({ name = 'linkwright' })) do
     local buffers = vim.tbl_keys(old.attached_buffers)
@@ -101,7 +115,10 @@ function M.restart()
     vim.wait(2000, function() return vim.lsp.get_client_by_id(old.id) == nil end)
     local new = M.start(old.root_dir)
     for _, buffer in ipairs(new and buffers or {}) do
-      vim.lsp.buf_attach_client(buffer, new.id)
+      -- The new server would take it for a page that is yet to be saved.
+      if not M.is_deleted(buffer) then
+        vim.lsp.buf_attach_client(buffer, new.id)
+      end
     end
   end
 end
