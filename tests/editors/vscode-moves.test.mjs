@@ -15,6 +15,8 @@ const SETTINGS = {
   "explorer.confirmUndo": "light",
   "explorer.autoReveal": false,
   "explorer.compactFolders": false,
+  // A tab that opens late would take the focus from the Explorer.
+  "workbench.list.openMode": "doubleClick",
 };
 
 const link = (url) => `<a href="${url}">Read on</a>\n`;
@@ -40,9 +42,10 @@ async function drag(names, folder) {
 }
 
 async function renameInExplorer(name, newName) {
-  await row(name).click();
-  await code.see(".tab.active", name);
-  await code.keys.press("F2");
+  await code.repeatUntilSeen(".explorer-folders-view input", undefined, async () => {
+    await row(name).click();
+    await code.keys.press("F2");
+  });
   await code.find(".explorer-folders-view input").fill(newName);
   await code.keys.press("Enter");
 }
@@ -173,6 +176,7 @@ describe("moves in the Explorer", () => {
       "garden/plan.html": link("peas.html"),
     };
     await startWith(before);
+    await code.edit("peas.html");
     await drag(["peas.html", "herbs"], "garden");
     await acceptRepairs();
     await siteBecomes(after);
@@ -279,7 +283,8 @@ describe("moves in the Explorer", () => {
   });
 
   test("the move command asks before it breaks a link", async () => {
-    await startWith({ "order.php": link("pay.php"), "pay.php": "Pay", "shop.html": link("pay.php") });
+    const pages = { "order.php": link("pay.php"), "shop.html": link("pay.php") };
+    await startWith({ ...pages, "pay.php": "Pay" });
     await code.edit("pay.php");
     await code.command("Linkwright: Move File and Repair Links");
     await code.answer("The new path", "till/");
