@@ -42,11 +42,17 @@ async function drag(names, folder) {
 }
 
 async function renameInExplorer(name, newName) {
-  await code.repeatUntilSeen(".explorer-folders-view input", undefined, async () => {
+  // The box closes if a tab opens or closes meanwhile.
+  await until(`${name} is being renamed`, async () => {
     await row(name).click();
     await code.keys.press("F2");
+    try {
+      await code.find(".explorer-folders-view input").fill(newName, { timeout: 3000 });
+      return true;
+    } catch {
+      return false;
+    }
   });
-  await code.find(".explorer-folders-view input").fill(newName);
   await code.keys.press("Enter");
 }
 
@@ -57,6 +63,14 @@ async function pressInExplorer(keys) {
     code.command("File: Focus on Files Explorer"),
   );
   await code.keys.press(keys);
+}
+
+/** The undo may still be under way at the first try. */
+function redoMoveTo(name) {
+  return until(`${name} is back`, async () => {
+    await pressInExplorer("Control+Shift+z");
+    return site.has(name);
+  });
 }
 
 /** Waits until the disk holds just these files, and no tab is left unsaved. */
@@ -87,7 +101,7 @@ describe("a page that has gone", () => {
     await drag(["notes.html"], "one");
     await acceptRepairs();
     await site.holds("one/notes.html", '"../tomatoes.html#old"');
-    await code.seeNo(".tab.dirty");
+    await code.seeNo(".tab");
     await code.repeatUntilSeen(ROW, "a.txt", async () => {
       if (!(await row("a.txt").isVisible())) await row("one").click();
     });
@@ -182,7 +196,7 @@ describe("moves in the Explorer", () => {
     await siteBecomes(after);
     await pressInExplorer("Control+z");
     await siteBecomes(before);
-    await pressInExplorer("Control+Shift+z");
+    await redoMoveTo("garden/peas.html");
     await siteBecomes(after);
   });
 
@@ -197,6 +211,7 @@ describe("moves in the Explorer", () => {
     await acceptRepairs();
     await site.holds("beds.html", "tall/corn.html");
     await site.holds("tall/corn.html", "../okra.html");
+    await code.seeNo(".tab");
     await renameInExplorer("okra.html", "gumbo.html");
     await acceptRepairs();
     await site.holds("beds.html", "gumbo.html");
@@ -214,7 +229,7 @@ describe("moves in the Explorer", () => {
     await acceptRepairs();
     await site.holds("diary.html", "greens/kale.html");
     await site.holds("typed.html", "greens/kale.html");
-    await code.seeNo(".tab.dirty");
+    await code.seeNo(".tab");
     await code.edit("diary.html");
     await code.keys.insertText("Saved ");
     await code.save();
@@ -252,6 +267,11 @@ describe("moves in the Explorer", () => {
     await code.keys.press("Control+z");
     await siteBecomes(before);
   });
+});
+
+// In a window of its own, as VS Code would first redo the moves that other tests have undone.
+describe("moves that cannot be repaired", () => {
+  useWindow({ settings: SETTINGS });
 
   test("a move under a faulty configuration says that links were not repaired", async () => {
     const pages = { "shed.html": link("hoe.html"), "hoe.html": link("shed.html") };
@@ -268,7 +288,7 @@ describe("moves in the Explorer", () => {
     await pressInExplorer("Control+z");
     await code.seeNo(".squiggly-error");
     await siteBecomes({ ...pages, "linkwright.toml": "" });
-    await pressInExplorer("Control+Shift+z");
+    await redoMoveTo("tools/hoe.html");
     await siteBecomes({
       "shed.html": link("tools/hoe.html"),
       "tools/hoe.html": link("../shed.html"),
