@@ -118,3 +118,12 @@ mod unix {
         assert_eq!(found, ["index.html:1 missing-file", "locked:1 unreadable"]);
     }
 }
+
+#[test]
+fn a_missing_path_of_very_many_segments_is_only_one_fault() {
+    let site = Sandbox::new("//- /b.html");
+    site.write("index.html", format!("<a href={}x.html></a>", "a/".repeat(32_000)));
+    assert_eq!(site.findings(&[]), ["index.html:1 missing-file"]);
+    assert!(!site.run(&["fix", "index.html:1"]).succeeds().stdout.contains("Create"));
+    site.run(&["mv", "b.html", "c.html"]).succeeds();
+}

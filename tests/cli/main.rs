@@ -6,11 +6,18 @@ mod check;
 mod configuration;
 mod dormant;
 mod fix;
+mod git;
+mod likely_cause;
 mod moving;
 mod references;
+mod released;
 mod roots;
 mod safety;
+mod selectors;
 mod several_sites;
 mod slips;
+mod stated;
+mod subfolders;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod unrepairable;

@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use crate::support::Sandbox;
 
-const SITE: &str = "
+pub const SITE: &str = "
     //- /index.html
     <a href=docs/guide.html#setup>Guide</a><script src=app.js></script>
     //- /docs/guide.html
@@ -77,52 +76,14 @@ fn what_a_moved_file_names_outside_links_is_listed() {
     let site = Sandbox::new(
         "//- /a.html\n<img data-src='i.png'>\n//- /t.php\n<link href=i.png>\n//- /i.png\n//- /notes.md\n[A](a.html)",
     );
-    let told = site.run(&["mv", "a.html", "d/"]).stderr + &site.run(&["mv", "t.php", "d/"]).stderr;
+    let told =
+        ["a.html", "t.php"].map(|old| site.run(&["mv", old, "d/", "--force"]).stderr).concat();
     assert!(
         ["a.html:1: `i.png`", "notes.md:1: `a.html`", "t.php:1: `i.png`"]
             .iter()
             .all(|note| told.contains(note)),
         "{told}"
     );
-}
-
-/// Runs each line as a git command, in a repository that has the site as its first commit.
-/// False if there is no git.
-fn git(site: &Sandbox, script: &str) -> bool {
-    let start = if site.path(".git").exists() { "" } else { "init; add .; commit -m Start;" };
-    format!("{start}{script}").split(';').all(|line| {
-        let identity = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"]
-            .map(|setting| ["-c", setting]);
-        let mut command = Command::new("git");
-        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").args(identity.as_flattened());
-        let output = command.args(line.split_whitespace()).current_dir(site.root()).output();
-        output.map(|output| assert!(output.status.success(), "{output:?}")).is_ok()
-    })
-}
-
-#[test]
-fn after_git_mv_check_suggests_the_new_place_and_fix_repairs_both_ways() {
-    let site = Sandbox::new(&format!("{SITE}\n//- /post/index.html\n<a href=../post/>Post</a>"));
-    if git(&site, "mv docs/guide.html start.html; mv post docs/news") {
-        assert!(site.run(&["check"]).stdout.contains("did you mean `start.html`?"));
-        git(&site, "commit -m Move");
-        site.run(&["fix"]).succeeds();
-        assert_eq!(site.findings(&[]), [""; 0]);
-    }
-}
-
-#[test]
-fn what_git_only_guesses_is_only_suggested() {
-    let menu = "<p>The same menu on every page</p>\n".repeat(40);
-    let site = Sandbox::new(&format!(
-        "//- /index.html\n<a href=one.html></a>\n//- /one.html\n{menu}One\n//- /a.html\n<a href=index.html></a>\n//- /fr/index.html"
-    ));
-    if git(&site, "mv a.html fr/a.html; commit -m Move; rm one.html fr/index.html") {
-        site.write("two.html", format!("{menu}Two"));
-        git(&site, "add .");
-        assert!(site.run(&["check"]).stdout.contains("did you mean `two.html`?"));
-        assert!(site.run(&["fix"]).stderr.contains("Made 0 changes"));
-    }
 }
 
 #[test]
@@ -225,14 +186,13 @@ fn in_a_template_file_links_from_the_root_are_repaired_and_others_listed() {
         //- /parts/menu.njk\n{% if b %}<a href=\"/a.html#top\">{{ c }}</a>{% endif %}
         //- /head.php\n<?php f(); ?>\n<a href=a.html></a><a href=/a.html></a>",
     );
-    let told = site.run(&["mv", "a.html", "b.html"]).succeeds().stderr;
+    let told = site.run(&["mv", "a.html", "b.html", "--force"]).succeeds().stderr;
     assert!(site.read("parts/menu.njk").contains("\"/b.html#top\""));
     assert!(site.read("head.php").ends_with("<a href=a.html></a><a href=/b.html></a>"));
     assert!(told.contains("head.php:2: `a.html`") && !told.contains("menu.njk"), "{told}");
 
     // The quote could end a string of the template's language.
-    let told = site.run(&["mv", "b.html", "it's.html"]).succeeds().stderr;
-    assert!(told.contains("head.php:2: `/b.html` could not be rewritten"), "{told}");
+    site.run(&["mv", "b.html", "it's.html"]).is_refused("head.php:2: `/b.html`");
 }
 
 #[test]

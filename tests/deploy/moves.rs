@@ -85,7 +85,8 @@ fn what_cannot_be_repaired_is_named() {
         //- /netlify.toml
         redirects = [{ from = '/old', to = '/a' }, { from = '/other', to = '/' }]",
     );
-    let said = site.run(&["mv", "a.html", "b.html"]).succeeds().stderr;
+    site.run(&["mv", "a.html", "b.html"]).is_refused("index.html:1");
+    let said = site.run(&["mv", "a.html", "b.html", "--force"]).succeeds().stderr;
     assert!(
         said.contains("index.html:1") && said.contains("netlify.toml") && said.contains("`/old`"),
         "{said}"
@@ -158,7 +159,7 @@ fn a_site_within_the_site_is_repaired_and_searched_too() {
 }
 
 #[test]
-fn another_site_that_cannot_be_opened_is_named_and_the_move_goes_on() {
+fn another_site_that_cannot_be_opened_is_named_and_stops_the_move() {
     let site = Sandbox::new(
         "//- /linkwright.toml
         site = [{ root = 'p', site-url = 'https://a.test/' }, { root = 'q', host = 'vercel' }]
@@ -166,7 +167,7 @@ fn another_site_that_cannot_be_opened_is_named_and_the_move_goes_on() {
         //- /q/vercel.json
         {",
     );
-    let run = site.run(&["mv", "p/a.html", "p/b.html"]).succeeds();
-    assert!(run.stderr.contains("the links in q were not repaired"), "{run:?}");
+    site.run(&["mv", "p/a.html", "p/b.html"]).is_refused("the links in q cannot be repaired");
+    site.run(&["mv", "p/a.html", "p/b.html", "--force"]).succeeds();
     assert!(site.path("p/b.html").exists());
 }

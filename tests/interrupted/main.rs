@@ -10,7 +10,7 @@ pub mod support;
 
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use support::Sandbox;
 
@@ -25,17 +25,28 @@ enum Ending {
 /// Asserts that the command ends in that way once a file has `bytes`. Returns what it said.
 #[track_caller]
 fn cut_short(site: &Sandbox, arguments: &[&str], bytes: usize, ending: Ending) -> String {
-    let trap = if ending == Ending::DiskFull { "trap '' XFSZ;" } else { "" };
-    let script = format!("{trap} ulimit -c 0; ulimit -f {}; exec \"$@\"", bytes / 512);
-    let (plain, mut shell) = (site.command(arguments), Command::new("sh"));
-    shell.args(["-c", &script, "sh"]).arg(plain.get_program()).args(arguments);
-    shell.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    let output = shell.current_dir(site.root()).output().unwrap();
+    let output = limited(site, "", arguments, bytes, ending);
     match ending {
         Ending::Killed => assert_eq!(output.status.signal(), Some(signal_hook::consts::SIGXFSZ)),
         Ending::DiskFull => assert_eq!(output.status.code(), Some(2), "{output:?}"),
     }
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// Runs a command in `folder`, which ends in that way if a file grows past `bytes`.
+fn limited(
+    site: &Sandbox,
+    folder: &str,
+    arguments: &[&str],
+    bytes: usize,
+    ending: Ending,
+) -> Output {
+    let trap = if ending == Ending::DiskFull { "trap '' XFSZ;" } else { "" };
+    let script = format!("{trap} ulimit -c 0; ulimit -f {}; exec \"$@\"", bytes / 512);
+    let (plain, mut shell) = (site.command(arguments), Command::new("sh"));
+    shell.args(["-c", &script, "sh"]).arg(plain.get_program()).args(arguments);
+    shell.envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell.current_dir(site.path(folder)).output().unwrap()
 }
 
 fn write_pages(site: &Sandbox, links_each: usize) {

@@ -34,7 +34,7 @@ fn an_id_is_renamed_from_a_link_to_it() {
             .text("guide.html")
             .ends_with("<h2 id=start>A</h2><p id=taken aria-describedby=start>")
     );
-    assert!(client.has_heard("style.css also names `setup`"));
+    assert_eq!(client.text("style.css"), "#start { color: red }");
 }
 
 #[test]

@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub type Snapshot = std::collections::BTreeMap<PathBuf, Option<String>>;
+
 pub struct Sandbox {
     home: TempDir,
 }
@@ -58,6 +60,7 @@ impl Sandbox {
         command.args(arguments).current_dir(self.root()).env("NO_COLOR", "1");
         command.env("HOME", self.home.path());
         command.env("XDG_CONFIG_HOME", self.home.path().join("config"));
+        command.env("XDG_STATE_HOME", self.home.path().join("state"));
         command.env("XDG_CACHE_HOME", self.home.path().join("cache"));
         for proxy in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
             command.env_remove(proxy).env_remove(proxy.to_uppercase());
@@ -67,6 +70,27 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments), b"")
+    }
+
+    pub fn run_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).current_dir(self.path(folder)), b"")
+    }
+
+    /// Every file and folder, by its path from the root. A folder has no content.
+    pub fn snapshot(&self) -> Snapshot {
+        let mut all = Snapshot::new();
+        let mut folders = vec![self.root()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).unwrap().flatten() {
+                let path = entry.path();
+                let name = path.strip_prefix(self.root()).unwrap().to_owned();
+                all.insert(name, fs::read_to_string(&path).ok());
+                if entry.file_type().unwrap().is_dir() {
+                    folders.push(path);
+                }
+            }
+        }
+        all
     }
 
     /// What `check` finds, as `file:line rule`.

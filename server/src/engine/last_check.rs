@@ -34,6 +34,7 @@ struct Comparison<'a> {
     now: &'a Site,
     future: Site,
     edited: Arc<EditedFiles>,
+    moved: Arc<MovedFiles>,
     relocations: Relocations,
     intent: Intent,
 }
@@ -55,13 +56,14 @@ pub(super) fn broken_links(
     progress: &Progress,
 ) -> Result<Vec<String>> {
     let edited = Arc::new(EditedFiles::new(site, &plan.edits));
-    let planned = Overlay::new(Arc::new(MovedFiles::new(edited.clone(), &plan.moves)));
+    let moved = Arc::new(MovedFiles::new(edited.clone(), &plan.moves));
+    let planned = Overlay::new(moved.clone());
     for (path, text) in &plan.new_files {
         planned.set(path, text.as_str().into());
     }
     let future = site.over(Arc::new(planned));
     let relocations = Relocations(plan.moves.clone());
-    let comparison = Comparison { now: site, future, edited, relocations, intent };
+    let comparison = Comparison { now: site, future, edited, moved, relocations, intent };
 
     let names = FileNames::new(site, folder);
     let known = Pool::default();
@@ -143,10 +145,12 @@ impl Comparison<'_> {
 
     /// Whether `after` is the file that `old` is, or a page that was left to lead on to it.
     fn is_same(&self, old: FileId, after: FileId) -> bool {
-        let real = |site: &Site, file| site.files().real_path(&site.absolute_path(file)).ok();
+        let real = || self.moved.real_path_after(&self.now.absolute_path(old)).ok();
+        let real_in_future =
+            |file| self.future.files().real_path(&self.future.absolute_path(file)).ok();
         let is_it = |after| {
             self.in_future(old) == Some(after)
-                || real(self.now, old).is_some_and(|old| real(&self.future, after) == Some(old))
+                || real().is_some_and(|real| real_in_future(after) == Some(real))
         };
         let leads_on = || self.future.outline(after)?.redirect?.file();
         is_it(after) || leads_on().is_some_and(is_it)

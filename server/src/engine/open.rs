@@ -18,7 +18,11 @@ pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Resul
     let mut projects = web::open(sources, request, progress)?;
     for mut placement in place_all(&paths_of(sources, request)?, request, progress)? {
         web::confirm_local(&mut placement.options, progress)?;
-        projects.extend(placement.open_each_site(request)?);
+        for part in placement.split(request)? {
+            if !part.paths.is_empty() {
+                projects.push(part.open(request)?);
+            }
+        }
     }
     ensure!(!projects.is_empty(), "no site to work on; name a folder, a file or a URL");
     Ok(projects)

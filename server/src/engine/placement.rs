@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::stated::{Stated, homes};
 use super::{Project, Request, Settings};
 use crate::config::Options;
-use crate::format::Format;
+
 use crate::rules::{Checker, RuleSet};
 use crate::site::{Detail, FileId, Files, ROOT, Reach, Serving, Site};
 use crate::source::{Access, Disk, Surroundings, relative_name};
@@ -21,6 +21,8 @@ pub struct Placement {
     pub paths: Vec<PathBuf>,
     /// The folder of the configuration file.
     configured_in: Option<PathBuf>,
+    /// The folders in it that are sites of their own.
+    apart: Vec<PathBuf>,
 }
 
 /// The site that holds `path`, or the configured sites that `path` holds.
@@ -157,6 +159,7 @@ fn reach<'a>(
             name => name + "/",
         },
         named: inside.flat_map(Path::ancestors).map(Path::to_owned).collect(),
+        apart: Vec::new(),
     }
 }
 
@@ -172,6 +175,7 @@ impl Placement {
             options: options.clone(),
             paths: vec![path.to_owned()],
             configured_in: settings.folder().map(Path::to_owned),
+            apart: Vec::new(),
         })
     }
 
@@ -185,56 +189,7 @@ impl Placement {
     }
 
     pub fn open(self, request: &Request) -> Result<Project> {
-        let site = self.site(request)?;
-        self.open_with(site, request)
-    }
-
-    /// As [`Self::open`], but where a folder holds several sites, each that states how it is served
-    /// is a project of its own.
-    pub(super) fn open_each_site(mut self, request: &Request) -> Result<Vec<Project>> {
-        let site = self.site(request)?;
-        let apart = self.sites_apart(&site);
-        if apart.is_empty() {
-            return Ok(vec![self.open_with(site, request)?]);
-        }
-        let mut projects = Vec::new();
-        for &home in &apart {
-            let root = site.absolute_path(home);
-            let mut paths: Vec<_> =
-                self.paths.extract_if(.., |path| path.starts_with(&root)).collect();
-            if self.paths.iter().any(|path| root.starts_with(path)) {
-                paths = vec![root.clone()];
-            }
-            if !paths.is_empty() {
-                projects.push(Self { root, paths, ..self.clone() }.open(request)?);
-            }
-        }
-        let mut rest = Vec::new();
-        for file in self.paths.iter().filter_map(|path| site.locate(path)) {
-            add_all_but(&apart, &site, file, &mut rest);
-        }
-        if site.walk(&rest).files.iter().any(|&file| site.is_page(file)) {
-            self.paths = rest.into_iter().map(|file| site.absolute_path(file)).collect();
-            projects.push(self.open(request)?);
-        }
-        Ok(projects)
-    }
-
-    /// The folder of the site that holds `path`, if that is one of several and states how it is
-    /// served.
-    pub fn site_apart_holding(&self, path: &Path, request: &Request) -> Result<Option<PathBuf>> {
-        let site = self.site(request)?;
-        let mut folders = self.sites_apart(&site).into_iter().map(|home| site.absolute_path(home));
-        Ok(folders.find(|folder| path.starts_with(folder)))
-    }
-
-    /// What the project's files add to the options.
-    pub fn stated(&self, request: &Request) -> Result<Stated> {
-        let site = self.site(request)?;
-        Ok(Stated::about(&site, self.home(&site), &self.options.site))
-    }
-
-    fn open_with(self, mut site: Site, request: &Request) -> Result<Project> {
+        let mut site = self.site(request)?;
         let stated = Stated::about(&site, self.home(&site), &self.options.site);
         site.serve_as(stated.serving(&site, &self.options.site, &request.folder)?);
         let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
@@ -242,14 +197,47 @@ impl Placement {
         Ok(Project::new(checker, self.options, selection, request))
     }
 
-    fn sites_apart(&self, site: &Site) -> Vec<FileId> {
-        let mut homes = homes(site);
-        if homes.len() < 2 {
-            return Vec::new();
+    /// Where a folder holds several sites, each that states how it is served gets a placement of
+    /// its own. What is left comes last, and those in which nothing was asked for have no paths.
+    pub fn split(mut self, request: &Request) -> Result<Vec<Self>> {
+        if self.options.site.root.is_some() || self.root.join("index.html").is_file() {
+            return Ok(vec![self]);
         }
-        let stated = |home| Stated::about(site, home, &self.options.site);
-        homes.retain(|&home| stated(home).is_particular_to(&self.root));
-        homes
+        let site = self.site(request)?;
+        let mut homes = homes(&site);
+        if homes.len() < 2 {
+            return Ok(vec![self]);
+        }
+        homes.retain(|&home| {
+            Stated::about(&site, home, &self.options.site).is_particular_to(&self.root)
+        });
+        let mut parts = Vec::new();
+        for root in homes.into_iter().map(|home| site.absolute_path(home)) {
+            let mut paths: Vec<_> =
+                self.paths.extract_if(.., |path| path.starts_with(&root)).collect();
+            if self.paths.iter().any(|path| root.starts_with(path)) {
+                paths = vec![root.clone()];
+            }
+            self.apart.push(root.clone());
+            parts.push(Self { root, paths, apart: Vec::new(), ..self.clone() });
+        }
+        if !parts.is_empty() && !self.has_pages(request)? {
+            self.paths.clear();
+        }
+        parts.push(self);
+        Ok(parts)
+    }
+
+    fn has_pages(&self, request: &Request) -> Result<bool> {
+        let site = self.site(request)?;
+        let selection: Vec<_> = self.paths.iter().filter_map(|path| site.locate(path)).collect();
+        Ok(site.walk(&selection).files.iter().any(|&file| site.is_page(file)))
+    }
+
+    /// What the project's files add to the options.
+    pub fn stated(&self, request: &Request) -> Result<Stated> {
+        let site = self.site(request)?;
+        Ok(Stated::about(&site, self.home(&site), &self.options.site))
     }
 
     /// The folder that is served as the root of what was asked for.
@@ -285,30 +273,15 @@ impl Placement {
         }
         let patterns_from = self.configured_in.as_ref().unwrap_or(&request.folder);
         let named = self.paths.iter().map(PathBuf::as_path);
+        let apart = self.apart.iter().filter_map(|folder| folder.strip_prefix(&self.root).ok());
+        let apart = apart.map(Path::to_owned).collect();
         Ok(Site::new(
             self.root.clone(),
             request.files.clone(),
             Serving::new(&self.options.site),
             self.options.filter.clone(),
-            reach(&self.root, &self.options, patterns_from, named),
+            Reach { apart, ..reach(&self.root, &self.options, patterns_from, named) },
             request.detail.max(RuleSet::new(&self.options)?.detail()),
         ))
-    }
-}
-
-/// Adds `file`, or of a folder that holds some of the `others` all the rest.
-fn add_all_but(others: &[FileId], site: &Site, file: FileId, rest: &mut Vec<FileId>) {
-    if !others.iter().any(|&other| site.lies_in(other, file)) {
-        rest.push(file);
-        return;
-    }
-    for child in site.children(file) {
-        let has_links = site.format(child).is_some_and(Format::has_links);
-        if site.is_read(child)
-            && !others.contains(&child)
-            && (has_links || site.kind(child).is_folder())
-        {
-            add_all_but(others, site, child, rest);
-        }
     }
 }

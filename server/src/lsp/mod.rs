@@ -25,7 +25,7 @@ mod server;
 mod sites;
 mod state;
 mod symbols;
-mod unmoved;
+
 mod uri;
 mod workspace_edit;
 

@@ -8,15 +8,19 @@ use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, Work
 
 use super::sites::LiveSite;
 use super::state::State;
-use super::unmoved::{Move, Unmoved, path_after};
+
 use super::uri;
 use super::workspace_edit::shell_word;
 use crate::engine::moving::{self, Occupied};
 use crate::engine::write::Plan;
-use crate::engine::{self, Source};
+use crate::engine::{self, Project, Request, Settings, Source};
 use crate::format::{Format, is_template_name, unread_language};
 use crate::progress::{Cancelled, Progress};
+use crate::refactor::moves::{MovedFiles, Relocations};
 use crate::source::{Overlay, relative_name};
+
+/// The old path and the new, both absolute.
+type Move = (PathBuf, PathBuf);
 
 /// The client moves the files whatever the answer, so the user is told all that goes unrepaired.
 pub fn will_rename(
@@ -59,15 +63,18 @@ pub fn repair_moved(
     let moves = paths(files);
     let mut plan = plan_each_site(state, &moves, |live, moves| {
         let mut request = state.request(&live.folder);
-        let unmoved = Unmoved::new(request.files, moves.to_vec());
+        // With the files seen as they lay before, the move is planned like any other.
+        let back: Vec<Move> = moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
+        let unmoved = MovedFiles::new(request.files, &back);
         request.files = Arc::new(Overlay::new(Arc::new(unmoved)));
         let root = Source::Path(live.site().root().to_owned());
         let projects = engine::open(&[root], &request, progress)?;
         let project = projects.first().context("the site cannot be opened")?;
         moving::plan_moves(project, moves, Occupied::Refuse, &request, progress)
     })?;
+    let relocations = Relocations(moves.clone());
     for edit in &mut plan.edits {
-        edit.path = path_after(&edit.path, &moves);
+        edit.path = relocations.path_after(&edit.path);
     }
     plan.edits.retain(|edit| !except.contains(&edit.path));
     let command = "linkwright fix";
@@ -98,8 +105,17 @@ fn plan_moves(
     progress: &Progress,
 ) -> Result<Plan> {
     plan_each_site(state, moves, |live, moves| {
-        moving::plan_moves(&live.project, moves, occupied, &state.request(&live.folder), progress)
+        let request = state.request(&live.folder);
+        if live.is_apart {
+            let whole = open_around(&moves[0].0, &request)?;
+            return moving::plan_moves(&whole, moves, occupied, &request, progress);
+        }
+        moving::plan_moves(&live.project, moves, occupied, &request, progress)
     })
+}
+
+fn open_around(path: &Path, request: &Request) -> Result<Project> {
+    engine::place_around(path, &Settings::load(path, request)?, request)?.open(request)
 }
 
 /// One plan, from that of each site in which something moves.

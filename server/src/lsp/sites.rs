@@ -24,6 +24,8 @@ pub struct LiveSite {
     /// The workspace folder, from which files are named.
     pub folder: PathBuf,
     config: Option<PathBuf>,
+    /// Whether it is one of several in its folder, the rest of which may link into it.
+    pub is_apart: bool,
     /// Cancelled once the site has been replaced.
     pub life: Progress,
     /// Whether the findings of its unopened files are published too.
@@ -181,8 +183,25 @@ impl State {
         } else {
             &request.folder.join(ANY_FILE)
         };
-        let mut sites = Vec::new();
+        let recovery = Progress::default();
+        engine::write::recover(folder, &recovery);
+        self.tell_notes(&recovery.take_warnings());
+        let mut placements = Vec::new();
         for mut placement in engine::place(from, &settings, &request)? {
+            let whole = placement.root.clone();
+            placement.paths = vec![whole.clone()];
+            let mut parts = placement.split(&request)?;
+            if let Some(own) = parts.iter().position(|part| folder.starts_with(&part.root))
+                && (wanted == Wanted::Own || parts[own].root != whole)
+            {
+                parts = vec![parts.swap_remove(own)];
+            } else {
+                parts.retain(|part| !part.paths.is_empty());
+            }
+            placements.extend(parts.into_iter().map(|part| (part.root != whole, part)));
+        }
+        let mut sites = Vec::new();
+        for (is_apart, mut placement) in placements {
             let is_same = |live: &Arc<LiveSite>| {
                 live.site().root() == placement.root && live.config == settings.file
             };
@@ -207,6 +226,7 @@ impl State {
                 project,
                 folder: request.folder.clone(),
                 config: settings.file.clone(),
+                is_apart,
                 life: Progress::default(),
                 is_published: false.into(),
             });

@@ -24,6 +24,8 @@ pub struct Reach {
     pub root_prefix: String,
     /// Paths from the root that the user named, which are read even inside a tool's folder.
     pub named: HashSet<PathBuf>,
+    /// Folders that are read as sites of their own.
+    pub apart: Vec<PathBuf>,
 }
 
 impl Reach {
@@ -33,7 +35,9 @@ impl Reach {
         let is_a_tools = (is_in_marked_folder && !is_holder_named())
             || name.starts_with(b".#")
             || TOOL_FOLDERS.iter().any(|tool| tool.as_bytes() == name);
-        (!is_a_tools || self.named.contains(path)) && !self.excludes(path)
+        (!is_a_tools || self.named.contains(path))
+            && !self.excludes(path)
+            && !self.apart.iter().any(|folder| folder == path)
     }
 
     fn excludes(&self, path: &Path) -> bool {

@@ -126,6 +126,16 @@ mod tests {
     }
 
     #[test]
+    fn a_search_lists_only_a_few_of_many_equivalents() {
+        let cased =
+            |bits: u32| (0..10).map(|at| if bits >> at & 1 == 1 { 'A' } else { 'a' }).collect();
+        assert_eq!(
+            Names::new((0..1024).map(cased)).equivalent("aaaaaaaaaa").len(),
+            MOST_EQUIVALENTS
+        );
+    }
+
+    #[test]
     fn equivalent_names_differ_only_in_form() {
         assert_eq!(
             names("Caf\u{e9}_Menu cafe-menu").equivalent("cafe\u{301}-menu"),

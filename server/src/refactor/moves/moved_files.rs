@@ -23,6 +23,11 @@ impl MovedFiles {
         Self { beneath, relocations }
     }
 
+    /// The real path that the file which is now at `path` will have.
+    pub fn real_path_after(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(self.relocations.path_after(&self.beneath.real_path(path)?))
+    }
+
     /// Where the file that will be at `path` is now.
     fn origin(&self, path: &Path) -> Option<PathBuf> {
         if self.relocations.0.is_empty() {
@@ -71,8 +76,7 @@ impl Files for MovedFiles {
         self.beneath.read(&self.origin(file).ok_or(io::ErrorKind::NotFound)?, buffer)
     }
 
-    /// The real path that the file has now.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        self.beneath.real_path(&self.origin(path).ok_or(io::ErrorKind::NotFound)?)
+        self.real_path_after(&self.origin(path).ok_or(io::ErrorKind::NotFound)?)
     }
 }
