@@ -14,6 +14,7 @@ mod refresh;
 mod scanner;
 mod source_element;
 pub mod srcset;
+mod template;
 mod tokenizer;
 pub mod value;
 

@@ -8,6 +8,7 @@ use super::elements::Elements;
 use super::foreign::Namespace;
 use super::link_attributes::{self, Role};
 use super::name::*;
+use super::template::{self, Evidence};
 use super::tokenizer::{Attribute, Tag, TokenKind, Tokenizer};
 use super::value::{self, Offsets};
 use super::{Dialect, IGNORE_COMMENT, refresh, srcset};
@@ -42,6 +43,8 @@ pub fn scan(text: &str, dialect: Dialect) -> Page<'_> {
 struct Scanner<'a> {
     text: &'a str,
     page: Page<'a>,
+    /// The strongest that any tag has given of a template.
+    evidence: Evidence,
     /// The open `<template>` elements whose content is inert.
     inert_depth: usize,
     /// How many links there were before the outermost of them.
@@ -72,9 +75,9 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn start_tag(&mut self, tokenizer: &Tokenizer<'a>, span: Span) {
         let tag = &tokenizer.tag;
-        if tag.has_stray_bracket {
-            let written = &self.text[span];
-            self.page.is_template |= ["{%", "<%", "<?php"].iter().any(|s| written.contains(s));
+        // Code in a `<template>` is for the page's own scripts.
+        if tag.has_stray_bracket && self.inert_depth == 0 {
+            self.evidence = self.evidence.max(template::evidence(tag, span));
         }
         while let Some(rules) = self.ignore_comments.pop() {
             self.page.suppressions.push(Suppression::new(span, self.text, rules));
@@ -267,6 +270,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn finish(mut self, dialect: Dialect) -> Page<'a> {
+        self.page.is_template |= match self.evidence {
+            Evidence::None => false,
+            Evidence::Mention => template::has_code_between_tags(self.text, dialect),
+            Evidence::Code => true,
+        };
         if self.inert_depth > 0 {
             self.leave_inert_content();
         }
