@@ -1,5 +1,6 @@
 //! Writes a result to a file, whole or not at all.
 
+mod author;
 mod earlier;
 mod inputs;
 mod watched;
@@ -12,10 +13,10 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use tempfile::NamedTempFile;
 
+pub(super) use self::author::Author;
 pub(super) use self::earlier::{Earlier, is_generated};
-pub(super) use self::inputs::is_document;
-use self::inputs::require_no_input;
 pub use self::inputs::require_summary_file;
+pub(super) use self::inputs::{is_document, require_no_input, require_unlinked};
 pub use self::watched::Watched;
 use super::Project;
 
@@ -33,13 +34,14 @@ pub fn format_of<T: ValueEnum>(output: Option<&Path>) -> Option<T> {
     T::from_str(&extension, false).or_else(|_| T::from_str(other_name, false)).ok()
 }
 
-/// Refuses a `path` that is one of the files that `inputs` read.
+/// Refuses a `path` that `inputs` read, or that they link to unless the same command wrote it.
 pub fn write_output<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a Project>,
     write: impl FnOnce(&mut BufWriter<Watched<&File>>) -> Result<()>,
 ) -> Result<()> {
-    require_no_input(path, inputs)?;
+    let inputs: Vec<&Project> = inputs.into_iter().collect();
+    require_no_input(path, inputs.iter().copied())?;
     let (cannot, real) = (|| format!("cannot write {}", path.display()), real_path(path));
     let fill = |file: &File| {
         let mut writer = BufWriter::with_capacity(1 << 16, Watched::new(file));
@@ -52,6 +54,11 @@ pub fn write_output<'a>(
     }
     let staged = stage_beside(&real).with_context(cannot)?;
     fill(staged.as_file())?;
+    require_unlinked(path, inputs, |earlier| match Author::of(staged.path()) {
+        Some(author) => author == earlier,
+        // A list of findings or references may have no line at all.
+        None => is_empty(staged.path()) && matches!(earlier, Author::Check | Author::Refs),
+    })?;
     staged.persist(&real).map_err(|failure| failure.error).with_context(cannot)?;
     Ok(())
 }
@@ -72,6 +79,10 @@ pub(super) fn stage_beside(path: &Path) -> std::io::Result<NamedTempFile> {
         staged.as_file().set_permissions(existing.permissions())?;
     }
     Ok(staged)
+}
+
+fn is_empty(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == 0)
 }
 
 fn real_path(path: &Path) -> PathBuf {

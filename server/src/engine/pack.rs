@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
 use self::sources::Sources;
-use super::output::Earlier;
+use super::output::{Author, Earlier, require_no_input, require_unlinked};
 use super::{Request, Settings, Source, write_output};
 use crate::pack::{Contents, Job, Library, Map, Medium, Packed, Place};
 use crate::progress::Progress;
@@ -81,6 +81,11 @@ pub fn pack(
     let is_input = |page: &Place| library.site(page.site).absolute_path(page.file) == output;
     let is_replaceable = Earlier::at(&output) == Some(Earlier::Pack)
         && !contents.pages.iter().any(|page| is_input(&page.place));
+    if !is_replaceable {
+        // Now, as the map is written before the document would be refused.
+        require_no_input(&output, &opened.projects)?;
+        require_unlinked(&output, &opened.projects, |earlier| earlier == Author::Pack)?;
+    }
     let mut result = None;
     write_output(&output, opened.projects.iter().filter(|_| !is_replaceable), |out| {
         let packed = result.insert(job.write(out)?);

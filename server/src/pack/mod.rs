@@ -38,7 +38,7 @@ pub use map::Map;
 pub use needs::needs;
 pub use neighbours::{Neighbour, Neighbours};
 pub use order::natural_key;
-pub use write::is_single_file;
+pub use write::{is_packed_epub, is_single_file};
 
 use self::assets::Assets;
 use self::markup::{Converted, Facts};

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 
 use super::{Detail, FileId, ROOT, Site};
+use crate::progress::{Cancelled, Progress};
 
 /// How many links lie between an entry page and each file that can be reached.
 pub type Reached = HashMap<FileId, usize>;
@@ -40,6 +41,20 @@ impl Site {
             }
         }
         depths
+    }
+
+    /// Every file that `documents` link to. It reads them again, and so needs no outlines.
+    pub fn linked_from(
+        &self,
+        documents: &[FileId],
+        progress: &Progress,
+    ) -> Result<HashSet<FileId>, Cancelled> {
+        let linked = parking_lot::Mutex::new(HashSet::default());
+        progress.grow(documents.len());
+        self.open_each(documents, progress, |document| {
+            linked.lock().extend(document.targets.iter().filter_map(|target| target.file()));
+        })?;
+        Ok(linked.into_inner())
     }
 
     /// The other files that link to `target`, in the order of their paths.

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 use url::Url;
 
+use crate::engine::output::Author;
 use crate::engine::{Request, Settings, Source, places};
 use crate::page::{Fragment, has_scheme};
 use crate::progress::Progress;
@@ -75,13 +76,24 @@ impl<'a> Stored<'a> {
         Ok(Some(Self { database, sites, request, path }))
     }
 
-    /// Refuses to write a result over the database.
+    /// Refuses to write a result over the database, or over a file of the site that it has links to.
     pub fn require_other_file(&self, output: Option<&Path>) -> Result<()> {
         let real = |path: &Path| dunce::canonicalize(path).ok();
         ensure!(
             output.and_then(real) != real(&self.path),
             "the output is the database; choose another name"
         );
+        let Some(output) = output else { return Ok(()) };
+        let has_content =
+            std::fs::metadata(output).is_ok_and(|file| file.is_file() && file.len() > 0);
+        if has_content && !matches!(Author::of(output), Some(Author::Refs | Author::Stats)) {
+            let known = self.database.find_path(&normalise(&self.request.folder.join(output)))?;
+            ensure!(
+                known.is_empty(),
+                "{} is a page of the site, or the site links to it; choose another name",
+                output.display()
+            );
+        }
         Ok(())
     }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::earlier::{Earlier, start_of};
-use super::real_path;
+use super::{Author, is_empty, real_path};
 use crate::config::FILE_NAME;
 use crate::engine::Project;
 use crate::format::Format;
+use crate::progress::Progress;
 use crate::site::{FileId, Kind, Site};
 
 /// Refuses to add Markdown to an input, or to any other file of a site that is not Markdown.
@@ -23,6 +24,34 @@ pub fn require_summary_file(path: &Path, inputs: &[Project]) -> Result<()> {
     ensure!(!is_a_page, NOT_MARKDOWN);
     require_no_input(path, inputs)?;
     ensure!(is_markdown || !inputs.iter().any(is_in_a_site), NOT_MARKDOWN);
+    require_unlinked(path, inputs, |earlier| earlier == Author::Check)
+}
+
+/// Refuses a file that a site links to, unless its author `is_same` as the new content's.
+pub fn require_unlinked<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a Project>,
+    is_same: impl Fn(Author) -> bool,
+) -> Result<()> {
+    for project in inputs {
+        let site = project.site();
+        if files_at(site, path).next().is_none()
+            || is_empty(path)
+            || Author::of(path).is_some_and(&is_same)
+        {
+            continue;
+        }
+        // Pages beyond the selection link to it just as well.
+        let mut documents = site.all_files().to_vec();
+        documents.retain(|&file| project.is_document(file));
+        let linked = site.linked_from(&documents, &Progress::default())?;
+        let real = real_path(path);
+        ensure!(
+            !linked.into_iter().any(|file| real_path(&site.absolute_path(file)) == real),
+            "the site links to {}, and this command did not write it; choose another name, or delete it first",
+            path.display()
+        );
+    }
     Ok(())
 }
 

@@ -1,12 +1,12 @@
 //! EPUB 3. All files lie in one folder, so that a name is a URL from anywhere.
 
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Seek, Write};
 
 use anyhow::Result;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 use zip::write::{PreparedZipFile, SimpleFileOptions};
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use super::{APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title};
 use crate::pack::assets::Asset;
@@ -32,6 +32,15 @@ struct Item {
     media_type: &'static str,
     properties: &'static str,
     is_in_spine: bool,
+}
+
+/// Whether [`write()`] made this archive, by the markup of its table of contents.
+pub fn is_packed_epub(archive: impl Read + Seek) -> bool {
+    let Ok(mut archive) = ZipArchive::new(archive) else { return false };
+    let Ok(navigation) = archive.by_name(&format!("EPUB/{NAVIGATION_FILE}")) else { return false };
+    let mut start = Vec::new();
+    navigation.take(1 << 14).read_to_end(&mut start).is_ok()
+        && String::from_utf8_lossy(&start).contains(r#"<nav epub:type="toc" class="lw-own">"#)
 }
 
 pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {

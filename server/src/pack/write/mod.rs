@@ -7,6 +7,7 @@ mod single;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+pub use epub::is_packed_epub;
 pub(super) use epub::write as epub;
 pub use single::is_single_file;
 pub(super) use single::write as single_file;
