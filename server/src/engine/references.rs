@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::check::FileNames;
 use crate::format::Format;
-use crate::page::{UrlParts, without_password, without_passwords};
+use crate::page::{UrlParts, url_without_password, without_password, without_passwords};
 use crate::progress::Progress;
 use crate::refactor::Place;
 use crate::report::refs::Reference;
@@ -93,7 +93,10 @@ pub fn describe(document: &Document, links: Vec<usize>, names: &FileNames) -> Ve
     let describe = |index: usize| {
         let (link, target) = (&document.page.links[index], document.targets[index]);
         let position = locator.position(link.span.start);
+        let url = url_without_password(document.text, link.span);
         let resolved = match target.local() {
+            // Parsing may take a part of the password for the host or the path.
+            _ if url != document.text[link.span] => url.to_string(),
             Some(file) => names.of(file) + UrlParts::new(&link.url).fragment,
             None => document.destination(index).rest.into_owned(),
         };
@@ -101,7 +104,7 @@ pub fn describe(document: &Document, links: Vec<usize>, names: &FileNames) -> Ve
             file: names.of(document.file),
             line: position.line + 1,
             column: position.column + 1,
-            url: without_password(&document.text[link.span]).into_owned(),
+            url: url.into_owned(),
             target: without_password(&resolved).into_owned(),
             text: document
                 .labels()

@@ -7,7 +7,9 @@ use super::sieve::{Clickable, home, target_title, unread_url};
 use super::wrap::wrap;
 use super::{Dropped, Item, Markup, Section, Sieve};
 use crate::config::{LinkOptions, Move};
-use crate::page::{UrlParts, has_scheme, without_password};
+use crate::page::{
+    UrlParts, has_scheme, url_without_password, without_password, without_passwords,
+};
 use crate::refactor::spelling;
 use crate::site::{Document, Form, Target};
 use crate::text::{Column, Locator};
@@ -44,10 +46,11 @@ pub fn section(
         let by_target = options.move_mailto.filter(|&end| end != Move::No && link.is_mailto());
         let end = by_target.or(options.move_contact.filter(|_| sieve.wording.is_contact(&text)));
         let title = titled[at].then(|| target_title(document, index)).flatten();
+        let text = without_passwords(&text).into_owned();
         let mut text = match title.filter(|title| *title != text) {
             Some(title) if text.is_empty() => title,
             Some(title) => format!("{title}: {text}"),
-            None => without_password(&text).into(),
+            None => text,
         };
         text.extend(numbers[at].map(|number: usize| format!(" ({number})")));
         let wrapped = options.width.filter(|&width| width > 0).map(|width| wrap(&text, width));
@@ -107,6 +110,11 @@ fn namesakes(links: &[Clickable]) -> Vec<Vec<usize>> {
 }
 
 fn rewritten(document: &Document, link: usize, options: &LinkOptions) -> String {
+    // A URL that ends within its password has nothing to tidy.
+    let shown = url_without_password(document.text, document.page.links[link].span);
+    if shown.ends_with("***") {
+        return shown.into_owned();
+    }
     let absolute = (options.absolute == Some(true)).then(|| absolute(document, link)).flatten();
     let mut url = absolute.unwrap_or_else(|| document.page.links[link].url.to_string());
     let is_folder = || {

@@ -9,7 +9,9 @@ use super::names::{SEPARATOR, anchor_id, digest};
 use super::neighbours::Crossing;
 use super::{Job, Medium, Place};
 use crate::config::Unresolved;
-use crate::page::{Fragment, LinkKind, strict_uri, trim_url, without_password};
+use crate::page::{
+    Fragment, LinkKind, has_misread_password, strict_uri, trim_url, without_password,
+};
 use crate::site::{AnchorKey, Document, Form, Target};
 
 /// The last page's file in an EPUB.
@@ -79,7 +81,7 @@ impl<'a> Linker<'a> {
         let exit = led_to.filter(|_| target == Target::Unknown && !site.is_crawled());
         let whole = exit
             .or_else(|| base.join(url).ok())
-            .filter(|_| target != Target::Dynamic)
+            .filter(|whole| target != Target::Dynamic && !has_misread_password(url, whole))
             .map(without_credentials);
         if whole
             .as_ref()

@@ -13,8 +13,11 @@ use std::borrow::Cow;
 pub use fragment::Fragment;
 pub use label::{Label, LabelEntry, Labels, Wording};
 pub use link::{Link, LinkKind, Notation, Quote, has_template_syntax, trim_url};
-pub use passwords::{part_without_passwords, without_password, without_passwords};
-pub use suppression::Suppression;
+pub use passwords::{
+    has_misread_password, part_without_passwords, url_without_password, without_password,
+    without_passwords,
+};
+pub use suppression::{Silenced, Suppression};
 pub use uri::strict_uri;
 pub use written_url::{UrlParts, has_scheme, with_www};
 

@@ -1,3 +1,4 @@
+use super::{Link, Page};
 use crate::text::Span;
 
 /// A stretch of a page where some rules, or all, are silenced.
@@ -6,6 +7,27 @@ pub struct Suppression {
     pub span: Span,
     /// Each name, and where it is written. Empty for all rules.
     pub rules: Vec<(String, Span)>,
+}
+
+/// The stretches of a page where every rule is silenced, in order and apart.
+pub struct Silenced(Vec<Span>);
+
+impl Silenced {
+    pub fn new(page: &Page) -> Self {
+        let mut spans: Vec<Span> = Vec::new();
+        for Suppression { span, .. } in page.suppressions.iter().filter(|s| s.rules.is_empty()) {
+            match spans.last_mut() {
+                Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
+                _ => spans.push(*span),
+            }
+        }
+        Self(spans)
+    }
+
+    pub fn covers(&self, link: &Link) -> bool {
+        let next = self.0.partition_point(|span| span.end <= link.span.start);
+        self.0.get(next).is_some_and(|span| span.start <= link.span.start)
+    }
 }
 
 impl Suppression {

@@ -1,5 +1,6 @@
 //! Runs rules on the documents of one site, and explains what they find.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
@@ -12,10 +13,10 @@ use super::repeats::{Repeat, repeats};
 use super::{
     Cause, Check, Explanation, Finding, Rule, RuleSet, missing_file, missing_fragment, unreadable,
 };
-use crate::page::{Link, Suppression};
+use crate::page::{Link, Suppression, without_password};
 use crate::refactor::Markup;
 use crate::site::{Document, FileId, Site};
-use crate::text::{Names, Span};
+use crate::text::{Names, Span, quoted};
 
 pub struct Checker {
     pub site: Site,
@@ -93,6 +94,14 @@ impl Checker {
             finding.link.is_none_or(|link| !document.is_excluded(&page.links[link]))
         });
         drop_suppressed(&mut all, &page.suppressions);
+        for finding in &mut all {
+            // With a slash too few, as in `http:/me:secret@host`, a password is part of a path.
+            if let (Cause::Missing { .. }, Some(link)) = (&finding.cause, finding.link)
+                && let Cow::Owned(shown) = without_password(&page.links[link].url)
+            {
+                finding.cause = format!("{} does not exist", quoted(&shown)).into();
+            }
+        }
         all
     }
 

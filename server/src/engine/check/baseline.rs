@@ -16,7 +16,7 @@ use self::file::Entries;
 use self::reach::{Departures, unchecked_urls};
 use crate::config::Severity;
 use crate::engine::{Project, output, write_output};
-use crate::page::without_password;
+use crate::page::url_without_password;
 use crate::report::{FileReport, Outcome};
 use crate::rules::{Finding, Rule};
 use crate::site::{Document, FileId, Kind, Site};
@@ -35,7 +35,7 @@ pub(super) fn drop_known(project: &Project, document: &Document, findings: &mut 
         return;
     };
     findings.retain(|finding| {
-        let url = finding.link.map(|_| without_password(&document.text[finding.span]));
+        let url = finding.link.map(|_| url_without_password(document.text, finding.span));
         !take(&mut left, finding, &url.unwrap_or_default())
     });
 }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::format::Format;
-use crate::page::{Labels, Page, without_passwords};
+use crate::page::{Labels, Page, has_misread_password, without_passwords};
 use crate::site::address;
 use crate::text::{Column, Locator};
 
@@ -44,6 +44,9 @@ impl PageFacts {
             let (target, position) =
                 (address(&url).into_owned(), locator.position(link.span.start));
             let has_login = !url.username().is_empty() || url.password().is_some();
+            if has_misread_password(&link.url, &url) {
+                return None;
+            }
             Some(LinkFacts {
                 fragment: link.split_fragment().1.map(str::to_owned),
                 written: if has_login { target.clone() } else { text[link.span].to_owned() },

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::page::without_password;
 use crate::site::{Files, Kind, read_text};
 use crate::source::Disk;
 
@@ -50,12 +51,10 @@ impl Baseline {
         for (index, item) in whole.as_array().into_iter().flatten().enumerate().skip(1) {
             let entry = Entry::deserialize(item)
                 .with_context(|| format!("entry {index} is wrong ({remedy})"))?;
-            let number = baseline
-                .files
-                .entry(entry.file)
-                .or_default()
-                .entry((entry.rule, entry.url))
-                .or_default();
+            // An earlier release may have left a password in.
+            let url = without_password(&entry.url).into_owned();
+            let number =
+                baseline.files.entry(entry.file).or_default().entry((entry.rule, url)).or_default();
             // A merge may leave an entry twice, which must not make room for a new finding.
             *number = entry.count.max(*number);
         }

@@ -4,14 +4,16 @@ use foldhash::HashSet;
 use url::Url;
 
 use crate::engine::Project;
-use crate::page::without_password;
+use crate::page::url_without_password;
 use crate::site::{Document, FileId, Form, Reader, Site, Target};
 
 /// The links of a file that got no verdict, as entries spell them. `None` if it cannot be read.
 pub(super) fn unchecked_urls(site: &Site, file: FileId) -> Option<HashSet<String>> {
     let list = |document: &Document| {
         let unchecked = document.links().filter(|&(index, ..)| !was_checked(document, index));
-        unchecked.map(|(_, link, _)| without_password(&document.text[link.span]).into()).collect()
+        unchecked
+            .map(|(_, link, _)| url_without_password(document.text, link.span).into())
+            .collect()
     };
     Reader::new(site).open(file, list).ok()
 }
