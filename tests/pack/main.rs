@@ -40,7 +40,7 @@ impl Single {
     #[track_caller]
     pub fn of(site: &Sandbox, arguments: &[&str]) -> Self {
         let log = site.run(&[&["pack", "-o", "../out.html"], arguments].concat()).succeeds().stderr;
-        assert_eq!(site.findings(&["../out.html"]), [""; 0]);
+        assert_eq!(site.findings(&["../out.html", "--allow-private"]), [""; 0]);
         Self { html: site.read("../out.html"), log }
     }
 
@@ -64,7 +64,7 @@ impl Epub {
             zip::ZipArchive::new(std::fs::File::open(site.path("../out.epub")).unwrap()).unwrap();
         let (unzipped, mut files) = (tempfile::tempdir().unwrap(), BTreeMap::new());
         zip.extract(&unzipped).unwrap();
-        assert_eq!(site.findings(&[unzipped.path().to_str().unwrap()]), [""; 0]);
+        assert_eq!(site.findings(&[unzipped.path().to_str().unwrap(), "--allow-private"]), [""; 0]);
         for entry in std::fs::read_dir(unzipped.path().join("EPUB")).unwrap().map(Result::unwrap) {
             let mut bytes = Vec::new();
             std::fs::File::open(entry.path()).unwrap().read_to_end(&mut bytes).unwrap();

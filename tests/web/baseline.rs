@@ -33,8 +33,8 @@ fn a_link_without_a_verdict_is_not_mended() {
     let sandbox = crate::linking_to(&[server.url("/dead"), "gone.html".into()]);
     let whole = update(&sandbox, &["--external", "--allow-private"]);
     assert!(whole.contains("dead-link") && whole.contains("gone.html"));
-    assert_eq!(update(&sandbox, &["--external"]), whole);
-    assert_eq!(update(&sandbox, &["--exclude=gone"]), whole);
+    assert_eq!(update(&sandbox, &["--external", "--ignore=local-address"]), whole);
+    assert_eq!(update(&sandbox, &["--exclude=gone", "--allow-private"]), whole);
     sandbox.write("index.html", "<p>");
     assert!(!update(&sandbox, &["--external"]).contains("index.html"));
 }

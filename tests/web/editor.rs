@@ -32,7 +32,7 @@ fn no_file_in_the_workspace_makes_the_editor_ask_loopback() {
             format!("external = true\nallow-private = true\nlocal = 'confirm'\n{site}"),
         );
         let mut client = editor(sandbox, settings);
-        client.expect("index.html", &["missing-file"]);
+        client.expect("index.html", &["local-address", "missing-file"]);
         save(&mut client);
         for command in ["linkwright.checkWorkspace", "linkwright.checkExternal"] {
             client.command(command, json!({}));

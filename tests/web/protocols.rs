@@ -103,7 +103,8 @@ fn the_proxy_is_used_and_is_no_way_round_the_guard() {
         )
     };
     for host in ["127.0.0.1", "localhost"] {
-        assert_eq!(verdicts(&through(format!("http://{host}:{}", proxy.port))), ["dead-link gone"]);
+        let run = through(format!("http://{host}:{}", proxy.port));
+        assert_eq!(verdicts(&run), ["dead-link gone", "local-address private"]);
         assert_eq!(proxy.take_paths(), ["http://a.invalid/fine", "http://a.invalid/gone"]);
     }
     assert_notes(

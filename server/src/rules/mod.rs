@@ -17,10 +17,12 @@ mod inconsistent_text;
 mod invalid_mailto;
 mod invalid_redirect;
 mod invalid_url;
+mod local_address;
 mod mailto_link;
 pub mod manual;
 mod missing_file;
 mod missing_fragment;
+mod misspelt_scheme;
 mod moved_link;
 mod navigation_link;
 mod orphan_page;
@@ -32,6 +34,7 @@ mod unlinked_mention;
 mod unreadable;
 mod unused_file;
 mod unverified_link;
+mod wrong_kind;
 mod www_form;
 
 pub use checker::{Checker, Context};
@@ -45,7 +48,7 @@ use crate::site::FileId;
 use crate::text::{closest, quoted};
 use finding::Findings;
 
-pub static RULES: [&Rule; 25] = [
+pub static RULES: [&Rule; 28] = [
     &missing_file::RULE,
     &missing_fragment::RULE,
     &invalid_url::RULE,
@@ -53,6 +56,9 @@ pub static RULES: [&Rule; 25] = [
     &unreadable::RULE,
     &unverified_link::RULE,
     &moved_link::RULE,
+    &local_address::RULE,
+    &misspelt_scheme::RULE,
+    &wrong_kind::RULE,
     &duplicate_id::RULE,
     &invalid_mailto::RULE,
     &invalid_redirect::RULE,

@@ -11,12 +11,15 @@ pub struct RuleSet {
     pub wording: Wording,
     pub www: Option<Www>,
     pub entries: Vec<String>,
+    /// Whether the user expects links to this machine.
+    pub allows_private: bool,
     enabled: Vec<(&'static Rule, Severity)>,
     selected: Vec<&'static Rule>,
 }
 
 impl RuleSet {
     pub fn new(options: &Options) -> Result<Self> {
+        let allows_private = options.network.allow_private == Some(true);
         let options = &options.rules;
         let (selected, ignored) = (rules_named(&options.select)?, rules_named(&options.ignore)?);
         let severity = |rule: &'static Rule| {
@@ -38,6 +41,7 @@ impl RuleSet {
         Ok(Self {
             enabled: RULES.into_iter().filter_map(|rule| Some((rule, severity(rule)?))).collect(),
             selected,
+            allows_private,
             wording: Wording::new(&options.words),
             www: options.www,
             entries: options.entry.clone(),
