@@ -76,6 +76,9 @@ fn check_and_report<'a>(
         true => engine::check::update_baseline(projects, &folder, progress),
         false => engine::check::check(projects, &folder, progress),
     })?;
+    if let Some(file) = output {
+        engine::check::require_no_loss(&outcome.summary, file)?;
+    }
     terminal::emit(output, projects, |out| {
         report::write(&outcome, options, terminal::has_colour(output), out)
     })?;
@@ -97,6 +100,7 @@ fn check_and_report<'a>(
             .and_then(|mut file| file.write_all(&text));
         appended.with_context(|| format!("cannot write {}", path.display()))?;
     }
+    outcome.summary.require_complete()?;
     Ok(outcome)
 }
 

@@ -1,17 +1,20 @@
 //! Checks sites.
 
 mod baseline;
+mod coverage;
 mod misplaced;
 mod names;
 mod summary;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use self::baseline::Baseline;
+pub(super) use self::coverage::Coverage;
+use self::coverage::unread_kinds;
 pub(super) use self::misplaced::NearbyFolders;
 use self::misplaced::look_for_extra_root;
 pub use self::names::FileNames;
@@ -53,7 +56,11 @@ pub fn update_baseline<'a>(
         has_one,
         "name the file to update with --baseline, or as `baseline` in linkwright.toml"
     );
-    Ok(run(projects, folder, progress, |_| (), baseline::update)?.0)
+    let update = |projects: &[Project], outcome: &mut Outcome| {
+        outcome.summary.require_complete()?;
+        baseline::update(projects, outcome)
+    };
+    Ok(run(projects, folder, progress, |_| (), update)?.0)
 }
 
 fn run<'a, T: Send>(
@@ -100,12 +107,30 @@ pub fn findings_of(project: &Project, document: &Document, least: Severity) -> V
     findings
 }
 
-/// Gets what the rules need beyond the documents: servers' answers, and the view of the whole
-/// site. Returns notes on what was left out.
+/// Gets what the rules and their fixes need beyond the documents. Returns notes on what was left out.
 pub fn prepare(project: &Project, progress: &Progress) -> Result<Vec<String>> {
+    let notes = prepare_rules(project, progress)?;
+    if project.options.network.checks_external() {
+        web::look_for_catch_alls(project, progress)?;
+    }
+    Ok(notes)
+}
+
+/// Gets servers' answers, and the view of the whole site.
+fn prepare_rules(project: &Project, progress: &Progress) -> Result<Vec<String>> {
     let notes = web::check_external(project, progress)?;
     project.checker.take_overview(progress)?;
     Ok(notes)
+}
+
+/// Refuses to put the result of an incomplete check in the place of an earlier one.
+pub fn require_no_loss(summary: &Summary, output: &Path) -> Result<()> {
+    if std::fs::metadata(output).is_ok_and(|earlier| earlier.is_file() && earlier.len() > 0) {
+        summary
+            .require_complete()
+            .with_context(|| format!("{} is left as it was", output.display()))?;
+    }
+    Ok(())
 }
 
 /// Refuses a selection that has nothing to work on, which would otherwise pass for a clean site.
@@ -122,8 +147,10 @@ pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()
             bail!("cannot read {}: {reason}", FileNames::new(site, folder).of(*unread))
         }
         None if site.filter.exclude_path.is_empty() => {
+            let kinds = unread_kinds(project, walk, &Progress::default())?;
+            let kinds: String = kinds.iter().map(|kind| format!("\n{kind}")).collect();
             bail!(
-                "no page (.html, .htm, .xhtml, .shtml) found in {name}; build the site first, or name its folder"
+                "no page (.html, .htm, .xhtml, .shtml) found in {name}; build the site first, or name its folder{kinds}"
             )
         }
         None => bail!("no page found in {name} that exclude-path does not match"),
@@ -141,7 +168,7 @@ fn check_project<T: Send>(
     let (site, checker) = (project.site(), &project.checker);
     let walk = site.walk_once(&project.selection);
     require_pages(project, &walk, folder)?;
-    summary.notes.extend(project.notes.iter().cloned().chain(prepare(project, progress)?));
+    summary.notes.extend(project.notes.iter().cloned().chain(prepare_rules(project, progress)?));
     let (documents, others): (Vec<FileId>, Vec<FileId>) =
         walk.files.iter().partition(|&&file| project.is_document(file));
 
@@ -184,6 +211,11 @@ fn check_project<T: Send>(
             all.sort_by_key(|located| located.finding.span.start);
         }
     }
+
+    let coverage = Coverage::of(project, &walk, progress)?;
+    summary.unread_pages += coverage.unread;
+    summary.shortfall = summary.shortfall.take().or(coverage.shortfall());
+    summary.notes.extend(coverage.notes);
 
     let unread_files =
         walk.files.iter().filter_map(|&file| Some((file, site.reading_fault(file)?.into_string())));

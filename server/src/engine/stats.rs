@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::Project;
-use super::check::{FileNames, require_pages};
+use super::check::{Coverage, FileNames, require_pages};
 use crate::format::Format;
 use crate::page::UrlParts;
 use crate::progress::Progress;
@@ -18,7 +18,8 @@ use crate::site::{FileId, Target};
 pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<Stats> {
     let (site, mut stats) = (project.site(), Stats::default());
     let (names, mut pages) = (FileNames::new(site, folder), project.documents());
-    require_pages(project, &site.walk(&project.selection), folder)?;
+    let walk = site.walk(&project.selection);
+    require_pages(project, &walk, folder)?;
     pages.retain(|&file| site.format(file).is_none_or(Format::is_page));
     progress.begin("Counting", pages.len());
     let counts = site.open_each(&pages, progress, |document| {
@@ -33,6 +34,8 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
             hosts.into_iter().filter_map(|(origin, links)| Some((host(origin)?, links))).collect();
         (document.links().count(), hosts)
     })?;
+
+    Coverage::of(project, &walk, progress)?.require_most()?;
 
     site.survey(progress)?;
     let (depths, mut inbound) =

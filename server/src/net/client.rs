@@ -21,7 +21,7 @@ use super::hosts::{Hosts, Resolver};
 use super::pace::Pace;
 use super::{Cut, Failure, Reading, Response, Signs, Zone, ftp};
 use crate::config::NetworkOptions;
-use crate::site::bare;
+use crate::site::{LeftOut, bare};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const DEFAULT_DELAY: Duration = Duration::from_millis(100);
@@ -115,6 +115,24 @@ impl Client {
         !self.0.credentials.headers_for(url).is_empty()
     }
 
+    pub fn has_credentials(&self) -> bool {
+        self.0.credentials.has_any()
+    }
+
+    /// For a URL that a link calls a way to sign out. One that the user named is requested even so.
+    pub fn mark_sign_out(&self, url: &Url) {
+        self.0.credentials.mark_sign_out(url);
+    }
+
+    pub fn marked_sign_outs(&self) -> Vec<Url> {
+        self.0.credentials.marked_sign_outs()
+    }
+
+    /// Whether a request would carry credentials and end their session. Such a one is never sent.
+    pub fn would_sign_out(&self, url: &Url) -> bool {
+        self.0.credentials.would_sign_out(url)
+    }
+
     pub async fn get(
         &self,
         url: &Url,
@@ -126,6 +144,9 @@ impl Client {
                 "a `{}:` address, which is never requested",
                 url.scheme()
             )));
+        }
+        if self.would_sign_out(url) {
+            return Err(Failure::Forbidden(LeftOut::SignOut.to_string()));
         }
         let addresses = match self.look_up(url).await {
             // A proxy may know a name that this machine does not. Without one, the request fails so.

@@ -8,13 +8,17 @@ use percent_encoding::percent_decode_str;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use url::{Origin, Url};
 
+use super::sign_out::is_sign_out_url;
 use crate::config::NetworkOptions;
+use crate::site::bare;
 use crate::text::quoted;
 
 pub(super) struct Credentials {
     for_sources: HeaderMap,
     sources: RwLock<HashSet<Origin>>,
     by_origin: RwLock<HashMap<Origin, HeaderMap>>,
+    /// Whether a URL signs out, where a link's text or the user says more than the URL itself.
+    signs_out: RwLock<HashMap<Url, bool>>,
 }
 
 impl Credentials {
@@ -43,6 +47,7 @@ impl Credentials {
             for_sources: options.header.iter().map(of_line).collect::<Result<_>>()?,
             sources: RwLock::default(),
             by_origin: by_origin.into(),
+            signs_out: RwLock::default(),
         })
     }
 
@@ -53,6 +58,29 @@ impl Credentials {
         let headers = by_origin.entry(source.origin()).or_default();
         headers.extend(basic(source).map(|value| (AUTHORIZATION, value)));
         headers.extend(self.for_sources.clone());
+        if !headers.is_empty() {
+            self.signs_out.write().insert(bare(source), false);
+        }
+    }
+
+    pub fn has_any(&self) -> bool {
+        self.by_origin.read().values().any(|headers| !headers.is_empty())
+    }
+
+    pub fn mark_sign_out(&self, url: &Url) {
+        self.signs_out.write().entry(bare(url)).or_insert(true);
+    }
+
+    pub fn would_sign_out(&self, url: &Url) -> bool {
+        if self.headers_for(url).is_empty() {
+            return false;
+        }
+        self.signs_out.read().get(&bare(url)).copied().unwrap_or_else(|| is_sign_out_url(url))
+    }
+
+    pub fn marked_sign_outs(&self) -> Vec<Url> {
+        let known = self.signs_out.read();
+        known.iter().filter(|&(_, &signs_out)| signs_out).map(|(url, _)| url.clone()).collect()
     }
 
     pub fn is_granted(&self, url: &Url) -> bool {

@@ -11,6 +11,7 @@ mod hosts;
 mod pace;
 mod response;
 mod robots;
+mod sign_out;
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -22,6 +23,7 @@ pub use failure::{Failure, Signs};
 pub use guard::Zone;
 pub use response::Response;
 pub use robots::Robots;
+pub use sign_out::is_sign_out_text;
 
 use crate::progress::Progress;
 use crate::site::LeftOut;

@@ -25,6 +25,8 @@ pub struct Seed {
     pub root: Root,
     /// Whether `pages` are a folder's, which no link on disk adds to.
     pub is_whole: bool,
+    /// The folder's other pages, which are packed only if a link leads there.
+    pub unlisted: HashSet<Place>,
     pub images: ImageRules,
     /// Whether a local page's images, stylesheets and fonts may come from the web.
     pub takes_offsite_resources: bool,
@@ -188,6 +190,7 @@ impl Walk<'_> {
             let reach = match () {
                 () if seed.is_whole && self.index.contains_key(&place) => continue,
                 () if !site.is_read(place.file) => Err(LeftOut::Excluded),
+                () if seed.is_whole && seed.unlisted.contains(&place) => Ok(visit.reach),
                 () if seed.is_whole && !site.is_crawled() => Err(LeftOut::Outside),
                 () => self.scope.step(visit.reach, &self.library.url(place), step),
             };

@@ -16,7 +16,8 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
         file.findings.iter().filter(|l| options.fails(l.finding.severity)).count()
     };
     let tests = 1 + outcome.files.iter().map(|file| file.findings.len()).sum::<usize>();
-    let failed: usize = outcome.files.iter().map(failures).sum();
+    let is_incomplete = outcome.summary.shortfall.is_some();
+    let failed = usize::from(is_incomplete) + outcome.files.iter().map(failures).sum::<usize>();
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(
         out,
@@ -27,8 +28,13 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
     let summary =
         [outcome.summary.headline()].into_iter().chain(outcome.summary.notes.iter().cloned());
     let summary = summary.map(|line| as_xml(&line)).collect::<Vec<_>>().join("\n");
-    suite(&mut *out, "linkwright", (1, 0), |xml| {
-        case(xml, "linkwright", "The site was checked", |xml| output(xml, &summary))
+    suite(&mut *out, "linkwright", (1, usize::from(is_incomplete)), |xml| {
+        case(xml, "linkwright", "The site was checked", |xml| {
+            if is_incomplete {
+                return failure(xml, "incomplete", "most of the site was not read", &summary);
+            }
+            output(xml, &summary)
+        })
     })?;
 
     outcome.write_each(b"", out, |file, part| {
@@ -46,11 +52,7 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
                     if !options.fails(finding.severity) {
                         return output(xml, &text);
                     }
-                    let attributes = [("type", finding.rule.name), ("message", &message)];
-                    xml.create_element("failure")
-                        .with_attributes(attributes)
-                        .write_text_content(BytesText::new(&text))
-                        .map(drop)
+                    failure(xml, finding.rule.name, &message, &text)
                 })
             })
         })
@@ -82,6 +84,12 @@ fn case<W: Write>(
     let element =
         xml.create_element("testcase").with_attributes([("classname", &*class), ("name", &name)]);
     element.write_inner_content(content).map(drop)
+}
+
+fn failure<W: Write>(xml: &mut Writer<W>, kind: &str, message: &str, text: &str) -> io::Result<()> {
+    let element =
+        xml.create_element("failure").with_attributes([("type", kind), ("message", message)]);
+    element.write_text_content(BytesText::new(text)).map(drop)
 }
 
 fn output<W: Write>(xml: &mut Writer<W>, text: &str) -> io::Result<()> {

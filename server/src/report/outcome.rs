@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::excerpt::excerpt;
 use crate::config::Severity;
@@ -41,6 +41,7 @@ pub struct Located {
 #[serde(rename_all = "kebab-case")]
 pub struct Summary {
     pub pages: usize,
+    /// Without those that are excluded or silenced.
     pub links: usize,
     pub errors: usize,
     pub warnings: usize,
@@ -49,6 +50,12 @@ pub struct Summary {
     pub templates: usize,
     pub unchecked_external_links: usize,
     pub dynamic_links: usize,
+    pub excluded_links: usize,
+    pub silenced_links: usize,
+    pub unread_pages: usize,
+    /// Says so if most pages of a site were not read.
+    #[serde(rename = "incomplete", serialize_with = "is_some")]
+    pub shortfall: Option<String>,
     pub roots: Vec<String>,
     /// What was not checked, a sentence each.
     pub notes: Vec<String>,
@@ -66,7 +73,7 @@ impl Located {
                 is_first.then(|| excerpt(document.text, finding.span)).flatten().map(Box::new);
             let url = finding
                 .link
-                .map(|_| crate::page::without_password(&document.text[finding.span]).into());
+                .map(|_| crate::page::url_without_password(document.text, finding.span).into());
             let mut position = locator.position(finding.span.start);
             position.column += document.omitted_columns(finding.span.start);
             Self { position, url: url.unwrap_or_default(), excerpt, finding }
@@ -135,6 +142,13 @@ impl Outcome<'_> {
 }
 
 impl Summary {
+    pub fn require_complete(&self) -> anyhow::Result<()> {
+        match &self.shortfall {
+            Some(shortfall) => anyhow::bail!("{shortfall}"),
+            None => Ok(()),
+        }
+    }
+
     /// "Checked 12 links in 3 pages (root: public): 1 error, 2 warnings"
     pub fn headline(&self) -> String {
         let (links, pages) = (count(self.links, "link"), count(self.pages, "page"));
@@ -156,6 +170,11 @@ impl Summary {
         ];
         let counts: Vec<_> =
             counts.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n, noun)).collect();
-        if counts.is_empty() { "no faults".to_owned() } else { counts.join(", ") }
+        let found = if counts.is_empty() { "no faults".to_owned() } else { counts.join(", ") };
+        if self.shortfall.is_some() { found + ", but most pages were not read" } else { found }
     }
+}
+
+fn is_some<S: Serializer>(value: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(value.is_some())
 }

@@ -17,7 +17,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     let driver = json!({"name": "linkwright", "version": env!("CARGO_PKG_VERSION"), "rules": RULES.map(describe)});
     let notes =
         outcome.summary.notes.iter().map(|note| json!({"level": "note", "message": message(note)}));
-    let invocation = json!({"executionSuccessful": true, "toolExecutionNotifications": notes.collect::<Vec<_>>()});
+    let invocation = json!({"executionSuccessful": outcome.summary.shortfall.is_none(), "toolExecutionNotifications": notes.collect::<Vec<_>>()});
     write!(
         out,
         r#"{{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{{"tool":{{"driver":{driver}}},"invocations":[{invocation}],"columnKind":"unicodeCodePoints","results":["#

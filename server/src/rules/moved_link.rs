@@ -3,7 +3,7 @@ use url::Url;
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
 use crate::page::UrlParts;
-use crate::site::{Answer, Verdict, address, adds_slash, bare};
+use crate::site::{Answer, Arrivals, Verdict, address, adds_slash, bare, keeps_name, page_name};
 use crate::text::quoted;
 
 pub static RULE: Rule = Rule {
@@ -15,21 +15,56 @@ It works today, but costs each visitor a request, and lasts only as long as the 
 redirects (302, 303, 307) are not reported, and one that only adds a slash is `directory-slash`.
 
 Safe fix: the new address, with the link's fragment. It is only a suggestion when the redirect leads to
-a home page, an error page or a login page, as the page itself is then probably gone or closed, or from
-`https` to `http`.",
+a home page, an error page, a login page or a catch-all, as the page itself is then probably gone or closed,
+or from `https` to `http`. A catch-all is a folder or an overview above the page, a search for it, or an
+address to which pages of other names are sent too. To tell, `fix` asks for one page that cannot exist
+beside each that was renamed.",
     check: Check::Page(check),
     fixes,
 };
 
-const LOGIN_WORDS: [&str; 11] = [
-    "login", "log-in", "logon", "signin", "sign-in", "sign_in", "auth", "oauth", "oauth2", "sso",
+const LOGIN_WORDS: [&str; 13] = [
+    "logon",
+    "signin",
+    "signon",
+    "auth",
+    "authenticate",
+    "authorize",
+    "oauth",
+    "oauth2",
+    "sso",
+    "saml",
+    "idp",
     "consent",
+    "anmelden",
+];
+
+/// Names of pages that stand for a whole part of a site.
+const OVERVIEWS: [&str; 16] = [
+    "archive",
+    "articles",
+    "blog",
+    "docs",
+    "documentation",
+    "help",
+    "home",
+    "kb",
+    "landing",
+    "news",
+    "overview",
+    "products",
+    "search",
+    "start",
+    "support",
+    "welcome",
 ];
 
 fn check(context: &Context, findings: &mut Findings) {
     for (index, url, answer) in context.document.answered_links() {
         let Some(to) = new_address(&url, &answer) else { continue };
-        let doubt = doubt(&url, &answer).map(|doubt| format!(", {doubt}")).unwrap_or_default();
+        let doubt = doubt(&url, &answer, &context.site.answers.arrivals)
+            .map(|doubt| format!(", {doubt}"))
+            .unwrap_or_default();
         findings.at_link(
             index,
             format!("{} has moved to {}{doubt}", quoted(&address(&url)), quoted(to.as_str())),
@@ -49,11 +84,12 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
             .base
             .join(written)
             .is_ok_and(|own| own.as_str().starts_with(&*address(&url)));
-        let safety = if doubt(&url, &answer).is_none() && is_as_asked {
-            Safety::Safe
-        } else {
-            Safety::Suggestion
-        };
+        let safety =
+            if doubt(&url, &answer, &context.site.answers.arrivals).is_none() && is_as_asked {
+                Safety::Safe
+            } else {
+                Safety::Suggestion
+            };
         context.change_url(finding, &format!("{to}{fragment}"), safety)
     };
     fix().into_iter().collect()
@@ -68,17 +104,43 @@ fn new_address<'a>(url: &Url, answer: &'a Answer) -> Option<&'a Url> {
 }
 
 /// Why the redirect may not lead to the same page.
-fn doubt(from: &Url, answer: &Answer) -> Option<&'static str> {
+fn doubt(from: &Url, answer: &Answer, arrivals: &Arrivals) -> Option<&'static str> {
     let redirect = answer.redirect.as_ref()?;
-    redirect.permanently_to.iter().chain([&redirect.to]).find_map(|to| match () {
-        () if is_home(to) && !is_home(from) => Some("a home page, so the page itself may be gone"),
-        () if is_error(to) && !is_error(from) => {
-            Some("an error page, so the page itself may be gone")
-        }
-        () if is_login(to) && !is_login(from) => Some("which asks for a login"),
-        () if (from.scheme(), to.scheme()) == ("https", "http") => Some("which is not encrypted"),
-        () => None,
-    })
+    let mut stops = redirect.permanently_to.iter().chain([&redirect.to]);
+    stops.find_map(|to| doubt_about_stop(from, to, arrivals))
+}
+
+fn doubt_about_stop(from: &Url, to: &Url, arrivals: &Arrivals) -> Option<&'static str> {
+    if is_home(to) && !is_home(from) {
+        return Some("a home page, so the page itself may be gone");
+    }
+    if is_error(to) && !is_error(from) {
+        return Some("an error page, so the page itself may be gone");
+    }
+    if is_login(to) && !is_login(from) {
+        return Some("which asks for a login");
+    }
+    let is_renamed = !keeps_name(from, to) && !is_home(from);
+    if is_renamed && (arrivals.is_shared(to) || is_above(from, to) || is_told_of(from, to)) {
+        return Some("which looks like a catch-all, so the page itself may be gone");
+    }
+    ((from.scheme(), to.scheme()) == ("https", "http")).then_some("which is not encrypted")
+}
+
+/// Whether `to` is a folder that holds `from`, an overview, or a folder nearer to the root.
+fn is_above(from: &Url, to: &Url) -> bool {
+    let depth = |url: &Url| url.path().split('/').filter(|name| !name.is_empty()).count();
+    let folder = format!("{}/", to.path().trim_end_matches("index.html").trim_end_matches('/'));
+    from.path().starts_with(&folder)
+        || OVERVIEWS.contains(&&*page_name(to))
+        || (to.path().ends_with('/') && depth(to) < depth(from))
+}
+
+/// Whether `to` gets the page's name as a parameter, as a search or a gate does.
+fn is_told_of(from: &Url, to: &Url) -> bool {
+    let name = page_name(from);
+    let is_name = |value: &str| from.join(value).is_ok_and(|url| page_name(&url) == name);
+    to.query_pairs().any(|(_, value)| !value.is_empty() && is_name(&value))
 }
 
 /// `/`, `/index.html`, `/en-us/home` and the like.
@@ -107,7 +169,9 @@ fn is_error(url: &Url) -> bool {
 fn is_login(url: &Url) -> bool {
     let place =
         format!("{}{}", url.host_str().unwrap_or_default(), url.path()).to_ascii_lowercase();
-    place.split(['/', '.']).any(|word| LOGIN_WORDS.contains(&word) || word.ends_with("login"))
+    let place = place.replace(['-', '_'], "");
+    place.split(['/', '.', ';']).any(|word| LOGIN_WORDS.contains(&word) || word.ends_with("login"))
+        || ["/session/new", "/sessions/new"].iter().any(|end| place.ends_with(end))
         || place.starts_with("accounts.")
 }
 
@@ -119,7 +183,26 @@ mod tests {
     fn is_doubted(from: &str, to: &str) -> bool {
         let from = Url::parse("https://a.test/").unwrap().join(from).unwrap();
         let redirect = Some(Redirect::after(None, &from.join(to).unwrap(), true));
-        doubt(&from, &Answer { redirect, ..Answer::new(Verdict::Works, "") }).is_some()
+        let answer = Answer { redirect, ..Answer::new(Verdict::Works, "") };
+        doubt(&from, &answer, &Arrivals::default()).is_some()
+    }
+
+    #[test]
+    fn a_place_above_the_page_or_a_search_for_it_is_a_catch_all() {
+        for to in [
+            "/kb/",
+            "/support/",
+            "/en/help.html",
+            "//b.test/shop/",
+            "/find?q=descale",
+            "/gate?to=%2Fkb%2Fa%2Fdescale.html",
+        ] {
+            assert!(is_doubted("/kb/a/descale.html", to), "{to}");
+        }
+        assert!(is_doubted("/kb/article.php?id=7", "/kb/"));
+        for to in ["/descale/", "/kb/a/limescale.html", "/kb/a/limescale/", "//b.test/Descale"] {
+            assert!(!is_doubted("/kb/a/descale.html", to), "{to}");
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Which files are read, and finding them all.
 
+mod unlisted;
+
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;

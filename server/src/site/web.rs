@@ -1,6 +1,7 @@
 //! A site whose files are the URLs of a crawl, and what servers said about any site's links.
 
 mod answer;
+mod arrivals;
 mod log;
 mod scan;
 
@@ -17,7 +18,8 @@ use crate::config::FilterOptions;
 use crate::format::Format;
 use crate::page::{Page, has_template_syntax};
 pub use answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, bare};
-pub use log::{CrawlLog, CrawledRoot, LeftOut, not_checked};
+pub use arrivals::{Arrivals, keeps_name, page_name};
+pub use log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
 pub use scan::KeptScan;
 
 #[derive(Default)]
@@ -158,7 +160,9 @@ impl Site {
         let Some(web) = &self.web else { return format.scan(text) };
         let page =
             web.scans.get(&file).map_or_else(|| format.scan(text), |kept| kept.with_text(text));
-        Page { is_noindex: page.is_noindex || web.noindex.contains(&file), ..page }
+        let is_noindex = page.is_noindex || web.noindex.contains(&file);
+        // What a server sends is finished, whatever it looks like.
+        Page { is_noindex, is_template: false, ..page }
     }
 
     pub(super) fn abridgement(&self, file: FileId) -> Option<&scan::Abridgement> {

@@ -42,6 +42,10 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
         pages.retain(|page| kept.contains(&page.file));
     }
 
+    let public = public_pages(site, &pages, entries);
+    pages.retain(|page| public.contains(&page.file) || !site.is_hidden(page.file));
+    let is_unlisted = |file| !public.contains(&file);
+
     let (mut nodes, node_of) = nodes(site, &pages);
     let mut listed: Vec<(usize, bool)> = Vec::new();
     for facts in &pages {
@@ -68,7 +72,8 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
                 || (audience.is_search_engine && addresses.is_redirected(*file));
             let is_error_page =
                 site.file_name(*file) == b"404.html" && site.parent(*file) == site.web_root(*file);
-            page.is_noindex = outline.is_noindex || is_error_page || !site.is_page(*file);
+            page.is_noindex =
+                outline.is_noindex || is_error_page || is_unlisted(*file) || !site.is_page(*file);
             // A stub is there for links from outside.
             page.is_orphan = is_orphan(*file) && !page.is_redirect;
             // A page that is listed twice has its links once.
@@ -107,6 +112,28 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
         .filter(|title| !title.trim().is_empty())
         .or_else(|| Some(home?.outline.title.as_deref()?.to_owned()));
     Graph { title, pages: placed, anchors }
+}
+
+/// All but the hidden pages, drafts and error pages that no other leads to.
+fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<FileId> {
+    let is_public = |page: &&Facts| {
+        let is_draft = page.outline.is_noindex && !entries.contains(&page.file);
+        !site.is_error_page(page.file)
+            && !is_draft
+            && (!site.is_hidden(page.file) || entries.contains(&page.file))
+    };
+    let (mut waiting, others): (Vec<&Facts>, Vec<&Facts>) =
+        pages.iter().copied().partition(is_public);
+    let mut others: HashMap<FileId, &Facts> =
+        others.into_iter().map(|page| (page.file, page)).collect();
+    let mut public = HashSet::default();
+    while let Some(page) = waiting.pop() {
+        public.insert(page.file);
+        if !others.is_empty() {
+            waiting.extend(page.targets().filter_map(|target| others.remove(&target)));
+        }
+    }
+    public
 }
 
 /// A crawl may have fetched a page under both forms of its host; those share a node.

@@ -6,7 +6,7 @@ use super::SiteMap;
 use crate::page::strict_uri;
 
 /// The protocol's limits for one file, and for one address.
-const MOST_URLS: usize = 50_000;
+pub const MOST_URLS: usize = 50_000;
 const MOST_BYTES: usize = 50_000_000;
 pub const LONGEST_URL: usize = 2047;
 

@@ -1,6 +1,7 @@
 //! Counts what a check saw, and says what it could not check.
 
 use crate::engine::Project;
+use crate::page::Silenced;
 use crate::report::Summary;
 use crate::site::{Document, FileId, ROOT, Site, Target, Verdict};
 use crate::text::{count, quoted};
@@ -12,6 +13,8 @@ pub(super) struct Tally {
     links: usize,
     unchecked: usize,
     dynamic: usize,
+    excluded: usize,
+    silenced: usize,
 }
 
 impl Tally {
@@ -27,12 +30,19 @@ impl Tally {
             has_answers
                 && document.answer(link).is_some_and(|(_, a)| a.verdict != Verdict::Unchecked)
         };
+        let silenced = Silenced::new(&document.page);
         for (index, link, target) in document.links() {
+            if document.is_excluded(link) {
+                tally.excluded += 1;
+                continue;
+            }
+            if silenced.covers(link) {
+                tally.silenced += 1;
+                continue;
+            }
             tally.links += 1;
             tally.dynamic += usize::from(target == Target::Dynamic);
-            tally.unchecked += usize::from(
-                target == Target::External && !was_asked(index) && !document.is_excluded(link),
-            );
+            tally.unchecked += usize::from(target == Target::External && !was_asked(index));
         }
         tally
     }
@@ -43,6 +53,8 @@ impl Tally {
         summary.links += self.links;
         summary.unchecked_external_links += self.unchecked;
         summary.dynamic_links += self.dynamic;
+        summary.excluded_links += self.excluded;
+        summary.silenced_links += self.silenced;
     }
 }
 
@@ -78,6 +90,8 @@ pub(super) fn add_notes(summary: &mut Summary, projects: &[Project]) {
             "external link",
             if was_asked_for { "not checked" } else { "not checked: use --external" },
         ),
+        (summary.excluded_links, "excluded link", "not checked"),
+        (summary.silenced_links, "link", "silenced in the page, and not checked"),
         (summary.dynamic_links, "link", "with template syntax not checked"),
         (
             summary.templates,

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::slice::Chunks;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use foldhash::HashMap;
 use url::Url;
 
 use super::{Indexed, path_of};
 use crate::config::NetworkOptions;
-use crate::engine::check::require_pages;
+use crate::engine::check::{Coverage, require_pages};
 use crate::engine::web::{Questions, ask, ask_external};
 use crate::engine::{Project, Request};
 use crate::progress::Progress;
@@ -44,7 +44,7 @@ pub fn index(
     )?;
 
     let (documents, mut notes) = (project.documents(), Vec::new());
-    let mut unread: Vec<(FileId, String)> = walk.faults;
+    let mut unread: Vec<(FileId, String)> = walk.faults.clone();
     // Each of the site's files that is a page or a target, with whether it is there.
     let mut local = BTreeMap::<FileId, bool>::new();
     progress.begin("Indexing", documents.len());
@@ -109,6 +109,7 @@ pub fn index(
             .map(|((url, exists), path)| (url.as_str(), path, status(url, *exists))),
     )?;
     let (pages, links) = refresh.finish()?;
+    Coverage::of(project, &walk, progress)?.require_most().with_context(|| name.clone())?;
     Ok(Indexed { name, pages, links, dropped, notes })
 }
 

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use url::Url;
 
 use super::{Indexed, path_of};
+use crate::engine::check::Coverage;
 use crate::engine::web::{Job, Questions, ask, note_answers};
 use crate::progress::Progress;
 use crate::site::{Detail, LeftOut, Serving, Site};
@@ -46,6 +47,8 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
         dropped += ledger.drop_unreached()?;
     }
     notes.extend(left_out.into_iter().map(|(why, urls)| why.note(urls)));
+    let coverage = Coverage::of_crawl(&crawled.log);
+    notes.extend(coverage.notes.iter().cloned());
     let mut external = Questions::default();
     for address in if job.options.network.checks_external() {
         ledger.refresh.external_targets()?
@@ -73,6 +76,7 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
     notes.extend(ask(&site, &job.options.network, external, &[], progress)?);
     note_answers(&refresh.database, &site, &asked)?;
     let (pages, links) = refresh.finish()?;
+    coverage.require_most().with_context(|| job.name.clone())?;
     Ok(Indexed { name: job.name.clone(), pages, links, dropped, notes })
 }
 

@@ -32,7 +32,8 @@ impl<'a> Links<'a> {
             .or(format_of(output))
             .or(configured.documents.links.format);
         let wanted = Wanted { links: true, ..Wanted::default() };
-        let mut list = Reading::new(opened, &opened.projects, wanted, progress)?.list;
+        let mut list =
+            Reading::new(opened, &opened.projects, wanted, progress)?.require_most(progress)?.list;
         ensure!(
             !list.sections.is_empty(),
             "no page to list; name a folder, an HTML file or the URL of a page"

@@ -9,10 +9,12 @@ use askama::Template;
 use super::reading::{Opened, Reading, Wanted};
 use super::{format_of, save};
 use crate::config::MapFormat;
+use crate::engine::check::Coverage;
 use crate::page::UrlParts;
 use crate::progress::Progress;
-use crate::site::escape_name;
+use crate::site::{escape_name, read_text};
 use crate::sitemap::{self, Audience, SiteMap, xml};
+use crate::source::Disk;
 use crate::text::count;
 
 pub struct Map<'a> {
@@ -42,7 +44,8 @@ impl<'a> Map<'a> {
         );
 
         let wanted = Wanted { findings: !is_search_engine, map: true, links: false };
-        let reading = Reading::new(opened, &opened.projects, wanted, progress)?;
+        let reading =
+            Reading::new(opened, &opened.projects, wanted, progress)?.require_most(progress)?;
         let mut map = reading.map(Audience {
             folder: &opened.folder_of(output),
             is_editor: opened.is_for_editor,
@@ -60,9 +63,7 @@ impl<'a> Map<'a> {
 
     pub fn summary(&self) -> String {
         match self.format {
-            MapFormat::Xml => {
-                count(self.sitemaps.iter().map(|file| file.matches("<url>").count()).sum(), "page")
-            }
+            MapFormat::Xml => count(self.listed(), "page"),
             _ => self.map.summary(),
         }
     }
@@ -85,6 +86,7 @@ impl<'a> Map<'a> {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let inputs = &self.opened.projects;
+        self.require_no_collapse(path)?;
         if self.sitemaps.len() <= 1 {
             return save(path, inputs, |out| self.write(out));
         }
@@ -101,6 +103,32 @@ impl<'a> Map<'a> {
         }
         // The index comes last, so that it never names a file that is not there.
         save(path, inputs, |out| Ok(out.write_all(xml::index(&urls).as_bytes())?))
+    }
+
+    fn listed(&self) -> usize {
+        self.sitemaps.iter().map(|file| file.matches("<url>").count()).sum()
+    }
+
+    /// One page that fails can hide most of a site from a crawl, which only the earlier sitemap shows.
+    fn require_no_collapse(&self, path: &Path) -> Result<()> {
+        let logs = self.opened.projects.iter().filter_map(|project| project.site().crawl_log());
+        let unanswered: usize = logs.map(|log| Coverage::of_crawl(log).unread).sum();
+        if self.format != MapFormat::Xml || unanswered == 0 {
+            return Ok(());
+        }
+        let earlier = read_text(&Disk, path).unwrap_or_default();
+        // Each file that an index names, but the last, is full.
+        let full_files = earlier.matches("<sitemap>").count().saturating_sub(1);
+        let before = earlier.matches("<url>").count() + full_files * xml::MOST_URLS;
+        ensure!(
+            self.listed() * 2 >= before,
+            "{} is left as it was: it lists {}, but {} got no verdict and only {} could be reached",
+            path.display(),
+            count(before, "page"),
+            count(unanswered, "page"),
+            self.listed()
+        );
+        Ok(())
     }
 
     /// The URL of the output's folder if that is in the site, else of the site.

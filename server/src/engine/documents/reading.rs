@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::{is_generated, web};
 use crate::config::{Options, Severity};
-use crate::engine::check::{FileNames, check_visiting, require_pages};
+use crate::engine::check::{Coverage, FileNames, check_visiting, require_pages};
 use crate::engine::{self, Project, Request, Settings, Source};
 use crate::extract::{self, LinkList, Section, Sieve};
 use crate::progress::Progress;
@@ -47,6 +47,8 @@ pub(super) struct Reading<'a> {
     pub list: LinkList,
     /// What was left out, a sentence each.
     pub notes: Vec<String>,
+    /// Says so if most pages of a site were not read.
+    shortfall: Option<String>,
     harvests: Vec<Harvest>,
 }
 
@@ -124,6 +126,7 @@ impl<'a> Reading<'a> {
         let mut outcome = checked.transpose()?.map(|(outcome, _)| outcome);
 
         let (mut notes, mut sections) = (Vec::new(), Vec::new());
+        let mut shortfall = None;
         for (project, sieve) in projects.iter().zip(&sieves) {
             let (site, walk) = (project.site(), project.site().walk(&project.selection));
             require_pages(project, &walk, folder)?;
@@ -136,14 +139,20 @@ impl<'a> Reading<'a> {
                 notes.extend(web::ask_about_targets(project, sieve, progress)?);
                 sections.extend(ranked_sections(opened, project, sieve, progress)?);
             }
-            let fault = |&file: &FileId| Some((file, site.reading_fault(file)?.into_string()));
+            let log = site.crawl_log();
+            notes.extend(log.iter().flat_map(|log| log.failure_notes()));
+            let fault = |&file: &FileId| {
+                let is_noted = log.is_some_and(|log| log.failed.contains_key(&*site.name(file)));
+                if is_noted { None } else { Some((file, site.reading_fault(file)?.into_string())) }
+            };
             let unread: Vec<_> = walk.files.par_iter().filter_map(fault).collect();
-            for (file, reason) in unread.into_iter().chain(walk.faults) {
+            for (file, reason) in unread.into_iter().chain(walk.faults.iter().cloned()) {
                 let message =
                     format!("cannot read {}: {reason}", FileNames::new(site, folder).of(file));
                 ensure!(projects.len() > 1 || project.selection != [file], message);
                 notes.push(message);
             }
+            shortfall = shortfall.or(Coverage::of(project, &walk, progress)?.shortfall());
         }
         sections.sort_by(|a, b| (a.0, &a.1.source).cmp(&(b.0, &b.1.source)));
         let sections = sections.into_iter().map(|(_, section)| section).collect();
@@ -165,8 +174,18 @@ impl<'a> Reading<'a> {
             outcome,
             list: LinkList { sections, notes: notes.clone() },
             notes,
+            shortfall,
             harvests,
         })
+    }
+
+    /// Refuses to make a document of a small part of the site, having named what is missing.
+    pub fn require_most(self, progress: &Progress) -> Result<Self> {
+        let Some(shortfall) = self.shortfall else { return Ok(self) };
+        for note in self.notes {
+            progress.warn(note);
+        }
+        bail!("nothing is written: {shortfall}")
     }
 
     pub fn map<'b>(&'b self, audience: Audience) -> SiteMap {

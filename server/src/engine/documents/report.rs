@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use askama::Template;
 
 use super::mail::{Body, Envelope};
 use super::reading::{Opened, Reading, Wanted, general_options};
 use super::{save, status};
 use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
+use crate::engine::check::require_no_loss;
 use crate::engine::output::Earlier;
 use crate::engine::{Project, Request, Source};
 use crate::progress::Progress;
@@ -91,11 +92,14 @@ impl Report {
                 Wanted { findings: true, map: true, links },
                 progress,
             )?;
+            let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
+            failures.extend(summary.require_complete().err());
             for copy in copies {
                 progress.proceed()?;
                 let rendered = Rendered::new(opened, &reading, copy)?;
                 if let Some(file) = saved_to(copy) {
                     let saved = self.require_replaceable(file, &opened.request).and_then(|()| {
+                        require_no_loss(summary, file).map_err(|why| anyhow!(why.to_string()))?;
                         save(file, &opened.projects, |out| {
                             Ok(out.write_all(rendered.shown.as_bytes())?)
                         })

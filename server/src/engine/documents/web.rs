@@ -91,8 +91,10 @@ pub(super) fn ask_about_targets(
     if !(may_ask && needs.contains(&Some(true))) {
         return Ok(Vec::new());
     }
-    let questions =
-        read_each(project, progress, |document| extract::questions(document, sieve, options))?;
+    let questions = read_each(project, progress, |document| {
+        web::note_sign_outs(document);
+        extract::questions(document, sieve, options)
+    })?;
     web::ask_titles(project, questions.into_iter().flatten().collect(), progress)
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Sources;
+use crate::engine::check::Coverage;
 use crate::pack::{self, Neighbours, Place};
 use crate::site::{Detail, LeftOut};
 use crate::source::crawl::{self, Needs, Plan, Root};
@@ -25,6 +26,9 @@ impl Sources<'_> {
             (false, false) => Some(self.crawl(roots, neighbours)?),
         };
         let crawled = site.and_then(|site| Some((site, self.crawls.last()?)));
+        if !may_fail && let Some(log) = crawled.and_then(|(_, site)| site.crawl_log()) {
+            Coverage::of_crawl(log).require_most().context("nothing is written")?;
+        }
         let mut roots =
             crawled.iter().flat_map(|(_, site)| site.crawl_log()).flat_map(|log| &log.roots);
         for seed in self.seeds.iter_mut().filter(|seed| seed.pages.is_empty()) {
@@ -73,10 +77,13 @@ impl Sources<'_> {
         // Depth and filters are the user's own choice; these may come as a surprise.
         let reasons: BTreeSet<_> =
             site.crawl_log().iter().flat_map(|log| log.left_out.values()).collect();
-        for why in
-            reasons.into_iter().filter(|&&why| why <= LeftOut::Pages || why == LeftOut::Robots)
-        {
+        for why in reasons.into_iter().filter(|&&why| {
+            why <= LeftOut::Pages || matches!(why, LeftOut::Robots | LeftOut::SignOut)
+        }) {
             self.progress.warn(format!("some URLs are left out: {why}"));
+        }
+        for note in site.crawl_log().iter().flat_map(|log| log.failure_notes()) {
+            self.progress.warn(note);
         }
         self.crawls.push(site);
         Ok(self.projects.len() + self.crawls.len() - 1)

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use crate::config::{Extent, Options, Trust};
+use crate::engine::check::Coverage;
 use crate::engine::output::Earlier;
 use crate::engine::{self, Project, Request, Settings, Source, web};
 use crate::net::Client;
@@ -16,6 +17,7 @@ use crate::progress::Progress;
 use crate::site::{FileId, LeftOut, Site, bare};
 use crate::source::crawl::{Limits, Root};
 use crate::source::normalise;
+use crate::text::count;
 
 /// A whole folder has no depth of its own, and off-site links have their own limit.
 pub(super) const ANY_DEPTH: u32 = u32::MAX / 2;
@@ -137,12 +139,38 @@ impl<'a> Sources<'a> {
                 gathered.warnings.first().map_or("none was found", String::as_str)
             );
         }
+        gathered.warnings.extend(self.note_on_unlisted(&gathered));
         gathered.warnings.extend(
             gathered.is_cut.then(|| format!("some pages are left out: {}", LeftOut::Pages)),
         );
         gathered.warnings.drain(..).for_each(|warning| self.progress.warn(warning));
+        // Only a whole folder has been opened page by page.
+        if self.seeds.iter().any(|seed| seed.is_whole) {
+            for project in &self.projects {
+                let walk = project.site().walk(&project.selection);
+                Coverage::of(project, &walk, self.progress)?
+                    .require_most()
+                    .context("nothing is written")?;
+            }
+        }
         let origin = self.origin.clone().or_else(|| self.seeds[0].root.url.join("./").ok());
         Ok((gathered, origin.context("the first source has no folder")?))
+    }
+
+    fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {
+        const MOST_NAMED: usize = 5;
+        let packed: HashSet<Place> = gathered.pages.iter().map(|page| page.place).collect();
+        let library = self.library();
+        let left_out = self.seeds.iter().flat_map(|seed| seed.unlisted.difference(&packed));
+        let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
+        if names.is_empty() {
+            return None;
+        }
+        names.sort();
+        let pages = count(names.len(), "hidden, `noindex` or error page");
+        let more = if names.len() > MOST_NAMED { ", …" } else { "" };
+        names.truncate(MOST_NAMED);
+        Some(format!("{pages} left out, as no link leads there: {}{more}", names.join(", ")))
     }
 
     pub(super) fn seed(&self, pages: Vec<Place>, url: Url) -> Seed {
@@ -155,7 +183,14 @@ impl<'a> Sources<'a> {
         limits.offsite_depth *= u32::from(may_leave);
         let takes_offsite_resources =
             may_leave && (network.checks_external() || limits.offsite_depth > 0);
-        Seed { pages, root: Root { url, limits }, is_whole: false, images, takes_offsite_resources }
+        Seed {
+            pages,
+            root: Root { url, limits },
+            is_whole: false,
+            unlisted: HashSet::default(),
+            images,
+            takes_offsite_resources,
+        }
     }
 
     fn add_path(&mut self, path: &Path) {
@@ -172,6 +207,8 @@ impl<'a> Sources<'a> {
                 self.origin = Url::from_directory_path(site.absolute_path(folder)).ok();
             }
             let mut files = if is_folder { self.pages_in(site, start) } else { vec![start] };
+            let unlisted =
+                if is_folder { take_unlisted(site, start, &mut files) } else { Vec::new() };
             let is_whole = is_folder && self.options.network.depth.is_none();
             // With a depth, the other pages have to be reached from the index page.
             if !is_whole && site.index_page(start).is_some() {
@@ -184,6 +221,8 @@ impl<'a> Sources<'a> {
             );
             if is_whole {
                 (seed.is_whole, seed.root.limits.depth) = (true, ANY_DEPTH);
+                seed.unlisted =
+                    unlisted.into_iter().map(|file| Place { site: index, file }).collect();
             }
             self.seeds.push(seed);
         }
@@ -219,4 +258,22 @@ impl<'a> Sources<'a> {
         });
         files
     }
+}
+
+/// Takes the hidden pages, the drafts and the error pages out of a folder's `pages`.
+fn take_unlisted(site: &Site, folder: FileId, pages: &mut Vec<FileId>) -> Vec<FileId> {
+    // A stub says `noindex` too, and only stands for the page that it leads to.
+    let is_draft =
+        |file| site.outline(file).is_some_and(|page| page.is_noindex && page.redirect.is_none());
+    // A preview says `noindex` throughout, which then marks nothing.
+    let is_preview = match site.index_page(folder) {
+        Some(index) => is_draft(index),
+        None => pages.iter().all(|&file| is_draft(file)),
+    };
+    let is_unlisted = |&file: &FileId| {
+        site.is_hidden(file) || site.is_error_page(file) || (!is_preview && is_draft(file))
+    };
+    let (unlisted, listed) = pages.par_iter().copied().partition(is_unlisted);
+    *pages = listed;
+    unlisted
 }

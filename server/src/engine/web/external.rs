@@ -12,10 +12,10 @@ use super::probe::Question;
 use crate::config::NetworkOptions;
 use crate::engine::Project;
 use crate::net::{self, Client};
-use crate::page::Fragment;
+use crate::page::{Fragment, Silenced, has_misread_password};
 use crate::progress::Progress;
 use crate::site::{Answer, Document, LeftOut, Site, Target, Verdict, address, not_checked};
-use crate::source::crawl::DEFAULT_MOST_LINKS;
+use crate::source::crawl::{DEFAULT_MOST_LINKS, sign_out_links};
 use crate::store::Database;
 use crate::text::count;
 
@@ -116,6 +116,37 @@ pub fn note_answers(database: &Database, site: &Site, urls: &[Url]) -> Result<()
     database.note_answers(answers.iter().map(|(address, answer)| (&**address, &**answer)))
 }
 
+/// Asks for a page that cannot exist beside each external one that was renamed. If it is sent to
+/// the same place, the answers show a catch-all.
+pub fn look_for_catch_alls(project: &Project, progress: &Progress) -> Result<()> {
+    let mut probes = Questions::default();
+    for url in project.site().answers.arrivals.renamed() {
+        let path = url.path().trim_end_matches('/');
+        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+        // A server's rule may cover only one extension.
+        let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
+        let slash = &url.path()[path.len()..];
+        let mut probe = url.clone();
+        probe.set_path(&format!("{folder}/linkwright-no-such-page{extension}{slash}"));
+        probe.set_query(None);
+        probes.add(&probe, None);
+    }
+    ask(project.site(), &project.options.network, probes, &[], progress).map(drop)
+}
+
+/// Remembers the document's sign-out links, so that no credentials are sent to them.
+pub fn note_sign_outs(document: &Document) {
+    // A crawl has done so, and may not have kept the links' text.
+    if document.site.is_crawled() || !document.targets.contains(&Target::External) {
+        return;
+    }
+    for link in sign_out_links(document.text, &document.page, document.labels()) {
+        if let Some(url) = document.requested_url(link) {
+            document.site.answers.sign_outs.insert(url);
+        }
+    }
+}
+
 /// As [`check_external`] for these URLs, reading as far as their titles. Those of a crawled site
 /// that lie just past its depth need no `--external`.
 pub fn ask_titles(project: &Project, urls: Vec<Url>, progress: &Progress) -> Result<Vec<String>> {
@@ -135,23 +166,20 @@ pub fn ask_titles(project: &Project, urls: Vec<Url>, progress: &Progress) -> Res
 /// What there is to ask about those of a document's links that are `wanted`, by index.
 pub fn questions(document: &Document, wanted: impl Fn(usize) -> bool) -> Questions {
     let mut questions = Questions::default();
-    let silenced =
-        document.page.suppressions.iter().filter(|suppression| suppression.rules.is_empty());
-    let (mut silenced, mut silent_until) = (silenced.peekable(), 0);
-    for (index, link, _) in
-        document.links().filter(|&(index, _, target)| target == Target::External && wanted(index))
-    {
-        while let Some(suppression) =
-            silenced.next_if(|suppression| suppression.span.start <= link.span.start)
+    let silenced = Silenced::new(&document.page);
+    note_sign_outs(document);
+    for (index, link, target) in document.links() {
+        if target != Target::External
+            || !wanted(index)
+            || silenced.covers(link)
+            || document.is_excluded(link)
         {
-            silent_until = suppression.span.end.max(silent_until);
-        }
-        let Some(url) = document
-            .requested_url(index)
-            .filter(|_| link.span.start >= silent_until && !document.is_excluded(link))
-        else {
             continue;
-        };
+        }
+        let Some(url) = document.requested_url(index) else { continue };
+        if has_misread_password(&link.url, &url) {
+            continue;
+        }
         let is_ignored =
             |fragment: &Fragment| document.site.filter.ignores_fragment(&fragment.name);
         let needs_anchor = |written: &&str| {
@@ -185,6 +213,12 @@ pub fn ask(
         .chain(named)
         .map(|url| client.trust(url))
         .collect();
+    for url in log.iter().flat_map(|log| &log.sign_outs) {
+        client.mark_sign_out(url);
+    }
+    for url in site.answers.sign_outs.iter() {
+        client.mark_sign_out(&url);
+    }
     let crawled: HashSet<Origin> = roots.map(|root| root.url.origin()).collect();
     let spent = log.map(|log| log.elapsed).unwrap_or_default();
     let deadline = options.max_time.map(|time| Instant::now() + time.0.saturating_sub(spent));

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use dashmap::DashMap;
+use dashmap::{DashMap, DashSet};
 use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
+use super::Arrivals;
 use crate::page::Fragment;
 use crate::site::Anchors;
 
@@ -50,6 +51,9 @@ pub struct Redirect {
 pub struct Answers {
     by_address: DashMap<Box<str>, Arc<Answer>>,
     has_external: AtomicBool,
+    pub arrivals: Arrivals,
+    /// What links call a way to sign out, which must not be asked with credentials.
+    pub sign_outs: DashSet<Url>,
 }
 
 impl Answers {
@@ -64,6 +68,9 @@ impl Answers {
 
     /// For a URL of a crawled site itself.
     pub fn insert_own(&self, url: &Url, answer: Answer) {
+        if let Some(Redirect { permanently_to: Some(to), .. }) = &answer.redirect {
+            self.arrivals.add(url, to);
+        }
         self.by_address.insert(address(url).into(), Arc::new(answer));
     }
 

@@ -20,6 +20,17 @@ pub struct CrawlLog {
     pub was_interrupted: bool,
     /// By URL. Off-site links are not among them, unless the crawl was to follow them.
     pub left_out: BTreeMap<Box<str>, LeftOut>,
+    /// The site's own pages that were asked for in vain, by URL.
+    pub failed: BTreeMap<Box<str>, FailedPage>,
+    /// What links call a way to sign out.
+    pub sign_outs: Vec<Url>,
+}
+
+#[derive(Debug)]
+pub struct FailedPage {
+    pub reason: String,
+    /// Whether it is certainly gone. If not, it got no verdict.
+    pub is_dead: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +53,8 @@ pub enum LeftOut {
     Pages,
     Depth,
     Robots,
+    /// It would end the session that the user's credentials belong to.
+    SignOut,
     OffSite,
     /// On the site, but not below a root or a prefix.
     Outside,
@@ -51,6 +64,20 @@ pub enum LeftOut {
 }
 
 impl CrawlLog {
+    /// A sentence for each page that could not be had, those that may still exist first.
+    pub fn failure_notes(&self) -> Vec<String> {
+        const MOST_NAMED: usize = 100;
+        let mut failed: Vec<_> = self.failed.iter().collect();
+        failed.sort_by_key(|(_, page)| page.is_dead);
+        let named = failed.iter().take(MOST_NAMED);
+        let mut notes: Vec<_> =
+            named.map(|(url, page)| format!("cannot read {url}: {}", page.reason)).collect();
+        if failed.len() > MOST_NAMED {
+            notes.push(format!("cannot read {}", count(failed.len() - MOST_NAMED, "more page")));
+        }
+        notes
+    }
+
     pub fn notes(&self) -> Vec<String> {
         let mut counts = BTreeMap::new();
         self.left_out.values().for_each(|&why| *counts.entry(why).or_default() += 1);
@@ -79,6 +106,7 @@ impl fmt::Display for LeftOut {
             Self::Pages => "the limit of --max-pages was reached",
             Self::Depth => "past the limit of --depth",
             Self::Robots => "forbidden by robots.txt (on your own site, use --ignore-robots)",
+            Self::SignOut => "a sign-out link, which is never requested with credentials",
             Self::OffSite => "off-site, past --offsite-depth",
             Self::Outside => "outside the scope",
             Self::Excluded => "excluded by a filter",

@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use tokio::task::JoinSet;
 use url::Url;
 
+use super::failures::Failures;
 use super::fetch::{Done, Fetcher};
 use super::follow::Offer;
 use super::{Claim, End, Ledger, Outcome, Plan, Role, Scope, Visit};
@@ -48,6 +49,7 @@ pub(super) struct Crawler<'a> {
     /// URLs in a loop of redirects that were asked a second time.
     asked_again: HashSet<Box<str>>,
     has_left_its_hosts: bool,
+    failures: Failures,
 }
 
 /// Crawls until the ledger's queue is empty or something stops it. Fails if no root can be read.
@@ -75,6 +77,7 @@ pub fn explore(
         busy,
         asked_again,
         has_left_its_hosts: false,
+        failures: Failures::default(),
     };
     let deadline = plan.network.max_time.map(|time| start + time.0);
     let job = async {
@@ -85,8 +88,11 @@ pub fn explore(
         Ok(result) => result?,
         Err(why) => crawler.crawled.stop = Some(why),
     }
+    let failures = std::mem::take(&mut crawler.failures);
     let mut crawled = crawler.finish()?;
     crawled.signs = client.signs();
+    crawled.log.failed = failures.pages(ledger, &crawled)?;
+    crawled.log.sign_outs = client.marked_sign_outs();
     crawled.log.was_interrupted = crawled.stop == Some(LeftOut::Interrupted);
     (crawled.log.bytes, crawled.log.elapsed) = (client.bytes_read(), start.elapsed());
     Ok(crawled)
@@ -236,6 +242,7 @@ impl Crawler<'_> {
         let was_page = self.ledger.outcome(&visit.address)?.as_ref().is_some_and(is_followed_page);
         self.crawled.log.pages += u64::from(is_followed_page(&outcome) && !was_page);
         self.ledger.record(&visit.address, &outcome)?;
+        self.failures.note(&visit, &outcome);
         let may_be_read_again =
             self.ledger.keeps_bodies() || (visit.role != Role::Page && facts.is_none());
         if let Some(body) = body.filter(|_| was_requested && may_be_read_again) {

@@ -56,7 +56,7 @@ impl Fetcher {
             robots: Robots::default(),
             scope: OnceLock::new(),
             cookies: Cookies::default(),
-            follower: Follower::new(ledger),
+            follower: Follower::new(client, ledger),
         }
     }
 
@@ -73,7 +73,8 @@ impl Fetcher {
             }
             (None, Err(error)) => (Outcome::Failed(Failure::Lasting(error.to_string())), None),
         };
-        let was_requested = was_requested && !matches!(outcome, Outcome::LeftOut(LeftOut::Robots));
+        let was_requested = was_requested
+            && !matches!(outcome, Outcome::LeftOut(LeftOut::Robots | LeftOut::SignOut));
         let mut done = Done {
             visit,
             outcome,
@@ -90,6 +91,9 @@ impl Fetcher {
     }
 
     async fn request(&self, url: &Url, role: Role) -> Result<(Outcome, Option<Vec<u8>>), Failure> {
+        if self.client.would_sign_out(url) {
+            return Ok((Outcome::LeftOut(LeftOut::SignOut), None));
+        }
         if self.plan.network.ignore_robots != Some(true)
             && !self.robots.allows(&self.client, url).await?
         {

@@ -8,10 +8,11 @@ use url::Url;
 
 use super::fetch::Done;
 use super::ledger::MOST_HOPS;
-use super::sound::{Proof, Proofs, is_sound};
-use super::{Ledger, Outcome, PageFacts, Place, Plan, Role, Scope, Step, Visit};
+use super::sound::{Proof, Proofs, Proven, is_sound};
+use super::{Ledger, Outcome, PageFacts, Place, Plan, Role, Scope, Step, Visit, sign_out_links};
 use crate::format::Format;
-use crate::page::{Labels, Link, LinkKind, Page, has_template_syntax};
+use crate::net::Client;
+use crate::page::{Labels, Link, LinkKind, Page, Silenced, has_template_syntax};
 use crate::site::{Anchors, KeptScan, LeftOut, Memo, Pool, address, bare, base_url, join_in};
 use crate::text::{Decoded, Encoding};
 
@@ -25,6 +26,7 @@ pub(super) enum Offer {
 
 /// What the visits of one crawl share.
 pub(super) struct Follower {
+    client: Client,
     keeps_facts: bool,
     /// The bytes left for kept scans.
     room: AtomicUsize,
@@ -42,6 +44,7 @@ struct Met {
 
 /// One visit, as the start of others.
 struct Departure<'a> {
+    client: &'a Client,
     plan: &'a Plan,
     scope: &'a Scope,
     visit: &'a Visit,
@@ -51,8 +54,9 @@ struct Departure<'a> {
 }
 
 impl Follower {
-    pub fn new(ledger: &dyn Ledger) -> Self {
+    pub fn new(client: &Client, ledger: &dyn Ledger) -> Self {
         Self {
+            client: client.clone(),
             keeps_facts: ledger.keeps_facts(),
             room: AtomicUsize::new(if ledger.keeps_bodies() { ROOM_FOR_SCANS } else { 0 }),
             memos: Pool::default(),
@@ -69,7 +73,7 @@ impl Follower {
         }
         let Some(scope) = scope else { return };
         let proofs = plan.keeps_only_doubts.then_some(&self.proofs);
-        let from = Departure { plan, scope, visit, url, proofs };
+        let from = Departure { client: &self.client, plan, scope, visit, url, proofs };
         let own_step = if visit.role == Role::Resource { Step::Resource } else { Step::Redirect };
         let content = match outcome {
             Outcome::Redirect { to, .. } => return offers.extend(from.offer(to, own_step, None)),
@@ -87,7 +91,7 @@ impl Follower {
                 format
             }
             (Some(format), _) if format.is_page() => return,
-            _ => return drop(from.prove(Anchors::default)),
+            _ => return drop(from.prove(Proven::default)),
         };
         content.is_followed = true;
         let label = content.encoding.as_ref();
@@ -115,7 +119,15 @@ impl Follower {
         let base = base_url(from.url, page.base.as_ref().map(|base| &*base.url));
         let base = base.as_ref().unwrap_or(from.url);
         let labels = LazyCell::new(|| format.labels(text, &page));
-        let own = from.prove(|| Anchors::of(&page));
+        // Before any link is followed, as another may have the same URL and no such text.
+        if self.client.has_credentials() {
+            for index in sign_out_links(text, &page, &labels) {
+                if let Ok(url) = join_in(encoding, base, &page.links[index].url) {
+                    self.client.mark_sign_out(&url);
+                }
+            }
+        }
+        let own = from.prove(|| Proven { anchors: Anchors::of(&page), is_page: format.is_page() });
         let scanned = Scanned { text, encoding, page: &page, base, own: own.as_ref() };
         let are_sound =
             self.memos.lend(Memo::default, |memo| from.follow(&scanned, &|| &labels, memo, offers));
@@ -130,9 +142,18 @@ impl Follower {
             return (facts, None);
         }
         let scan = match own.as_ref().and_then(|own| own.get()).filter(|_| is_last_visit) {
-            Some(anchors) => {
+            Some(Proven { anchors, .. }) => {
                 let mut are_sound = are_sound.into_iter();
-                let is_doubtful = |_: &Link| are_sound.next() != Some(true);
+                let silenced = Silenced::new(&page);
+                let is_excluded = |link: &Link| {
+                    from.plan.filter.has_exclusions()
+                        && join_in(encoding, base, &link.url)
+                            .is_ok_and(|url| from.scope.excludes(&[&link.url, url.as_str()]))
+                };
+                // The summary counts a dropped link as checked.
+                let is_doubtful = |link: &Link| {
+                    are_sound.next() != Some(true) || silenced.covers(link) || is_excluded(link)
+                };
                 KeptScan::abridged((text, encoding), (page, anchors.clone()), is_doubtful)
             }
             None => KeptScan::whole(text, &page),
@@ -152,9 +173,9 @@ struct Scanned<'a> {
 
 impl Departure<'_> {
     /// Lets later links know that this address works.
-    fn prove(&self, anchors: impl FnOnce() -> Anchors) -> Option<Proof> {
+    fn prove(&self, proven: impl FnOnce() -> Proven) -> Option<Proof> {
         let proof = self.proofs?.of(&self.visit.address);
-        proof.get_or_init(anchors);
+        proof.get_or_init(proven);
         Some(proof)
     }
 
@@ -232,9 +253,11 @@ impl Departure<'_> {
             stepped => stepped.map(|place| (role, place)),
         };
         let is_excluded = scope.excludes(&[written.unwrap_or(url.as_str()), url.as_str()]);
+        let signs_out = self.client.would_sign_out(&url);
         let address = String::from(url).into();
         Some(match next {
             _ if is_excluded => Offer::LeftOut(address, LeftOut::Excluded),
+            _ if signs_out => Offer::LeftOut(address, LeftOut::SignOut),
             Ok(_) if hops > MOST_HOPS => Offer::LeftOut(address, LeftOut::Depth),
             Ok((role, place)) => Offer::Visit(Visit { address, role, place, hops }),
             Err(why) => Offer::LeftOut(address, why),

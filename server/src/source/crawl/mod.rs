@@ -6,6 +6,7 @@
 mod assemble;
 mod crawler;
 mod facts;
+mod failures;
 mod fetch;
 mod follow;
 mod ledger;
@@ -14,6 +15,7 @@ mod memory;
 mod plan;
 mod roots;
 mod scope;
+mod sign_outs;
 mod sitemap;
 mod sound;
 mod spool;
@@ -27,6 +29,7 @@ pub use ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
 pub use plan::{Hook, Needs, Plan};
 pub use roots::serves_both_www_forms;
 pub use scope::{Limits, Place, Root, Scope, Step};
+pub use sign_outs::sign_out_links;
 pub use spool::Spool;
 
 use crate::net::Client;

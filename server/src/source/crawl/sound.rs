@@ -10,7 +10,13 @@ use crate::page::{Fragment, Link, LinkKind};
 use crate::site::Anchors;
 
 /// Set once an address has answered with content, and not by a redirect.
-pub(super) type Proof = Arc<OnceLock<Anchors>>;
+pub(super) type Proof = Arc<OnceLock<Proven>>;
+
+#[derive(Default)]
+pub(super) struct Proven {
+    pub anchors: Anchors,
+    pub is_page: bool,
+}
 
 #[derive(Default)]
 pub(super) struct Proofs(DashMap<Box<str>, Proof, RandomState>);
@@ -24,10 +30,14 @@ impl Proofs {
 
 /// Whether no rule about faults can have a finding for a link to what has this `proof`.
 pub(super) fn is_sound(link: &Link, proof: &Proof) -> bool {
-    // Links to this page find their anchors by way of its redirect.
-    let anchors = proof.get().filter(|_| link.kind != LinkKind::Redirect);
-    anchors.is_some_and(|anchors| {
-        let fragment = link.fragment().and_then(Fragment::parse);
-        fragment.is_none_or(|wanted| anchors.satisfy(&wanted))
-    })
+    let Some(Proven { anchors, is_page }) = proof.get() else { return false };
+    match link.kind {
+        // Links to this page find their anchors by way of its redirect.
+        LinkKind::Redirect => false,
+        // A page may be the wrong kind of file.
+        LinkKind::Resource | LinkKind::Graphic | LinkKind::Font if *is_page => false,
+        _ => {
+            link.fragment().and_then(Fragment::parse).is_none_or(|wanted| anchors.satisfy(&wanted))
+        }
+    }
 }
