@@ -1,5 +1,6 @@
 //! Indexes a folder, under its public URL if it has one.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::slice::Chunks;
@@ -13,6 +14,7 @@ use crate::config::NetworkOptions;
 use crate::engine::check::{Coverage, require_pages};
 use crate::engine::web::{Questions, ask, ask_external};
 use crate::engine::{Project, Request};
+use crate::page::without_password;
 use crate::progress::Progress;
 use crate::site::{Answer, Document, FileId, Site, Target, Unreadable, Verdict};
 use crate::source::crawl::PageFacts;
@@ -148,6 +150,12 @@ fn address_of(site: &Site, file: FileId) -> Url {
 fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
     let (site, mut known) = (document.site, HashMap::default());
     let target = |link: usize| match document.targets[link] {
+        // The path of `http:/me:secret@host` holds the password.
+        Target::Missing(_)
+            if matches!(without_password(&document.page.links[link].url), Cow::Owned(_)) =>
+        {
+            None
+        }
         Target::File(file, _) | Target::Missing(file) => {
             Some(known.entry(file).or_insert_with(|| address_of(site, file)).clone())
         }
