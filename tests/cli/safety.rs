@@ -112,3 +112,24 @@ fn a_found_file_adds_only_harmless_markup_to_a_list() {
     let named = sandbox.run(&["links", "--format", "html", "--config", "linkwright.toml"]);
     assert!(named.stdout.contains("ping=spy>A</a><img src=spy>"));
 }
+
+#[test]
+fn a_setting_that_is_ignored_for_safety_does_not_pass() {
+    for (config, line, status) in [
+        ("external = true", "check", 2),
+        ("external = true", "report", 2),
+        ("external = true", "index --db ../links.db", 2),
+        ("external = true", "check --external", 0),
+        ("external = true", "check --external=false", 0),
+        ("external = true", "check --config linkwright.toml", 0),
+        ("list = ['pages.txt']", "check", 2),
+        ("list = ['pages.txt']", "check index.html", 0),
+        ("allow-private = true", "check", 0),
+        ("allow-private = true", "check --external", 2),
+        ("site = [{root = '.'}, {site-url = 'http://127.0.0.1:1/'}]", "check", 2),
+    ] {
+        let sandbox = Sandbox::new(&format!("//- /index.html\n//- /linkwright.toml\n{config}"));
+        let run = sandbox.run(&line.split(' ').collect::<Vec<_>>());
+        assert_eq!(run.status, status, "{config}: {line}: {run:?}");
+    }
+}

@@ -25,7 +25,8 @@ fn a_link_in_a_language_that_is_not_read_stops_the_move() {
         let site = Sandbox::new(SITE);
         site.write(page, text);
         let before = site.snapshot();
-        site.run(&["mv", "docs", "manual"]).is_refused(&format!("{page}:"));
+        let run = site.run(&["mv", "docs", "manual"]);
+        assert!(run.status == 2 && run.stderr.contains(&format!("{page}:")), "{text}: {run:?}");
         assert_eq!(site.snapshot(), before);
         let said = site.run(&["mv", "docs", "manual", "--force"]).succeeds().stderr;
         assert!(said.contains(page) && site.path("manual").exists(), "{said}");

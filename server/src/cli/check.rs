@@ -58,6 +58,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         terminal::interruptible(|progress| engine::open(&sources, &request, progress))?.leak();
     arguments.summary.iter().try_for_each(|path| engine::require_summary_file(path, projects))?;
     let outcome = std::mem::ManuallyDrop::new(check_and_report(&arguments, &request, projects)?);
+    engine::Settings::require_heeded(&sources, &request)?;
     let Summary { errors, warnings, .. } = outcome.summary;
     let fails = errors > 0 || (warnings > 0 && projects[0].options.check.fails(Severity::Warning));
     Ok(ExitCode::from(u8::from(fails)))
@@ -76,6 +77,9 @@ fn check_and_report<'a>(
         true => engine::check::update_baseline(projects, &folder, progress),
         false => engine::check::check(projects, &folder, progress),
     })?;
+    if let Some(file) = output {
+        engine::check::require_no_loss(&outcome.summary, file)?;
+    }
     terminal::emit(output, projects, |out| {
         report::write(&outcome, options, terminal::has_colour(output), out)
     })?;
@@ -97,6 +101,7 @@ fn check_and_report<'a>(
             .and_then(|mut file| file.write_all(&text));
         appended.with_context(|| format!("cannot write {}", path.display()))?;
     }
+    outcome.summary.require_complete()?;
     Ok(outcome)
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::inputs::Inputs;
 use super::terminal;
+use crate::engine::Settings;
 use crate::engine::database::{self, Indexed};
 use crate::text::{count, printable};
 
@@ -24,6 +25,9 @@ pub fn run(Arguments { inputs }: Arguments) -> Result<ExitCode> {
 
     let faults = index.sites.iter().filter_map(|site| site.as_ref().err());
     let mut faults: Vec<_> = faults.map(|fault| format!("{fault:#}")).collect();
+    if let Err(fault) = Settings::require_heeded(&sources, &request) {
+        faults.push(format!("{fault:#}"));
+    }
     if index.was_interrupted {
         faults.push("interrupted; what was indexed so far is kept".to_owned());
     }

@@ -7,6 +7,7 @@ use super::inputs::Inputs;
 use super::output::text_file;
 use super::terminal;
 use crate::config::{LinkOptions, MapOptions, ReportOptions, RuleOptions};
+use crate::engine::Settings;
 use crate::engine::documents::{Delivery, Report};
 use crate::source::relative_name;
 
@@ -59,5 +60,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Ok(())
     };
     terminal::interruptible(|progress| report.deliver(&opened, progress, tell))?;
+    Settings::require_heeded(&sources, &request)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -17,7 +17,7 @@ pub use values::{ByteCount, Seconds, Statuses};
 #[command(next_help_heading = "Network")]
 pub struct NetworkOptions {
     /// Also check links that leave the site
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true)]
     pub external: Option<bool>,
 
     /// Let links lead to loopback and private addresses

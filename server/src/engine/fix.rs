@@ -64,12 +64,6 @@ pub fn plan(
     progress: &Progress,
 ) -> Result<Plan> {
     let site = project.site();
-    if recipe.prune.is_some()
-        && recipe.only.is_none()
-        && let Some(cause) = likely_cause::of_site(project, progress)?
-    {
-        bail!("nothing was pruned: {cause}. To prune all the same, name each target with --only");
-    }
     let needs_root = recipe.prune.is_some() || recipe.style.is_some() || recipe.retarget.is_some();
     let mut planner = Planner::new(site, folder, progress);
     progress.begin("Fixing", files.len());
@@ -79,6 +73,12 @@ pub fn plan(
         }
         Ok(edits_in(project, document, recipe, &mut notes.left))
     })?;
+    if recipe.prune.is_some()
+        && recipe.only.is_none()
+        && let Some(cause) = likely_cause::of_site(project, progress)?
+    {
+        bail!("nothing was pruned: {cause}. To prune all the same, name each target with --only");
+    }
     let mut plan = planner.finish();
     let intent = if recipe.retarget.is_some() { Intent::Retarget } else { Intent::Keep };
     let edited: Vec<FileId> =

@@ -129,8 +129,11 @@ fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
     if site.serving.public_url().is_some() && !site.serving.is_url_recognised {
         return None;
     }
-    let bases =
-        paths.iter().filter_map(|&(path, links)| Some((site.file_without_base(path)?.1, links)));
+    // Any missing path would pass for the home page.
+    let bases = paths.iter().filter_map(|&(path, links)| {
+        let (file, base) = site.file_without_base(path)?;
+        (site.index_page(site.web_root(path)) != Some(file)).then_some((base, links))
+    });
     let bases = bases.flat_map(|(base, links)| std::iter::repeat_n(base, links));
     let base: &Path = most_common(bases).first()?.0;
     let names = base.iter().map(|name| escape_name(name.as_encoded_bytes()) + "/");

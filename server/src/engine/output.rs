@@ -1,5 +1,6 @@
 //! Writes a result to a file, whole or not at all.
 
+mod author;
 mod earlier;
 mod inputs;
 mod watched;
@@ -12,12 +13,13 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use tempfile::NamedTempFile;
 
+pub(super) use self::author::Author;
 pub(super) use self::earlier::{Earlier, is_generated};
-pub(super) use self::inputs::is_document;
-use self::inputs::require_no_input;
 pub use self::inputs::require_summary_file;
+pub(super) use self::inputs::{is_document, require_no_input, require_unlinked};
 pub use self::watched::Watched;
 use super::Project;
+use super::write::create_like;
 
 /// The format that a file's extension names.
 pub fn format_of<T: ValueEnum>(output: Option<&Path>) -> Option<T> {
@@ -33,13 +35,14 @@ pub fn format_of<T: ValueEnum>(output: Option<&Path>) -> Option<T> {
     T::from_str(&extension, false).or_else(|_| T::from_str(other_name, false)).ok()
 }
 
-/// Refuses a `path` that is one of the files that `inputs` read.
+/// Refuses a `path` that `inputs` read, or that they link to unless the same command wrote it.
 pub fn write_output<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a Project>,
     write: impl FnOnce(&mut BufWriter<Watched<&File>>) -> Result<()>,
 ) -> Result<()> {
-    require_no_input(path, inputs)?;
+    let inputs: Vec<&Project> = inputs.into_iter().collect();
+    require_no_input(path, inputs.iter().copied())?;
     let (cannot, real) = (|| format!("cannot write {}", path.display()), real_path(path));
     let fill = |file: &File| {
         let mut writer = BufWriter::with_capacity(1 << 16, Watched::new(file));
@@ -52,26 +55,26 @@ pub fn write_output<'a>(
     }
     let staged = stage_beside(&real).with_context(cannot)?;
     fill(staged.as_file())?;
+    require_unlinked(path, inputs, |earlier| match Author::of(staged.path()) {
+        Some(author) => author == earlier,
+        // A list of findings or references may have no line at all.
+        None => is_empty(staged.path()) && matches!(earlier, Author::Check | Author::Refs),
+    })?;
     staged.persist(&real).map_err(|failure| failure.error).with_context(cannot)?;
     Ok(())
 }
 
 /// A file that can take `path`'s place in one step, with its owner and permissions.
-pub(super) fn stage_beside(path: &Path) -> std::io::Result<NamedTempFile> {
+fn stage_beside(path: &Path) -> std::io::Result<NamedTempFile> {
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-    let staged = tempfile::Builder::new().prefix(".linkwright-").make_in(folder, create)?;
-    if let Ok(existing) = fs::metadata(path) {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only a privileged user may give a file away; anyone else keeps it.
-            let _ = fchown(staged.as_file(), Some(existing.uid()), Some(existing.gid()));
-        }
-        staged.as_file().set_permissions(existing.permissions())?;
-    }
-    Ok(staged)
+    tempfile::Builder::new()
+        .prefix(".linkwright-")
+        .make_in(folder, |staged| create_like(staged, path))
+}
+
+fn is_empty(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == 0)
 }
 
 fn real_path(path: &Path) -> PathBuf {

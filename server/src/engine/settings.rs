@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use foldhash::HashSet;
+use serde_json::json;
 
-use super::Request;
+use super::{Request, Source};
 use crate::config::pattern::AnyCase;
 use crate::config::{ConfigFile, Options, Pattern, Schema, Trust};
 use crate::rules::RULES;
 use crate::site::{Files, Kind, places_for, read_text};
-use crate::source::{Disk, normalise};
+use crate::source::{Disk, normalise, relative_name};
 
 /// lychee's list of links to leave out, which a site that comes from there has already.
 pub(super) const IGNORE_FILE: &str = ".lycheeignore";
@@ -24,6 +26,8 @@ pub struct Settings {
     /// The `[[site]]` entries; without any, the top level if it names a root.
     pub sites: Vec<Options>,
     pub warnings: Vec<String>,
+    /// The keys about the network that were ignored, and that the user has not set either.
+    unheeded: Vec<&'static str>,
 }
 
 pub fn schema() -> &'static Schema {
@@ -88,7 +92,60 @@ impl Settings {
         };
         let warnings =
             read.iter().flat_map(|file| file.dropped.iter().map(|key| warn(file, key))).collect();
-        Ok(Self { file, trust, general, sites, warnings })
+        let chosen = serde_json::to_value(own.overridden_by(&request.overrides)?.network)?;
+        let mut unheeded = read.map(|file| file.dropped).unwrap_or_default();
+        unheeded.retain(|key| {
+            chosen
+                .get(key)
+                .is_some_and(|value| value.is_null() || *value == json!([]) || *value == json!({}))
+        });
+        Ok(Self { file, trust, general, sites, warnings, unheeded })
+    }
+
+    /// Refuses to pass a job on `sources` that did less than a file which was only found asks for.
+    pub fn require_heeded(sources: &[Source], request: &Request) -> Result<()> {
+        let start = |source: &Source| match source {
+            Source::Path(path) => normalise(&request.folder.join(path)),
+            Source::Url(_) => request.folder.clone(),
+        };
+        let mut starts: Vec<PathBuf> = sources.iter().map(start).collect();
+        if sources.is_empty() {
+            starts.push(request.folder.clone());
+        }
+        let mut seen = HashSet::default();
+        for start in starts {
+            let Some(file) = Self::file_for(&start, request) else { continue };
+            if seen.insert(file.clone())
+                && let Some(what) = Self::load(&start, request)?.undone(sources)
+            {
+                let name = relative_name(&file, &request.folder);
+                bail!("{name} was only found, so {what}; to trust it, add --config {name}");
+            }
+        }
+        Ok(())
+    }
+
+    fn undone(&self, sources: &[Source]) -> Option<String> {
+        let external = self.general.network.external;
+        let uses_network =
+            external == Some(true) || sources.iter().any(|source| matches!(source, Source::Url(_)));
+        let matters = |key: &&&str| match **key {
+            "external" => true,
+            "list" => sources.is_empty(),
+            _ => uses_network,
+        };
+        match self.unheeded.iter().find(matters) {
+            Some(&"external") => {
+                return Some(
+                    "external links were not checked (--external=false accepts that)".to_owned(),
+                );
+            }
+            Some(key) => return Some(format!("its `{key}` was ignored")),
+            None => {}
+        }
+        let is_uncrawled = self.trust == Trust::Found && sources.is_empty() && external.is_none();
+        let crawled = self.sites.iter().find(|site| is_uncrawled && site.site.root.is_none())?;
+        Some(format!("{} was not crawled", crawled.site.site_url.as_ref()?.0))
     }
 
     /// The innermost configured site that holds `path`, else the first whose extra root does.

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 
 pub use self::lock::{Lock, recover};
+pub(super) use self::replacement::create_like;
 pub use self::transaction::OnFailure;
 use crate::site::{Content, Document, Files, Site};
 use crate::source::{Disk, relative_name};

@@ -184,6 +184,8 @@ fn check(
             .zip(sites.iter().cycle())
             .for_each(|(project, live)| project.checker.site.answers = live.site().answers.clone());
         let summary = engine::check::check(&projects, &request.folder, progress)?.summary;
+        total.shortfall = total.shortfall.take().or(summary.shortfall);
+        total.notes.extend(summary.likely_causes);
         total.pages += summary.pages;
         total.links += summary.links;
         total.errors += summary.errors;

@@ -46,6 +46,9 @@ pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) ->
     let runs = by_file.par_chunk_by(|a, b| std::ptr::eq(a.1.members[0].0, b.1.members[0].0));
     let mut entries: Vec<_> = runs.flat_map_iter(render_file).collect();
     entries.sort_unstable_by_key(|&(index, _)| index);
+    for cause in &outcome.summary.likely_causes {
+        writeln!(out, "Likely cause: {}\n", printable(cause))?;
+    }
     entries.iter().try_for_each(|(_, entry)| writeln!(out, "{entry}\n"))?;
 
     for (rule, entries) in mild.into_iter().filter(|&(_, entries)| entries > MILD_ENTRIES) {

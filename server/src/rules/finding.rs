@@ -115,6 +115,13 @@ impl Findings<'_> {
 }
 
 impl Finding {
+    pub fn missing_path(&self) -> Option<FileId> {
+        match self.cause {
+            Cause::Missing { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
     pub(super) fn at_most(&mut self, severity: Severity) {
         self.severity = self.severity.min(severity);
     }

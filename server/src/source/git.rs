@@ -1,4 +1,4 @@
-//! Reads what changed lately in a git repository.
+//! Reads what changed lately in a git repository, and what it ignores.
 //!
 //! The repository may be a stranger's, and the `git` program runs what its configuration names. So
 //! objects are read with a library, which starts no process and takes no notice of `GIT_DIR`.
@@ -25,10 +25,22 @@ pub struct Change {
     pub after: Option<Oid>,
 }
 
+/// Whether a file lies in no repository, or in one that ignores it.
+pub fn is_outside_version_control(file: &Path) -> bool {
+    if !file.ancestors().any(is_top) {
+        return true;
+    }
+    History::of(file).is_some_and(|own| own.repository.is_path_ignored(&own.folder) == Ok(true))
+}
+
+fn is_top(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
 impl History {
     pub fn of(folder: &Path) -> Option<Self> {
         let real = dunce::canonicalize(folder).ok()?;
-        let top = real.ancestors().find(|above| above.join(".git").exists())?;
+        let top = real.ancestors().find(|above| is_top(above))?;
         let repository = Repository::open(top.join(".git")).ok()?;
         Some(Self { repository, folder: real.strip_prefix(top).ok()?.to_owned() })
     }

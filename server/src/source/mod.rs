@@ -10,6 +10,7 @@ mod root;
 mod watcher;
 
 pub use disk::{Disk, real_entry, real_location, relative_name};
+pub use git::is_outside_version_control;
 pub use listed_names::as_listed;
 pub use overlay::Overlay;
 pub use root::{Access, Surroundings, project_folders};

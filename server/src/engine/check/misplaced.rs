@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use crate::engine::Project;
 use crate::engine::likely_cause::Census;
 use crate::progress::Progress;
-use crate::rules::{Cause, Finding};
+use crate::rules::Finding;
 use crate::site::{FileId, Kind, ROOT, Site};
 use crate::source::relative_name;
 
@@ -41,10 +41,7 @@ pub(super) fn look_for_extra_root<'a>(
     project: &Project,
     findings: impl Iterator<Item = &'a Finding>,
 ) -> bool {
-    let missing = findings.filter_map(|finding| match finding.cause {
-        Cause::Missing { path, .. } => Some(path),
-        _ => None,
-    });
+    let missing = findings.filter_map(Finding::missing_path);
     let Some((folder, found)) = likeliest_extra_root(project, missing.collect()) else {
         return false;
     };

@@ -1,18 +1,20 @@
 //! Indexes a folder, under its public URL if it has one.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::slice::Chunks;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use foldhash::HashMap;
 use url::Url;
 
 use super::{Indexed, path_of};
 use crate::config::NetworkOptions;
-use crate::engine::check::require_pages;
+use crate::engine::check::{Coverage, require_pages};
 use crate::engine::web::{Questions, ask, ask_external};
 use crate::engine::{Project, Request};
+use crate::page::without_password;
 use crate::progress::Progress;
 use crate::site::{Answer, Document, FileId, Site, Target, Unreadable, Verdict};
 use crate::source::crawl::PageFacts;
@@ -44,7 +46,7 @@ pub fn index(
     )?;
 
     let (documents, mut notes) = (project.documents(), Vec::new());
-    let mut unread: Vec<(FileId, String)> = walk.faults;
+    let mut unread: Vec<(FileId, String)> = walk.faults.clone();
     // Each of the site's files that is a page or a target, with whether it is there.
     let mut local = BTreeMap::<FileId, bool>::new();
     progress.begin("Indexing", documents.len());
@@ -109,6 +111,7 @@ pub fn index(
             .map(|((url, exists), path)| (url.as_str(), path, status(url, *exists))),
     )?;
     let (pages, links) = refresh.finish()?;
+    Coverage::of(project, &walk, progress)?.require_most().with_context(|| name.clone())?;
     Ok(Indexed { name, pages, links, dropped, notes })
 }
 
@@ -147,6 +150,12 @@ fn address_of(site: &Site, file: FileId) -> Url {
 fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
     let (site, mut known) = (document.site, HashMap::default());
     let target = |link: usize| match document.targets[link] {
+        // The path of `http:/me:secret@host` holds the password.
+        Target::Missing(_)
+            if matches!(without_password(&document.page.links[link].url), Cow::Owned(_)) =>
+        {
+            None
+        }
         Target::File(file, _) | Target::Missing(file) => {
             Some(known.entry(file).or_insert_with(|| address_of(site, file)).clone())
         }
