@@ -56,5 +56,5 @@ fn the_database_gives_its_pages_links_and_history() {
 fn the_pack_map_leads_into_its_document() {
     let site = stored();
     site.run(&["pack", "guide", "--config", "guide.toml", "-o", "guide.html"]).succeeds();
-    assert!(site.read("guide.html").contains("site.html#about.html:team"));
+    assert!(site.read("guide.html").contains("site.html#:id-2"));
 }

@@ -45,11 +45,12 @@ fn each_site_in_a_repository_is_served_as_it_states() {
     let site = Sandbox::new(&format!(
         "//- /.git/HEAD\n//- /a/netlify.toml\n//- /a/index.html\n<a href=/x></a>\n//- /a/x.html
         //- /plain/index.html\n<a href=/x></a>\n//- /plain/x.html\n{}",
-        with_canonicals("https://b.test/b/", "<a href=/b/d/></a>").replace("//- /", "//- /b/")
+        with_canonicals("https://b.test/base/", "<a href=/base/d/></a>")
+            .replace("//- /", "//- /b/")
     ));
     assert_eq!(site.findings(&[]), ["plain/index.html:1 missing-file"]);
     site.run(&["mv", "b/d", "b/e"]).succeeds();
-    assert!(site.read("b/index.html").ends_with("<a href=/b/e/></a>"));
+    assert!(site.read("b/index.html").ends_with("<a href=/base/e/></a>"));
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn a_found_file_sends_mail_only_when_allowed() {
     let (server, site) = (Server::start(Security::None), site());
     for table in ["[report]", "[[output]]"] {
         site.write("linkwright.toml", format!("{table}\nmail-to = ['a@example.com']"));
-        assert!(server.run(&site, "smtp://HOST", &[]).succeeds().stderr.contains("--send-mail"));
+        server.run(&site, "smtp://HOST", &[]).is_refused("--send-mail");
         assert_eq!(server.heard(), "");
         for allowed in ["--send-mail", "--config linkwright.toml"] {
             server.run(&site, "smtp://HOST", &words(allowed)).succeeds();

@@ -102,6 +102,9 @@ fn downloads_and_paperwork_are_no_unread_pages() {
 
     let built = repository("//- /public/index.html", "public/sources", "rst");
     built.run(&["check", "public"]).is_refused("reStructuredText");
+    for part in ["HEAD", "objects/none", "refs/none"] {
+        built.write(format!(".git/{part}"), "ref: refs/heads/main\n");
+    }
     built.write(".gitignore", "/pub*/");
     for source in [".", "public"] {
         assert!(!built.run(&["check", source]).succeeds().stdout.contains("not read"));

@@ -64,7 +64,8 @@ impl Stage {
                 None => shell.env_remove(name),
             };
         }
-        let program = r#"linkwright() { "$LINKWRIGHT" "$@"; }"#;
+        // Status 1 is a verdict, and the example site has broken links.
+        let program = r#"linkwright() { "$LINKWRIGHT" "$@" || [ $? = 1 ]; }"#;
         shell.args(["-ec", &format!("{program}\n{}", self.local(script))]);
         shell.current_dir(self.site.root()).env("LINKWRIGHT", binary.get_program());
         shell.env("LINKWRIGHT_SMTP", format!("smtp://127.0.0.1:{}", self.mail.port));
@@ -144,10 +145,8 @@ fn each_configuration_serves_the_commands_that_it_is_for() {
         let stage = Stage::new();
         stage.write("named.toml", &example);
         for (_, command) in commands.iter().filter(|(word, _)| example.contains(word)) {
-            // Status 1 is a verdict, which an example's severities may bring about.
-            let (line, comment) =
-                (format!("linkwright {command} --config named.toml"), example.replace('\n', " "));
-            stage.run(&format!("{line} || [ $? = 1 ] # {comment}"));
+            let comment = example.replace('\n', " ");
+            stage.run(&format!("linkwright {command} --config named.toml # {comment}"));
         }
         assert_eq!(stage.mail.heard().contains("RCPT"), example.contains("mail-to"));
     }

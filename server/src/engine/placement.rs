@@ -209,7 +209,8 @@ impl Placement {
             return Ok(vec![self]);
         }
         homes.retain(|&home| {
-            Stated::about(&site, home, &self.options.site).is_particular_to(&self.root)
+            home != ROOT
+                && Stated::about(&site, home, &self.options.site).is_particular_to(&self.root)
         });
         let mut parts = Vec::new();
         for root in homes.into_iter().map(|home| site.absolute_path(home)) {

@@ -108,6 +108,6 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
         }
     }
     homes.sort_unstable_by_key(|&home| site.path(home));
-    homes.dedup_by(|inner, outer| site.path(*inner).starts_with(site.path(*outer)));
+    homes.dedup();
     homes
 }

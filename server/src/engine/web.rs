@@ -16,8 +16,8 @@ use crate::progress::{Cancelled, Progress};
 use crate::rules::{Checker, RuleSet};
 use crate::site::{ROOT, Site, Verdict};
 use crate::source::crawl::{self, Hook};
-pub use external::{Questions, ask, ask_titles, check_external, questions};
-pub(super) use external::{ask_external, look_for_catch_alls, note_answers, note_sign_outs};
+pub use external::{Questions, ask, ask_titles, check_external, look_for_catch_alls, questions};
+pub(super) use external::{ask_external, note_answers, note_sign_outs};
 pub(super) use sources::{Job, jobs, open_paths};
 pub use sources::{Listed, list_entries};
 

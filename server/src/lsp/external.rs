@@ -31,6 +31,7 @@ pub fn check(
     for mut project in engine::open(&[Source::Path(path.to_owned())], &request, progress)? {
         project.checker.site.answers = live.site().answers.clone();
         notes.extend(engine::web::check_external(&project, progress)?);
+        engine::web::look_for_catch_alls(&project, progress)?;
     }
     state.foreground.check_all();
     Ok(notes)
@@ -84,6 +85,7 @@ fn check_new_links(state: &State, path: &Path) -> Result<()> {
     }
     asked.questions.merge(new.clone());
     let notes = ask(live.site(), network, new, &[], &Progress::default())?;
+    engine::web::look_for_catch_alls(&live.project, &Progress::default())?;
     state.foreground.check_all();
     notes
         .into_iter()

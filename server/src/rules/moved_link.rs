@@ -17,8 +17,8 @@ redirects (302, 303, 307) are not reported, and one that only adds a slash is `d
 Safe fix: the new address, with the link's fragment. It is only a suggestion when the redirect leads to
 a home page, an error page, a login page or a catch-all, as the page itself is then probably gone or closed,
 or from `https` to `http`. A catch-all is a folder or an overview above the page, a search for it, or an
-address to which pages of other names are sent too. To tell, `fix` asks for one page that cannot exist
-beside each that was renamed.",
+address to which pages of other names are sent too. To tell, `fix` and the editor ask for one page that
+cannot exist beside each that was renamed.",
     check: Check::Page(check),
     fixes,
 };

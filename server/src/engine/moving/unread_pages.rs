@@ -87,7 +87,10 @@ pub(super) fn apparent_links<'t>(
         let fragment = parts.fragment.strip_prefix('#').and_then(Fragment::parse);
         Some(ApparentLink { span, fragment, start, is_relative: Some(start) == own, target })
     };
-    urls(site.file_name(page), text).into_iter().filter_map(resolve).collect()
+    let mut links: Vec<_> =
+        urls(site.file_name(page), text).into_iter().filter_map(resolve).collect();
+    links.dedup_by_key(|link| link.span.start);
+    links
 }
 
 impl ApparentLink<'_> {
@@ -117,7 +120,7 @@ fn urls(file_name: &[u8], text: &str) -> Vec<Span> {
         }
     }
     spans.sort_unstable();
-    spans.dedup_by_key(|span| span.start);
+
     if language == Some("Markdown") {
         let mut code = CODE.find_iter(text).peekable();
         spans.retain(|span| {

@@ -129,7 +129,9 @@ pub fn look_for_catch_alls(project: &Project, progress: &Progress) -> Result<()>
         let mut probe = url.clone();
         probe.set_path(&format!("{folder}/linkwright-no-such-page{extension}{slash}"));
         probe.set_query(None);
-        probes.add(&probe, None);
+        if project.site().answers.get(&probe).is_none() {
+            probes.add(&probe, None);
+        }
     }
     ask(project.site(), &project.options.network, probes, &[], progress).map(drop)
 }
