@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use crate::config::{FILE_NAME, Options, Severity};
 use crate::progress::Progress;
-use crate::rules::{Checker, Effect, Finding, Fix, RuleSet, Safety};
+use crate::project::{Project, Request};
+use crate::rules::{CATALOG, Checker, Effect, Finding, Fix, Safety};
+use crate::site::ROOT;
 use crate::site::{
     Content, Detail, Document, Entry, FileId, Files, Kind, Reach, Reader, Serving, Site,
 };
@@ -100,14 +102,17 @@ impl Fixture {
         let (serving, filter) = (Serving::new(&self.options.site), self.options.filter.clone());
         let site =
             Site::new(root, Arc::new(files), serving, filter, Reach::default(), Detail::Graph);
-        let checker = Checker::new(site, RuleSet::new(&self.options).unwrap());
+        let request = Request::new(site.root().to_owned(), CATALOG);
+        let checker =
+            Checker::new(Project::new(site, self.options.clone(), vec![ROOT], &request)).unwrap();
         checker.take_overview(&Progress::default()).unwrap();
         checker
     }
 
     pub fn with_first<T>(&self, job: impl FnOnce(&Document) -> T) -> T {
-        let site = self.checker().site;
-        Reader::new(&site).open(locate(&site, &self.files[0].0), job).unwrap()
+        let checker = self.checker();
+        let site = checker.site();
+        Reader::new(site).open(locate(site, &self.files[0].0), job).unwrap()
     }
 
     /// The first file's text after the edits that `change` gives.
@@ -126,8 +131,8 @@ impl Fixture {
     fn findings_with(&self, checker: &Checker) -> Vec<(String, Finding, Vec<Fix>)> {
         let mut all = Vec::new();
         for (path, _) in &self.files {
-            let file = locate(&checker.site, path);
-            if !checker.site.format(file).is_some_and(|format| format.has_links()) {
+            let file = locate(checker.site(), path);
+            if !checker.site().format(file).is_some_and(|format| format.has_links()) {
                 all.extend(
                     checker
                         .check_file(file)
@@ -143,7 +148,7 @@ impl Fixture {
                     all.push((path.clone(), finding, fixes));
                 }
             };
-            Reader::new(&checker.site).open(file, gather).unwrap();
+            Reader::new(checker.site()).open(file, gather).unwrap();
         }
         all
     }

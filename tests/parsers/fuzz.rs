@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use linkwright::config::Severity;
-use linkwright::engine::fix::{self, Pruning, Recipe, Restyling};
-use linkwright::engine::{self, Request, Source};
+use linkwright::language::syntax::Syntax;
 use linkwright::progress::Progress;
+use linkwright::project::{Request, Source};
+use linkwright::refactor::fix::{self, Pruning, Recipe, Restyling};
 use linkwright::refactor::moves::Moves;
 use linkwright::refactor::rename::Renaming;
+use linkwright::rules::check::findings_of;
+use linkwright::rules::{CATALOG, Checker};
 use linkwright::site::Reader;
-use linkwright::syntax::Syntax;
 use linkwright::text::{Span, apply, combine};
 
 const PIECES: &str = "<a href=|<a href=\"|<a href='|<img srcset=\"|<img srcset=|<meta http-equiv=refresh content=\"|<base href=|\
@@ -21,7 +23,7 @@ const PIECES: &str = "<a href=|<a href=\"|<a href='|<img srcset=\"|<img srcset=|
 #[test]
 fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
     let folder = tempfile::tempdir().unwrap();
-    let mut request = Request::new(folder.path().to_owned());
+    let mut request = Request::new(folder.path().to_owned(), CATALOG);
     request.overrides =
         toml::from_str("select = ['all']\nsite-url = 'https://example.com/x/'\nhost = 'netlify'")
             .unwrap();
@@ -37,16 +39,18 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
         for name in names {
             set(name, &crate::random::text(&mut random, PIECES, 90));
         }
-        let project =
-            engine::open(&[Source::Path(".".into())], &request, &progress).unwrap().remove(0);
-        let site = project.site();
-        project.checker.take_overview(&progress).unwrap();
+        let project = linkwright::project::open(&[Source::Path(".".into())], &request, &progress)
+            .unwrap()
+            .remove(0);
+        let checker = Checker::new(project).unwrap();
+        let site = checker.site();
+        checker.take_overview(&progress).unwrap();
         for name in names {
             let exercise = |document: &linkwright::site::Document| {
-                let (text, context) = (document.text, project.checker.context(document));
+                let (text, context) = (document.text, checker.context(document));
                 let _shown_on_panic = crate::Shown(text);
                 let mut changes = Vec::new();
-                for finding in engine::check::findings_of(&project, document, Severity::Hint) {
+                for finding in findings_of(&checker, document, Severity::Hint) {
                     changes.extend(
                         [context.fixes(&finding), context.suppressions(&finding)]
                             .concat()
@@ -64,7 +68,7 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
                         style: Some(style),
                         ..Recipe::default()
                     };
-                    changes.push(fix::edits_in(&project, document, &recipe, &mut Vec::new()).0);
+                    changes.push(fix::edits_in(&checker, document, &recipe, &mut Vec::new()).0);
                 }
                 let moves = Moves::new(site, &[("d".into(), "e/it's new".into())]);
                 changes.push(
@@ -89,7 +93,7 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
                 assert!(syntax.link_before(text, cursor).is_none_or(|link| text[link.span].len()
                     == link.span.len()
                     && link.span.end == cursor));
-                fix::actions_at(&project, document, Span::at(cursor));
+                fix::actions_at(project, document, Span::at(cursor));
             };
             Reader::new(site)
                 .open(site.locate(&folder.path().join(name)).unwrap(), exercise)

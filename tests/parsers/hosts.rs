@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use linkwright::config::Severity;
-use linkwright::engine::{self, Request, Source, moving};
 use linkwright::progress::Progress;
+use linkwright::project::{Request, Source};
+use linkwright::refactor::moving;
+use linkwright::rules::check::findings_of;
+use linkwright::rules::{CATALOG, Checker};
 use linkwright::site::{Document, Reader};
 use serde_json::json;
 
@@ -29,24 +32,26 @@ fn no_host_file_breaks_a_check_or_a_move() {
             _ => ("vercel", "vercel.json", vercel(&mut random)),
         };
         let _shown_on_panic = Shown(&text);
-        let mut request = Request::new(root.to_owned());
+        let mut request = Request::new(root.to_owned(), CATALOG);
         request.overrides = toml::from_str(&format!("host = '{host}'")).unwrap();
         for (name, text) in
             [("index.html", LINKS), ("a.html", ""), ("d/index.html", LINKS), (name, &text)]
         {
             request.files.set(&root.join(name), Arc::from(text));
         }
-        let project = match engine::open(&[Source::Path(".".into())], &request, &progress) {
-            Ok(mut projects) => projects.remove(0),
-            Err(error) => {
-                assert!(error.to_string().contains("vercel.json: the source"), "{error}");
-                continue;
-            }
-        };
-        let site = project.site();
+        let project =
+            match linkwright::project::open(&[Source::Path(".".into())], &request, &progress) {
+                Ok(mut projects) => projects.remove(0),
+                Err(error) => {
+                    assert!(error.to_string().contains("vercel.json: the source"), "{error}");
+                    continue;
+                }
+            };
+        let checker = Checker::new(project).unwrap();
+        let (project, site) = (&checker.project, checker.site());
         let check = |document: &Document| {
-            for finding in engine::check::findings_of(&project, document, Severity::Hint) {
-                project.checker.context(document).fixes(&finding);
+            for finding in findings_of(&checker, document, Severity::Hint) {
+                checker.context(document).fixes(&finding);
             }
             document
                 .links()
@@ -58,7 +63,7 @@ fn no_host_file_breaks_a_check_or_a_move() {
         }
         let old = random.choice(["d", "a.html", "d/index.html"]).unwrap();
         moving::plan_moves(
-            &project,
+            project,
             &[(root.join(old), root.join("e/new.html"))],
             moving::Occupied::Refuse,
             &request,

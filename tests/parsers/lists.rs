@@ -1,8 +1,8 @@
 //! A list of sources gives entries or an error, and the same however it was saved.
 
-use linkwright::net::Client;
 use linkwright::progress::Progress;
 use linkwright::source::crawl::list;
+use linkwright::source::net::Client;
 use url::Url;
 
 use crate::{Shown, random, rounds};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use html5ever::tokenizer::{self as reference, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
-use linkwright::html::{Dialect, TokenKind, Tokenizer, value};
+use linkwright::language::html::{Dialect, TokenKind, Tokenizer, value};
 use markup5ever_rcdom::{Handle, RcDom};
 
 type StartTag = (String, Vec<(String, String)>);

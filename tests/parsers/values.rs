@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use linkwright::html::{Dialect, scan, value};
-use linkwright::page::{Link, LinkKind};
+use linkwright::language::html::{Dialect, scan, value};
+use linkwright::language::page::{Link, LinkKind};
 use regex::Regex;
 
 use crate::{random, rounds};

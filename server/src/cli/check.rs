@@ -11,10 +11,11 @@ use super::inputs::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{CheckFormat, CheckOptions, RuleOptions, Severity};
-use crate::engine::{Project, Request};
+use crate::project::{self, Request};
+use crate::rules::Checker;
 
-use crate::report::{Outcome, Summary};
-use crate::{engine, report};
+use crate::export::report;
+use crate::rules::check::{Outcome, Summary};
 
 /// Report broken links and other findings
 #[derive(clap::Args)]
@@ -51,36 +52,40 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     if arguments.watch {
         return watch::run(&arguments, request);
     }
-    request.crawl.report = Some(engine::format_of(arguments.output.file()).unwrap_or_default());
+    request.crawl.report =
+        Some(crate::project::format_of(arguments.output.file()).unwrap_or_default());
     let sources = arguments.inputs.common.sources(&arguments.inputs.sources, &request)?;
+    let projects = terminal::interruptible(|progress| project::open(&sources, &request, progress))?;
+    if let Some(path) = &arguments.summary {
+        project::require_summary_file(path, &projects)?;
+    }
     // Freeing a large site takes longer than letting the process end with it.
-    let projects =
-        terminal::interruptible(|progress| engine::open(&sources, &request, progress))?.leak();
-    arguments.summary.iter().try_for_each(|path| engine::require_summary_file(path, projects))?;
-    let outcome = std::mem::ManuallyDrop::new(check_and_report(&arguments, &request, projects)?);
-    engine::Settings::require_heeded(&sources, &request)?;
+    let checkers = Checker::of_each(projects)?.leak();
+    let outcome = std::mem::ManuallyDrop::new(check_and_report(&arguments, &request, checkers)?);
+    crate::project::Settings::require_heeded(&sources, &request)?;
     let Summary { errors, warnings, .. } = outcome.summary;
-    let fails = errors > 0 || (warnings > 0 && projects[0].options.check.fails(Severity::Warning));
+    let fails =
+        errors > 0 || (warnings > 0 && checkers[0].project.options.check.fails(Severity::Warning));
     Ok(ExitCode::from(u8::from(fails)))
 }
 
 fn check_and_report<'a>(
     arguments: &Arguments,
     request: &Request,
-    projects: &'a [Project],
+    checkers: &'a [Checker],
 ) -> Result<Outcome<'a>> {
-    let (configured, output) = (&projects[0].options.check, arguments.output.file());
-    let format = configured.format.or(engine::format_of(output));
+    let (configured, output) = (&checkers[0].project.options.check, arguments.output.file());
+    let format = configured.format.or(crate::project::format_of(output));
     let options = &CheckOptions { format, ..configured.clone() };
     let folder = names_from(options, &request.folder);
     let outcome = terminal::interruptible(|progress| match arguments.update_baseline {
-        true => engine::check::update_baseline(projects, &folder, progress),
-        false => engine::check::check(projects, &folder, progress),
+        true => crate::rules::check::update_baseline(checkers, &folder, progress),
+        false => crate::rules::check::check(checkers, &folder, progress),
     })?;
     if let Some(file) = output {
-        engine::check::require_no_loss(&outcome.summary, file)?;
+        crate::rules::check::require_no_loss(&outcome.summary, file)?;
     }
-    terminal::emit(output, projects, |out| {
+    terminal::emit(output, Checker::projects(checkers), |out| {
         report::write(&outcome, options, terminal::has_colour(output), out)
     })?;
     if let Some(file) = output {

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow};
 
 use super::inputs::parse_source;
 use crate::config::{FilterOptions, NetworkOptions, Options, SiteOptions};
-use crate::engine::{Request, Source};
-use crate::format::Format;
+use crate::language::Format;
+use crate::project::{Request, Source};
+use crate::rules::CATALOG;
 use crate::site::read_within_limit;
 use crate::source::normalise;
 
@@ -41,7 +42,7 @@ impl Common {
     /// `add` puts in the command's own options.
     pub fn request_with(&self, add: impl FnOnce(&mut Options)) -> Result<Request> {
         let mut request =
-            Request::new(std::env::current_dir().context("the current folder is gone")?);
+            Request::new(std::env::current_dir().context("the current folder is gone")?, CATALOG);
         request.config = self.config.clone();
         request.overrides.site = self.site.clone();
         request.overrides.filter = self.filter.clone();

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::common::Common;
 use super::terminal;
 use crate::config::{CheckOptions, Options, RuleOptions};
-use crate::engine::{self, Request, Settings};
+use crate::project::{Request, Settings};
 use crate::rules::{RULES, RuleSet};
 use crate::source::normalise;
 use crate::text::printable;
@@ -37,7 +37,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { path, schema, common, rules, check } = arguments;
     let request = common.request_with(|options| (options.rules, options.check) = (rules, check))?;
     let text = match schema {
-        true => serde_json::to_string_pretty(engine::schema().json())? + "\n",
+        true => serde_json::to_string_pretty(crate::rules::schema().json())? + "\n",
         false => effective(normalise(&request.folder.join(path)), &request)?,
     };
     terminal::print(text)?;
@@ -54,7 +54,9 @@ fn effective(path: PathBuf, request: &Request) -> Result<String> {
         let folder = options.site.root.as_deref().unwrap_or(&path);
         let is_on_disk =
             folder.exists() && (options.site.root.is_some() || settings.sites.is_empty());
-        if is_on_disk && let Some(placement) = engine::place(folder, &settings, request)?.first() {
+        if is_on_disk
+            && let Some(placement) = crate::project::place(folder, &settings, request)?.first()
+        {
             let stated = placement.stated(request)?;
             for note in stated.notes(&request.folder) {
                 notes += &format!("# Recognised {}\n", printable(&note));
@@ -94,7 +96,9 @@ fn tidy(table: &mut Table) {
     fn hide(value: &mut Value, is_secret: bool) {
         match value {
             Value::String(text) if is_secret => *text = "***".to_owned(),
-            Value::String(text) => *text = crate::page::without_password(text).into_owned(),
+            Value::String(text) => {
+                *text = crate::language::page::without_password(text).into_owned()
+            }
             Value::Array(items) => items.iter_mut().for_each(|item| hide(item, is_secret)),
             Value::Table(table) if is_secret => {
                 table.iter_mut().for_each(|(_, item)| hide(item, true))

@@ -9,11 +9,12 @@ use super::common::Common;
 use super::inputs::parse_source;
 use super::terminal;
 use crate::config::RuleOptions;
-use crate::engine::fix::{self, Pruning, Recipe, Restyling};
-use crate::engine::write::{Lock, OnFailure, Plan};
-use crate::engine::{self, Project, Request, Source, places};
 use crate::progress::Progress;
-use crate::refactor::Place;
+use crate::project::write::{Lock, OnFailure, Plan};
+use crate::project::{self, Request, Source};
+use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
+use crate::refactor::{Place, places};
+use crate::rules::Checker;
 use crate::site::{AnchorKey, Document, Kind, Reader};
 use crate::source::Access;
 use crate::text::{Span, count, printable};
@@ -87,10 +88,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let lock = lock_unless_diff(&sources, &arguments, &request)?;
     let mut plan = terminal::with_progress(|progress| {
         let mut plan = Plan::default();
-        for project in
-            engine::open(&sources, &request, progress)?.iter().filter(|p| !p.site().is_crawled())
-        {
-            plan.extend(plan_for(project, &arguments, &request.folder, progress)?);
+        for project in project::open(&sources, &request, progress)? {
+            if project.site().is_crawled() {
+                continue;
+            }
+            plan.extend(plan_for(&Checker::new(project)?, &arguments, &request.folder, progress)?);
         }
         anyhow::Ok(plan)
     })?;
@@ -123,15 +125,16 @@ fn lock_unless_diff(
     if arguments.diff {
         return Ok(None);
     }
-    terminal::with_progress(|progress| engine::lock(sources, request, progress)).map(Some)
+    terminal::with_progress(|progress| crate::project::lock(sources, request, progress)).map(Some)
 }
 
 fn plan_for(
-    project: &Project,
+    checker: &Checker,
     arguments: &Arguments,
     folder: &Path,
     progress: &Progress,
 ) -> Result<Plan> {
+    let project = &checker.project;
     let site = project.site();
     let place = |written: Option<&String>| {
         written.map(|written| places::parse(site, written, folder)).transpose()
@@ -170,9 +173,11 @@ fn plan_for(
             "no site URL is known, so links become root-relative; set --site-url for absolute ones",
         );
     }
-    engine::check::require_pages(project, &site.walk(&project.selection), folder)?;
-    engine::check::prepare(project, progress)?.into_iter().for_each(|note| progress.warn(note));
-    fix::plan(project, &project.documents(), &recipe, folder, progress)
+    crate::rules::check::require_pages(project, &site.walk(&project.selection), folder)?;
+    crate::rules::check::prepare(checker, progress)?
+        .into_iter()
+        .for_each(|note| progress.warn(note));
+    fix::plan(checker, &project.documents(), &recipe, folder, progress)
 }
 
 /// A place as the reports name it, counted from one.
@@ -209,13 +214,14 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
         Some(_) => lock_unless_diff(&sources, arguments, request)?,
         None => None,
     };
-    let project = terminal::with_progress(|progress| {
-        let project = engine::open(&sources, request, progress)?.remove(0);
-        engine::check::prepare(&project, progress).map(|_| project)
+    let checker = terminal::with_progress(|progress| {
+        let checker = Checker::new(project::open(&sources, request, progress)?.remove(0))?;
+        crate::rules::check::prepare(&checker, progress).map(|_| checker)
     })?;
+    let project = &checker.project;
     let act = |document: &Document| {
         let span = cursor.span(document.text).context("the file has no such line or column")?;
-        let mut actions = fix::actions_at(&project, document, span);
+        let mut actions = fix::actions_at(&checker, document, span);
         ensure!(!actions.is_empty(), "there is no finding and no link to change there");
         let Some(number) = arguments.pick else {
             let list = actions

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::inputs::Inputs;
 use super::terminal;
-use crate::engine::Settings;
-use crate::engine::database::{self, Indexed};
+use crate::export::database::{self, Indexed};
+use crate::project::Settings;
 use crate::text::{count, printable};
 
 /// Build or refresh the link database that --db names

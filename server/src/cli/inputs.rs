@@ -9,7 +9,7 @@ use url::Url;
 use super::common::Common;
 use super::terminal;
 use crate::config::Options;
-use crate::engine::{Request, Source};
+use crate::project::{Request, Source};
 
 #[derive(clap::Args)]
 pub struct Inputs {

@@ -6,7 +6,7 @@ use super::inputs::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{LinkFormat, LinkOptions};
-use crate::engine::documents::{Links, Opened};
+use crate::export::documents::{Links, Opened};
 
 /// Extract, filter and tidy a list of links
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use super::inputs::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{MapFormat, MapOptions, SieveOptions};
-use crate::engine::documents::{Map, Opened};
+use crate::export::documents::{Map, Opened};
 
 /// Draw a site map: a page to explore, or a sitemap for search engines
 #[derive(clap::Args)]

@@ -5,10 +5,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::common::Common;
 use super::terminal;
-use crate::engine::write::{self, Lock, OnFailure, Plan};
-use crate::engine::{self, Project, Request, Settings, moving, places};
 use crate::progress::Progress;
+use crate::project::write::{self, Lock, OnFailure, Plan};
+use crate::project::{Project, Request, Settings};
 use crate::refactor::rename::Renaming;
+use crate::refactor::{moving, places};
 use crate::site::Detail;
 use crate::source::{Access, as_listed, normalise, relative_name};
 use crate::text::count;
@@ -54,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for warning in &settings.warnings {
         terminal::warning(warning);
     }
-    let placement = engine::place_around(&old, &settings, &request)?;
+    let placement = crate::project::place_around(&old, &settings, &request)?;
     let lock = if arguments.diff {
         None
     } else {

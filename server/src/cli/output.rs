@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::engine::format_of;
-use crate::report::refs::ListFormat;
+use crate::export::report::refs::ListFormat;
+use crate::project::format_of;
 
 #[derive(clap::Args)]
 pub struct Output {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::inputs::Inputs;
 use super::terminal;
 use crate::config::PackOptions;
-use crate::engine::pack;
+use crate::export::pack::job;
 use crate::text::count;
 
 /// Pack a site into one offline document, EPUB or HTML
@@ -26,7 +26,7 @@ pub struct Arguments {
 pub fn run(Arguments { output, options, inputs }: Arguments) -> Result<ExitCode> {
     let (sources, request) = inputs.read(|all| all.packing.pack = options)?;
     let packed =
-        terminal::interruptible(|progress| pack::pack(&sources, &request, &output, progress))?;
+        terminal::interruptible(|progress| job::pack(&sources, &request, &output, progress))?;
     let (pages, resources) = (count(packed.pages, "page"), count(packed.resources, "resource"));
     let mut summary = format!("Packed {pages} and {resources} into {}", output.display());
     if packed.unresolved > 0 {

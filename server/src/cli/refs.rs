@@ -8,12 +8,11 @@ use anyhow::{Context, Result, bail};
 use super::common::Common;
 use super::output::ListOutput;
 use super::terminal;
-use crate::engine::check::FileNames;
-use crate::engine::database::Stored;
-use crate::engine::{self, Project, places, references};
+use crate::export::database::Stored;
+use crate::export::report::refs::{self, ListFormat, Reference};
 use crate::progress::Progress;
-use crate::refactor::Place;
-use crate::report::refs::{self, ListFormat, Reference};
+use crate::project::{FileNames, Project};
+use crate::refactor::{Place, places, references};
 use crate::site::{Document, Reader};
 use crate::text::count;
 
@@ -48,7 +47,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         return list_stored(&stored, &arguments);
     }
     let (projects, found) = terminal::interruptible(|progress| {
-        let projects = engine::open(&sources, &request, progress)?.leak();
+        let projects = crate::project::open(&sources, &request, progress)?.leak();
         let found =
             projects.iter().map(|project| search(project, &arguments, &request.folder, progress));
         let found: Vec<_> = found.collect::<Result<_>>()?;
@@ -105,7 +104,7 @@ fn search(
     let (site, names) = (project.site(), FileNames::new(project.site(), folder));
     let target =
         arguments.target.as_ref().map(|target| places::parse(site, target, folder)).transpose()?;
-    let describe = |document: &Document, links| references::describe(document, links, &names);
+    let describe = |document: &Document, links| refs::describe(document, links, &names);
     let Some(from) = &arguments.from else {
         return target
             .map(|target| references::links_to(site, &target, progress, describe))

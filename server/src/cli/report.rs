@@ -7,8 +7,8 @@ use super::inputs::Inputs;
 use super::output::text_file;
 use super::terminal;
 use crate::config::{LinkOptions, MapOptions, ReportOptions, RuleOptions};
-use crate::engine::Settings;
-use crate::engine::documents::{Delivery, Report};
+use crate::export::documents::{Delivery, Report};
+use crate::project::Settings;
 use crate::source::relative_name;
 
 /// Write or mail one page with the status report, the site map and the links

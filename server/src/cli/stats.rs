@@ -5,9 +5,8 @@ use anyhow::Result;
 use super::inputs::Inputs;
 use super::output::ListOutput;
 use super::terminal;
-use crate::engine;
-use crate::engine::database::Stored;
-use crate::report::stats::Stats;
+use crate::export::database::Stored;
+use crate::export::report::stats::Stats;
 use crate::site::Detail;
 
 /// Count links per page, inbound links, click depth, orphans and hosts
@@ -38,9 +37,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             return Ok((&mut [][..], stored.stats()?));
         }
         let (projects, mut all) =
-            (engine::open(&sources, &request, progress)?.leak(), Stats::default());
+            (crate::project::open(&sources, &request, progress)?.leak(), Stats::default());
         for project in &*projects {
-            all.add(engine::stats::count(project, &request.folder, progress)?);
+            all.add(crate::export::stats::count(project, &request.folder, progress)?);
             project.notes.iter().for_each(|note| progress.warn(note));
         }
         anyhow::Ok((projects, all))

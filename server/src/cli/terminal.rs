@@ -10,8 +10,8 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{self, Project, Watched};
 use crate::progress::Progress;
+use crate::project::{Project, Watched};
 use crate::text::printable;
 
 /// A job that ends sooner shows no progress bar.
@@ -24,7 +24,7 @@ pub fn emit<'a>(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     if let Some(path) = output {
-        return engine::write_output(path, inputs, |file| write(file));
+        return crate::project::write_output(path, inputs, |file| write(file));
     }
     let mut stdout = BufWriter::with_capacity(1 << 16, Watched::new(io::stdout().lock()));
     let result = write(&mut stdout).and_then(|()| Ok(stdout.flush()?));

@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::values::{ByteCount, Seconds, Statuses};
 use super::{is_web_url, require_below};
-pub use values::{ByteCount, Seconds, Statuses};
 
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "kebab-case")]

@@ -137,7 +137,7 @@ impl State {
 
     /// Reads what is unread of a site, and checks the open documents again if that tells more.
     pub fn read_whole(&self, live: &LiveSite, progress: &Progress) -> Result<()> {
-        let (checker, was_searchable) = (&live.project.checker, live.site().is_searchable());
+        let (checker, was_searchable) = (&live.checker, live.site().is_searchable());
         live.site().prepare_searches(progress)?;
         let has_suggestions_to_add = !was_searchable && checker.forget_explanations();
         if checker.rules.needs_overview() {

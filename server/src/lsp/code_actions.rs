@@ -8,10 +8,10 @@ use tower_lsp::lsp_types::*;
 
 use super::commands::FIX_SITE;
 use super::state::{State, Subject};
-use crate::engine::fix::{self, Pruning, Recipe, Restyling};
-use crate::engine::write::{FileEdit, Plan};
 use crate::progress::Progress;
+use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;
+use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
 use crate::rules::{Finding, Repair, Safety};
 use crate::text::{Span, quoted};
 
@@ -58,7 +58,7 @@ fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
     let (state, request) = (subject.state, subject.state.request(subject.path));
     let (mut actions, mut last) = (Vec::<CodeAction>::new(), None::<Finding>);
     let mut for_all = Vec::new();
-    for (finding, fix) in fix::actions_at(&subject.live.project, subject.document, span) {
+    for (finding, fix) in fix::actions_at(&subject.live.checker, subject.document, span) {
         let (title, is_safe) = (fix.title.clone(), fix.safety == Safety::Safe);
         let edit = fix::plan_one(fix, subject.document, &request)
             .and_then(|plan| state.workspace_edit(&plan, "linkwright fix"));
@@ -90,7 +90,7 @@ fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
 
 /// What mends a finding and all others of its rule in the file, or of its dead target in the site.
 fn for_all_like(subject: &Subject, finding: &Finding) -> Vec<CodeAction> {
-    let (document, project) = (subject.document, &subject.live.project);
+    let (document, project) = (subject.document, &subject.live.checker);
     if !finding.rule.means_broken() {
         let recipe = Recipe { safe_fixes: true, rule: Some(finding.rule), ..Recipe::default() };
         let in_file = for_file(
@@ -119,7 +119,7 @@ fn for_all_like(subject: &Subject, finding: &Finding) -> Vec<CodeAction> {
         return Vec::new();
     }
     let (site, old) = (document.site, old.to_string());
-    let explanation = project.checker.explain(&finding.cause);
+    let explanation = checker.explain(&finding.cause);
     let new = explanation.candidates.first().and_then(|candidate| match &candidate.repair {
         Repair::File(file) => Some(site.name(*file).into_owned()),
         Repair::Anchor(file, name) => Some(format!("{}#{name}", site.name(*file))),
@@ -182,7 +182,7 @@ fn for_file(
     kind: &'static str,
     recipe: &Recipe,
 ) -> Option<CodeAction> {
-    let edits = fix::edits_in(&subject.live.project, subject.document, recipe, &mut Vec::new());
+    let edits = fix::edits_in(&subject.live.checker, subject.document, recipe, &mut Vec::new());
     let plan = Plan { edits: vec![FileEdit::of(subject.document, edits)?], ..Plan::default() };
     Some(CodeAction {
         edit: Some(subject.state.workspace_edit(&plan, "linkwright fix").ok()?),

@@ -11,11 +11,14 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 use super::state::{State, folder_of};
 use super::{external, moves, uri};
 use crate::config::{CheckFormat, CheckOptions, Options};
-use crate::engine::fix::{self, Pruning, Recipe, Restyling};
-use crate::engine::write::Plan;
-use crate::engine::{self, Request, Source, places};
+use crate::export::report;
 use crate::progress::Progress;
-use crate::report::{self, Summary};
+use crate::project::write::Plan;
+use crate::project::{Request, Source};
+use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
+use crate::refactor::places;
+use crate::rules::Checker;
+use crate::rules::check::Summary;
 
 pub const FIX_SITE: &str = "linkwright.fixSite";
 pub const NAMES: [&str; 8] = [
@@ -80,12 +83,12 @@ pub fn execute(
             ("Repairing links", &|| repair_moved(state, &arguments, progress))
         }
         "linkwright.siteMap" => {
-            ("Drawing the site map", &|| export("map", engine::documents::site_map))
+            ("Drawing the site map", &|| export("map", crate::export::documents::site_map))
         }
         "linkwright.extractLinks" => {
-            ("Extracting links", &|| export("links", engine::documents::extract_links))
+            ("Extracting links", &|| export("links", crate::export::documents::extract_links))
         }
-        "linkwright.export" => ("Exporting", &|| export("pack", engine::pack::export)),
+        "linkwright.export" => ("Exporting", &|| export("pack", crate::export::pack::job::export)),
         FIX_SITE => ("Fixing links", &|| fix_site(state, &arguments, progress)),
         // No request is known to panic, so the tests have this one to show that the server lives on.
         #[cfg(debug_assertions)]
@@ -122,7 +125,7 @@ impl Arguments {
             Source::Url(_) => state
                 .request(&state.folders.read().first().cloned().unwrap_or_else(std::env::temp_dir)),
         };
-        let (known, mut options) = (&engine::schema().json()["properties"], json!({}));
+        let (known, mut options) = (&crate::rules::schema().json()["properties"], json!({}));
         for (key, value) in &self.options {
             match table.filter(|table| known[table]["properties"].get(key).is_some()) {
                 Some(table) => options[table][key] = value.clone(),
@@ -149,11 +152,11 @@ fn check(
         let Source::Path(path) = &source else {
             request.overrides.network.external =
                 request.overrides.network.external.or(is_external.then_some(true));
-            let projects = engine::open(&[source], &request, progress)?;
+            let checkers = Checker::of_each(crate::project::open(&[source], &request, progress)?)?;
             let as_json =
                 CheckOptions { format: Some(CheckFormat::Json), ..CheckOptions::default() };
             let (outcome, mut json) =
-                (engine::check::check(&projects, &request.folder, progress)?, Vec::new());
+                (crate::rules::check::check(&checkers, &request.folder, progress)?, Vec::new());
             report::write(&outcome, &as_json, false, &mut json)?;
             result["findings"] = serde_json::from_slice::<Value>(&json)?["findings"].take();
             total = outcome.summary;
@@ -174,7 +177,7 @@ fn check(
         } else {
             vec![path.clone()]
         };
-        let mut projects = engine::open(
+        let mut projects = crate::project::open(
             &chosen.into_iter().map(Source::Path).collect::<Vec<_>>(),
             &request,
             progress,
@@ -182,8 +185,9 @@ fn check(
         projects
             .iter_mut()
             .zip(sites.iter().cycle())
-            .for_each(|(project, live)| project.checker.site.answers = live.site().answers.clone());
-        let summary = engine::check::check(&projects, &request.folder, progress)?.summary;
+            .for_each(|(project, live)| project.site_mut().answers = live.site().answers.clone());
+        let checkers = Checker::of_each(projects)?;
+        let summary = crate::rules::check::check(&checkers, &request.folder, progress)?.summary;
         total.shortfall = total.shortfall.take().or(summary.shortfall);
         total.notes.extend(summary.likely_causes);
         total.pages += summary.pages;
@@ -266,8 +270,8 @@ fn fix_site(state: &State, arguments: &Arguments, progress: &Progress) -> Result
                 retarget,
             };
             plan.extend(fix::plan(
-                &live.project,
-                &live.project.documents(),
+                &live.checker,
+                &live.checker.project.documents(),
                 &recipe,
                 &live.folder,
                 progress,

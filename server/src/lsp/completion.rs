@@ -6,12 +6,12 @@ use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
 use super::state::{State, Subject};
-use crate::format::Format;
-use crate::page::{Link, Quote, UrlParts};
+use crate::language::Format;
+use crate::language::html::rewrite::escape_for;
+use crate::language::page::{Link, Quote, UrlParts};
+use crate::language::syntax::css_link_before;
 use crate::progress::Progress;
-use crate::refactor::escape_for;
 use crate::site::{Document, FileId, Reader, escape_fragment};
-use crate::syntax::css_link_before;
 use crate::text::Span;
 
 /// Past this many, only those that match what is typed are sent, and the client asks again.
@@ -137,7 +137,7 @@ fn anchors(document: &Document, file: FileId, word: &str) -> Option<(Vec<Offer>,
         let mut anchors: Vec<_> =
             page.page.anchors.iter().filter(|anchor| seen.insert(&anchor.name)).collect();
         let is_cut = narrow(&mut anchors, word, |&anchor| &anchor.name);
-        let offer = |anchor: &crate::page::Anchor| Offer {
+        let offer = |anchor: &crate::language::page::Anchor| Offer {
             label: anchor.name.to_string(),
             text: escape_fragment(&anchor.name),
             kind: CompletionItemKind::REFERENCE,

@@ -6,9 +6,9 @@ use tower_lsp::lsp_types::{
 };
 
 use super::positions::Positions;
-use crate::html::name::A;
-use crate::html::{Dialect, TokenKind, Tokenizer};
-use crate::pack::description::{DIRECTIVES, Description, directive};
+use crate::export::pack::description::{DIRECTIVES, Description, directive};
+use crate::language::html::name::A;
+use crate::language::html::{Dialect, TokenKind, Tokenizer};
 use crate::site::Document;
 use crate::text::Span;
 

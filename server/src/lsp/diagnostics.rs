@@ -10,8 +10,8 @@ use super::positions::Positions;
 use super::sites::LiveSite;
 use super::state::State;
 use crate::config::Severity;
-use crate::engine::check::findings_of;
 use crate::rules::Finding;
+use crate::rules::check::findings_of;
 use crate::site::{Document, FileId, Reader};
 use crate::text::count;
 
@@ -31,7 +31,7 @@ impl State {
     ) -> Vec<Diagnostic> {
         let least = if is_open { Severity::Hint } else { Severity::Info };
         let in_document = |document: &Document| {
-            let findings = findings_of(&live.project, document, least);
+            let findings = findings_of(&live.checker, document, least);
             let mut diagnostics = self.diagnostics(live, &findings, document.text);
             diagnostics.extend(
                 is_open
@@ -46,7 +46,7 @@ impl State {
             );
             diagnostics
         };
-        let checker = &live.project.checker;
+        let checker = &live.checker;
         let findings = match live.is_checked(file, is_open).then(|| reader.open(file, in_document))
         {
             Some(Ok(diagnostics)) => return diagnostics,
@@ -80,7 +80,7 @@ impl State {
             severity: Some(severity),
             code: Some(NumberOrString::String(finding.rule.name.to_owned())),
             source: Some(SOURCE.to_owned()),
-            message: live.project.checker.explain(&finding.cause).in_full(),
+            message: live.checker.explain(&finding.cause).in_full(),
             ..Diagnostic::default()
         }
     }

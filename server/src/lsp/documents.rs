@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 use super::background::Chore;
 use super::positions;
 use super::state::State;
-use crate::syntax::{Splice, Syntax};
+use crate::language::syntax::{Splice, Syntax};
 use crate::text::Span;
 
 pub struct OpenDocument {

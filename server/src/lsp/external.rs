@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 use tower_lsp::lsp_types::MessageType;
 
 use super::state::{State, folder_of, surviving};
-use crate::engine::web::{Questions, ask, questions};
-use crate::engine::{self, Request, Source};
-use crate::page::Link;
+use crate::language::page::Link;
 use crate::progress::Progress;
+use crate::project::external::{Questions, ask, questions};
+use crate::project::{Request, Source};
 use crate::site::Reader;
 
 /// Saving a page does not ask about its links again within this time, even those that failed.
@@ -28,10 +28,10 @@ pub fn check(
     request.overrides.network.external = Some(true);
     let Some(live) = state.require_sites(folder_of(path))?.pop() else { return Ok(Vec::new()) };
     let mut notes = Vec::new();
-    for mut project in engine::open(&[Source::Path(path.to_owned())], &request, progress)? {
-        project.checker.site.answers = live.site().answers.clone();
-        notes.extend(engine::web::check_external(&project, progress)?);
-        engine::web::look_for_catch_alls(&project, progress)?;
+    for mut project in crate::project::open(&[Source::Path(path.to_owned())], &request, progress)? {
+        project.site_mut().answers = live.site().answers.clone();
+        notes.extend(crate::project::external::check_external(&project, progress)?);
+        crate::project::external::look_for_catch_alls(&project, progress)?;
     }
     state.foreground.check_all();
     Ok(notes)
@@ -65,8 +65,10 @@ fn check_new_links(state: &State, path: &Path) -> Result<()> {
     else {
         return Ok(());
     };
-    let (network, options) =
-        (&live.project.options.network, serde_json::to_string(&live.project.options.network)?);
+    let (network, options) = (
+        &live.checker.project.options.network,
+        serde_json::to_string(&live.checker.project.options.network)?,
+    );
     asked.take_if(|asked| asked.since.elapsed() > QUIET_TIME || asked.options != options);
     let asked = asked.get_or_insert_with(|| Asked {
         since: Instant::now(),
@@ -85,7 +87,7 @@ fn check_new_links(state: &State, path: &Path) -> Result<()> {
     }
     asked.questions.merge(new.clone());
     let notes = ask(live.site(), network, new, &[], &Progress::default())?;
-    engine::web::look_for_catch_alls(&live.project, &Progress::default())?;
+    crate::project::external::look_for_catch_alls(&live.checker.project, &Progress::default())?;
     state.foreground.check_all();
     notes
         .into_iter()

@@ -119,7 +119,7 @@ impl State {
         let mut reshaped: Vec<(Arc<LiveSite>, FileId)> = Vec::new();
         for (path, before) in &work.edited {
             let Some((live, file)) = self.locate(path) else { continue };
-            if live.project.checker.rules.needs_overview() {
+            if live.checker.rules.needs_overview() {
                 self.background.add(Chore::Read(live.clone()));
             }
             if has_new_anchors(&live, file, before) {
@@ -143,7 +143,7 @@ impl State {
         let named_config = self.preferences.read().config.clone();
         let of_sites = sites.iter().filter(|_| !work.on_disk.is_empty());
         let settings_files: HashSet<PathBuf> =
-            of_sites.flat_map(|live| live.project.settings_files()).collect();
+            of_sites.flat_map(|live| live.checker.project.settings_files()).collect();
         let is_settings = |path: &PathBuf| {
             path.ends_with(FILE_NAME)
                 || named_config
@@ -164,7 +164,7 @@ impl State {
                 .unwrap_or(Change::None);
             work.starts_over |= change == Change::Fundamental;
             if change == Change::Absorbed {
-                live.project.checker.forget_explanations();
+                live.checker.forget_explanations();
                 self.background.add(Chore::Read(live.clone()));
                 work.checks_all = true;
             }
@@ -188,7 +188,7 @@ impl State {
                 // Suggestions name anchors, so those worked out before may be wrong now.
                 let is_stale =
                     edited.get(*path).is_some_and(|before| has_new_anchors(live, *file, before))
-                        && live.project.checker.forget_anchor_explanations();
+                        && live.checker.forget_anchor_explanations();
                 if is_stale { self.diagnose(live, &mut reader, *file, true) } else { diagnostics }
             };
             let diagnostics = place.as_ref().map(diagnose).unwrap_or_default();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use tower_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 
 use super::state::{State, Subject};
-use crate::page::without_password;
+use crate::language::page::without_password;
 use crate::progress::Progress;
 use crate::rules::Rule;
 use crate::site::{Document, FileId, Reader, Target, Verdict};
@@ -25,7 +25,7 @@ pub fn hover(state: &Arc<State>, params: HoverParams, _: &Arc<Progress>) -> Resu
 }
 
 fn describe(subject: &Subject, index: usize) -> Vec<String> {
-    let (document, checker) = (subject.document, &subject.live.project.checker);
+    let (document, checker) = (subject.document, &subject.live.checker);
     let link = &document.page.links[index];
     let fault = checker
         .check(document, Rule::means_broken)

@@ -11,12 +11,12 @@ use super::state::State;
 
 use super::uri;
 use super::workspace_edit::shell_word;
-use crate::engine::moving::{self, Occupied};
-use crate::engine::write::Plan;
-use crate::engine::{self, Project, Request, Settings, Source};
-use crate::format::{Format, is_template_name, unread_language};
+use crate::language::{Format, is_template_name, unread_language};
 use crate::progress::{Cancelled, Progress};
+use crate::project::write::Plan;
+use crate::project::{Project, Request, Settings, Source};
 use crate::refactor::moves::{MovedFiles, Relocations};
+use crate::refactor::moving::{self, Occupied};
 use crate::source::{Overlay, relative_name};
 
 /// The old path and the new, both absolute.
@@ -68,7 +68,7 @@ pub fn repair_moved(
         let unmoved = MovedFiles::new(request.files, &back);
         request.files = Arc::new(Overlay::new(Arc::new(unmoved)));
         let root = Source::Path(live.site().root().to_owned());
-        let projects = engine::open(&[root], &request, progress)?;
+        let projects = crate::project::open(&[root], &request, progress)?;
         let project = projects.first().context("the site cannot be opened")?;
         moving::plan_moves(project, moves, Occupied::Refuse, &request, progress)
     })?;
@@ -110,12 +110,12 @@ fn plan_moves(
             let whole = open_around(&moves[0].0, &request)?;
             return moving::plan_moves(&whole, moves, occupied, &request, progress);
         }
-        moving::plan_moves(&live.project, moves, occupied, &request, progress)
+        moving::plan_moves(&live.checker.project, moves, occupied, &request, progress)
     })
 }
 
 fn open_around(path: &Path, request: &Request) -> Result<Project> {
-    engine::place_around(path, &Settings::load(path, request)?, request)?.open(request)
+    crate::project::place_around(path, &Settings::load(path, request)?, request)?.open(request)
 }
 
 /// One plan, from that of each site in which something moves.

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
-use crate::engine::references;
-use crate::page::Fragment;
+use crate::language::page::Fragment;
 use crate::progress::Progress;
-use crate::refactor::Place;
+use crate::refactor::{Place, references};
 use crate::site::{Document, FileId, Reader, Site, Target};
 
 /// Links into more pages than this find their anchors only when they are followed.

@@ -7,9 +7,9 @@ use tower_lsp::lsp_types::*;
 
 use super::state::{State, Subject};
 use super::workspace_edit::shell_word;
-use crate::engine::moving;
-use crate::page::Fragment;
+use crate::language::page::Fragment;
 use crate::progress::Progress;
+use crate::refactor::moving;
 use crate::refactor::rename::Renaming;
 use crate::site::{AnchorKey, FileId};
 use crate::source::relative_name;
@@ -80,7 +80,7 @@ pub fn anchor(
         };
         let (live, at) = (subject.live, subject.anchor_at(offset).map(|anchor| anchor.span));
         let plan = moving::plan_rename(
-            &live.project,
+            &live.checker.project,
             &renaming,
             at,
             &state.request(&live.folder),

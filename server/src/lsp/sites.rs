@@ -12,15 +12,16 @@ use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, MessageType, Position
 use super::background::Chore;
 use super::state::State;
 use crate::config::ConfigError;
-use crate::engine::{self, Project, Settings};
 use crate::progress::Progress;
+use crate::project::Settings;
+use crate::rules::Checker;
 use crate::site::{Answers, Detail, FileId, Site};
 
 /// Stands for a file in a folder where only the folder matters.
 const ANY_FILE: &str = "*";
 
 pub struct LiveSite {
-    pub project: Project,
+    pub checker: Checker,
     /// The workspace folder, from which files are named.
     pub folder: PathBuf,
     config: Option<PathBuf>,
@@ -59,13 +60,13 @@ enum Wanted {
 
 impl LiveSite {
     pub fn site(&self) -> &Site {
-        self.project.site()
+        self.checker.site()
     }
 
     /// Whether a file's findings are published. A template counts only while it is open.
     pub fn is_checked(&self, file: FileId, is_open: bool) -> bool {
         self.site().is_read(file)
-            && self.site().format(file).map_or(is_open, |_| self.project.is_document(file))
+            && self.site().format(file).map_or(is_open, |_| self.checker.project.is_document(file))
     }
 }
 
@@ -184,10 +185,10 @@ impl State {
             &request.folder.join(ANY_FILE)
         };
         let recovery = Progress::default();
-        engine::write::recover(folder, &recovery);
+        crate::project::write::recover(folder, &recovery);
         self.tell_notes(&recovery.take_warnings());
         let mut placements = Vec::new();
-        for mut placement in engine::place(from, &settings, &request)? {
+        for mut placement in crate::project::place(from, &settings, &request)? {
             let whole = placement.root.clone();
             placement.paths = vec![whole.clone()];
             let mut parts = placement.split(&request)?;
@@ -221,9 +222,9 @@ impl State {
                     .filter(|file| !is_watched(file))
                     .for_each(|file| watcher.watch_above(file));
             }
-            project.checker.site.answers = self.sites.answers.clone();
+            project.site_mut().answers = self.sites.answers.clone();
             let live = Arc::new(LiveSite {
-                project,
+                checker: Checker::new(project)?,
                 folder: request.folder.clone(),
                 config: settings.file.clone(),
                 is_apart,

@@ -19,7 +19,8 @@ use super::positions::{self, Positions};
 use super::preferences::{Abilities, Preferences};
 use super::sites::{LiveSite, Sites};
 use super::{jobs, uri};
-use crate::engine::Request;
+use crate::project::Request;
+use crate::rules::CATALOG;
 use crate::site::{Document, Files, Reader};
 use crate::source::{Disk, Overlay, Watcher};
 
@@ -98,8 +99,10 @@ impl State {
                 .filter(|folder| path.starts_with(folder) && is_a_project(folder))
         };
         let holder = || folder_of(path).to_owned();
-        let mut request =
-            Request::new(self.folder_holding(path).or_else(current).unwrap_or_else(holder));
+        let mut request = Request::new(
+            self.folder_holding(path).or_else(current).unwrap_or_else(holder),
+            CATALOG,
+        );
         let preferences = self.preferences.read();
         (request.config, request.overrides) = (preferences.config.clone(), preferences.overrides());
         request.files = self.files.clone();
@@ -185,7 +188,7 @@ impl Subject<'_> {
         self.document.page.links.iter().position(|link| link.span.touches(offset))
     }
 
-    pub fn anchor_at(&self, offset: usize) -> Option<&crate::page::Anchor<'_>> {
+    pub fn anchor_at(&self, offset: usize) -> Option<&crate::language::page::Anchor<'_>> {
         self.document.page.anchors.iter().find(|anchor| anchor.span.touches(offset))
     }
 }

@@ -8,10 +8,10 @@ use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
-use crate::page::Anchor;
+use crate::language::page::Anchor;
+use crate::language::syntax::BUDGET;
 use crate::progress::Progress;
 use crate::site::Document;
-use crate::syntax::BUDGET;
 
 /// A search ends with this many.
 const MOST_FOUND: usize = 256;

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
-use crate::engine::write::{FileEdit, Plan};
+use crate::project::write::{FileEdit, Plan};
 
 /// The refusal of a plan that would break working links. It names the first few.
 #[derive(Debug)]

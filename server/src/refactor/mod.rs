@@ -1,15 +1,14 @@
-//! Edits that change links and anchors. Knows nothing of I/O or LSP.
+//! Fixes, moves and renames, each planned as edits. Knows nothing of LSP or the command line.
 
-mod markup;
+pub mod fix;
+mod guessed_root;
+mod last_check;
 pub mod moves;
-mod pages;
+pub mod moving;
 mod place;
+pub mod places;
+mod planner;
+pub mod references;
 pub mod rename;
-mod rewrite;
-mod selectors;
-pub mod spelling;
 
-pub use markup::Markup;
-pub use pages::{new_page, redirect_page};
 pub use place::Place;
-pub use rewrite::{escape_for, rewrite, rewrite_value};

@@ -14,9 +14,9 @@ use self::hosted::Future;
 pub use self::hosted::Outlook;
 pub use self::moved_files::MovedFiles;
 pub use self::relocations::Relocations;
-use super::rewrite;
-use crate::format::Format;
-use crate::page::{Link, LinkKind, UrlParts};
+use crate::language::Format;
+use crate::language::html::rewrite::rewrite;
+use crate::language::page::{Link, LinkKind, UrlParts};
 use crate::site::{Base, Document, FileId, Form, ROOT, Site, Style, Target};
 use crate::text::Edit;
 

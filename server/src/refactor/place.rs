@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use url::{Position, Url};
 
-use crate::page::{Fragment, UrlParts};
+use crate::language::page::{Fragment, UrlParts};
 use crate::site::{Document, Kind, Site, Target, escape_fragment};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,12 +6,14 @@ use anyhow::{Result, ensure};
 
 use regex::Regex;
 
-use super::selectors::{IdSelectors, escape_id};
-use super::{rewrite, rewrite_value};
+use crate::language::css::selectors::{IdSelectors, escape_id};
+use crate::language::html::rewrite::{rewrite, rewrite_value};
 
-use crate::html::name::{Name, SCRIPT, STYLE};
-use crate::html::{Attribute, TokenKind, Tokenizer, value};
-use crate::page::{Anchor, Fragment, Link, Notation, Quote, UrlParts, has_template_syntax};
+use crate::language::html::name::{Name, SCRIPT, STYLE};
+use crate::language::html::{Attribute, TokenKind, Tokenizer, value};
+use crate::language::page::{
+    Anchor, Fragment, Link, Notation, Quote, UrlParts, has_template_syntax,
+};
 use crate::site::{AnchorKey, Document, FileId, Site, Target, escape_fragment};
 use crate::text::{Edit, Span, quoted};
 
@@ -242,7 +244,11 @@ impl Renaming<'_> {
         };
         let rename = |name: regex::Match| {
             let new = escape_fragment(self.new);
-            let new = super::rewrite::escape_for_notation(&new, Notation::Css(Quote::None), None);
+            let new = crate::language::html::rewrite::escape_for_notation(
+                &new,
+                Notation::Css(Quote::None),
+                None,
+            );
             let old = Span::new(name.start(), name.end()).shifted(span.start);
             vec![Edit::replace(old, new.replace('&', "%26"))]
         };

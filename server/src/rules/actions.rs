@@ -1,9 +1,9 @@
 //! Everything that can be done at a finding or a link, for the editor and for `fix` alike.
 
 use super::{Context, Effect, Finding, Fix, Safety, Setting};
-use crate::page::without_password;
-use crate::refactor::{rewrite, spelling};
-use crate::site::{Document, Target};
+use crate::language::html::rewrite::rewrite;
+use crate::language::page::without_password;
+use crate::site::{Document, Target, spelling};
 use crate::text::{Edit, quoted};
 
 impl Context<'_> {

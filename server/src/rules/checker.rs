@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use super::check::{Baseline, NearbyFolders};
+use crate::project::Project;
+use anyhow::Result;
 
 use dashmap::DashMap;
 use parking_lot::RwLock;
@@ -13,14 +17,17 @@ use super::repeats::{Repeat, repeats};
 use super::{
     Cause, Check, Explanation, Finding, Rule, RuleSet, missing_file, missing_fragment, unreadable,
 };
-use crate::page::{Link, Suppression, without_password};
-use crate::refactor::Markup;
+use crate::language::html::Markup;
+use crate::language::page::{Link, Suppression, without_password};
 use crate::site::{Document, FileId, Site};
 use crate::text::{Names, Span, quoted};
 
+/// A project with its rules.
 pub struct Checker {
-    pub site: Site,
+    pub project: Project,
     pub rules: RuleSet,
+    pub(super) baseline: OnceLock<Result<Baseline, String>>,
+    pub(super) nearby: NearbyFolders,
     pub(super) overview: RwLock<Arc<Overview>>,
     explanations: DashMap<Cause, Arc<Explanation>, foldhash::fast::RandomState>,
     /// A folder's entries or a page's anchors, with the revision that they were taken from.
@@ -40,20 +47,34 @@ pub struct Context<'a> {
 }
 
 impl Checker {
-    pub fn new(site: Site, rules: RuleSet) -> Self {
-        Self {
-            site,
-            rules,
+    pub fn new(project: Project) -> Result<Self> {
+        Ok(Self {
+            rules: RuleSet::new(&project.options)?,
+            project,
+            baseline: OnceLock::new(),
+            nearby: NearbyFolders::default(),
             overview: RwLock::default(),
             explanations: DashMap::default(),
             names: DashMap::new(),
-        }
+        })
+    }
+
+    pub fn of_each(projects: Vec<Project>) -> Result<Vec<Self>> {
+        projects.into_iter().map(Self::new).collect()
+    }
+
+    pub fn projects(checkers: &[Self]) -> impl Iterator<Item = &Project> {
+        checkers.iter().map(|checker| &checker.project)
+    }
+
+    pub fn site(&self) -> &Site {
+        self.project.site()
     }
 
     pub fn context<'a>(&'a self, document: &'a Document<'a>) -> Context<'a> {
         Context {
             checker: self,
-            site: &self.site,
+            site: self.site(),
             document,
             markup: Markup::new(document),
             repeats: OnceCell::new(),
@@ -123,7 +144,7 @@ impl Checker {
     /// The finding for a file or folder that could not be read.
     pub fn unreadable(&self, file: FileId, reason: &str) -> Option<Finding> {
         let (rule, cause) =
-            (&unreadable::RULE, unreadable::message(&self.site, file, reason).into());
+            (&unreadable::RULE, unreadable::message(self.site(), file, reason).into());
         Some(Finding {
             rule,
             severity: self.rules.severity(rule)?,
@@ -168,7 +189,7 @@ impl Checker {
     }
 
     pub(super) fn names(&self, file: FileId, list: impl FnOnce() -> Vec<String>) -> Arc<Names> {
-        let revision = self.site.revision(file);
+        let revision = self.site().revision(file);
         let known =
             self.names.get(&file).filter(|known| known.0 == revision).map(|known| known.1.clone());
         known.unwrap_or_else(|| {

@@ -1,8 +1,8 @@
 //! What the rules say about links that a host's redirects and rewrites lead astray.
 
 use super::{Context, Findings};
-use crate::format::Format;
-use crate::page::Link;
+use crate::language::Format;
+use crate::language::page::Link;
 use crate::site::{FileId, Kind, Target};
 use crate::text::quoted;
 

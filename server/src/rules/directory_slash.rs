@@ -1,7 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule};
 use crate::config::Severity;
-use crate::refactor::spelling;
-use crate::site::{Form, Target};
+use crate::site::{Form, Target, spelling};
 
 pub static RULE: Rule = Rule {
     name: "directory-slash",

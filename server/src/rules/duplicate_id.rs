@@ -2,7 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::page::has_template_syntax;
+use crate::language::page::has_template_syntax;
 use crate::text::quoted;
 
 pub static RULE: Rule = Rule {

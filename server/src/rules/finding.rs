@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Rule;
 use crate::config::Severity;
-use crate::page::{Page, without_passwords};
+use crate::language::page::{Page, without_passwords};
 use crate::site::FileId;
 use crate::text::{Edit, Span};
 

@@ -1,6 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule};
 use crate::config::Severity;
-use crate::page::without_passwords;
+use crate::language::page::without_passwords;
 use crate::text::quoted;
 
 pub static RULE: Rule = Rule {

@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
-use crate::page::{UrlParts, has_template_syntax};
+use crate::language::page::{UrlParts, has_template_syntax};
 use crate::site::Target;
 use crate::text::quoted;
 

@@ -1,6 +1,6 @@
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::format::{Format, redirects};
+use crate::language::{Format, redirects};
 use crate::site::Route;
 
 pub static RULE: Rule = Rule {

@@ -1,6 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule};
 use crate::config::Severity;
-use crate::page::Notation;
+use crate::language::page::Notation;
 use crate::site::Target;
 
 pub static RULE: Rule = Rule {

@@ -2,8 +2,8 @@ use url::{Host, Url};
 
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
-use crate::format::unread_language;
-use crate::page::{Link, LinkKind, UrlParts};
+use crate::language::page::{Link, LinkKind, UrlParts};
+use crate::language::unread_language;
 use crate::site::{Site, Target};
 use crate::text::quoted;
 

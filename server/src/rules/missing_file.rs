@@ -7,7 +7,7 @@ use super::{
     Rule, Safety, detours, invalid_mailto,
 };
 use crate::config::{Host, Severity};
-use crate::page::{Link, UrlParts};
+use crate::language::page::{Link, UrlParts};
 use crate::site::{FileId, Kind, ROOT, Site, Target};
 use crate::text::quoted;
 
@@ -76,7 +76,7 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
     let &Cause::Missing { path, climbs_out, reached_before } = cause else {
         return Explanation::default();
     };
-    let site = &checker.site;
+    let site = checker.site();
     let name = quoted(&site.name(path));
     let message = match site.kind(path) {
         _ if path == ROOT => "the root folder has no index page".to_owned(),
@@ -146,7 +146,7 @@ fn candidates(
         let pattern = r"(?i)^(www\.[a-z0-9-]+(\.[a-z0-9-]+)+|([a-z0-9-]+\.)+(com|org|net|edu|gov|io|dev|info|co\.uk|de|fr))(/|$)";
         Regex::new(pattern).expect("the pattern is valid")
     });
-    let site = &checker.site;
+    let site = checker.site();
     let only = |repair, safety| vec![Candidate { repair, safety }];
     let missing = missing_part(site, path);
     let by_git = [site.renamed_to(path), reached_before].into_iter().flatten();
@@ -193,7 +193,7 @@ fn follow(
     path: FileId,
     alternatives: impl for<'a> Fn(&'a crate::text::Names, &str) -> Vec<&'a str>,
 ) -> Vec<FileId> {
-    let site = &checker.site;
+    let site = checker.site();
     let step = |folder: FileId, name: &str, is_last: bool| -> Vec<FileId> {
         let extensions = [""].into_iter().chain(site.serving.extensions().filter(|_| is_last));
         let mut spellings = extensions.map(|extension| format!("{name}{extension}"));
@@ -291,7 +291,7 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
         .of(finding.link?)
         .map(|label| label.text)
         .filter(|text| !text.is_empty());
-    let text = crate::refactor::new_page(title.unwrap_or("Untitled"), link.fragment());
+    let text = crate::language::html::new_page(title.unwrap_or("Untitled"), link.fragment());
     let title = format!("Create {}", quoted(&site.name(page)));
     (is_in_a_folder && !site.is_crawled()).then_some(Fix {
         title,

@@ -6,8 +6,8 @@ use super::{
     Safety,
 };
 use crate::config::Severity;
-use crate::format::Format;
-use crate::page::{Fragment, UrlParts};
+use crate::language::Format;
+use crate::language::page::{Fragment, UrlParts};
 use crate::site::{FileId, Outline, Target, address, escape_fragment};
 use crate::text::quoted;
 
@@ -77,7 +77,7 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 pub(super) fn explain(checker: &Checker, page: FileId, name: &str) -> Explanation {
-    let site = &checker.site;
+    let site = checker.site();
     let mut message =
         format!("{} has no anchor {}", quoted(&site.name(page)), quoted(&format!("#{name}")));
     if name.contains(char::REPLACEMENT_CHARACTER) {
@@ -93,7 +93,7 @@ pub(super) fn explain(checker: &Checker, page: FileId, name: &str) -> Explanatio
 }
 
 fn candidates(checker: &Checker, page: FileId, name: &str) -> Vec<Candidate> {
-    let site = &checker.site;
+    let site = checker.site();
     let names = checker.names(page, || site.anchor_names(page));
     let candidate = |page, name: &str, safety| Candidate {
         repair: Repair::Anchor(page, name.to_owned()),

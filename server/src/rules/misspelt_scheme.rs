@@ -1,6 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
-use crate::page::has_scheme;
+use crate::language::page::has_scheme;
 use crate::site::Target;
 use crate::text::quoted;
 

@@ -3,6 +3,8 @@
 mod actions;
 mod ambiguous_text;
 mod base_slash;
+mod catalog;
+pub mod check;
 mod checker;
 mod contact_link;
 mod dead_link;
@@ -37,16 +39,19 @@ mod unverified_link;
 mod wrong_kind;
 mod www_form;
 
-pub use checker::{Checker, Context};
-pub use finding::{Candidate, Cause, Effect, Explanation, Finding, Fix, Repair, Safety, Setting};
-pub use rule_set::RuleSet;
+pub use self::checker::{Checker, Context};
+pub use self::finding::{
+    Candidate, Cause, Effect, Explanation, Finding, Fix, Repair, Safety, Setting,
+};
+pub use self::rule_set::RuleSet;
+pub use catalog::{CATALOG, schema};
 
 use anyhow::{Context as _, Result};
 
+use self::finding::Findings;
 use crate::config::Severity;
 use crate::site::FileId;
 use crate::text::{closest, quoted};
-use finding::Findings;
 
 pub static RULES: [&Rule; 28] = [
     &missing_file::RULE,

@@ -2,7 +2,7 @@ use url::Url;
 
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
-use crate::page::UrlParts;
+use crate::language::page::UrlParts;
 use crate::site::{Answer, Arrivals, Verdict, address, adds_slash, bare, keeps_name, page_name};
 use crate::text::quoted;
 

@@ -16,10 +16,10 @@ links from outside. To keep a page, put `<!-- linkwright-ignore orphan-page -->`
 
 fn judge(checker: &Checker, file: FileId) -> Option<String> {
     let is_reached = checker.overview.read().reached.as_ref()?.contains_key(&file);
-    if is_reached || !checker.site.is_page(file) {
+    if is_reached || !checker.site().is_page(file) {
         return None;
     }
-    let is_stub = checker.site.outline(file)?.redirect.is_some();
+    let is_stub = checker.site().outline(file)?.redirect.is_some();
     Some(format!(
         "no chain of links leads to this {} from the entry pages",
         if is_stub { "redirect stub" } else { "page" }

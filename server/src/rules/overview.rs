@@ -7,11 +7,11 @@ use anyhow::{Context as _, Result, ensure};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::inconsistent_text::Usage;
-use super::unlinked_mention::Phrases;
-use super::{Cause, Checker, Context, inconsistent_text, unlinked_mention};
-use crate::format::Format;
-use crate::page::Label;
+use super::inconsistent_text::{self, Usage};
+use super::unlinked_mention::{self, Phrases};
+use super::{Cause, Checker, Context};
+use crate::language::Format;
+use crate::language::page::Label;
 use crate::progress::Progress;
 use crate::site::{Destination, FileId, Form, ROOT, Reached, Target};
 
@@ -50,7 +50,7 @@ impl Checker {
             rayon::join(
                 || {
                     is_on(&inconsistent_text::RULE)
-                        .then(|| overview.usage = Usage::new(&pairings, &self.site))
+                        .then(|| overview.usage = Usage::new(&pairings, self.site()))
                 },
                 || {
                     is_on(&unlinked_mention::RULE)
@@ -60,45 +60,26 @@ impl Checker {
             overview.pairings = pairings;
         }
         if self.rules.needs_reach() {
-            self.site.survey(progress)?;
-            let entries = self.entry_pages()?;
+            self.site().survey(progress)?;
+            let entries = self.project.entry_pages()?;
             ensure!(
                 !entries.is_empty(),
                 "the site has no index page to start from; name one with --entry"
             );
-            overview.reached = Some(self.site.reached_from(&entries));
+            overview.reached = Some(self.site().reached_from(&entries));
         }
         *self.overview.write() = Arc::new(overview);
         Ok(())
     }
 
     /// The pages where visitors come in.
-    pub fn entry_pages(&self) -> Result<Vec<FileId>> {
-        let site = &self.site;
-        let named = self.rules.entries.iter().map(|entry| {
-            let found = site.resolve(&site.base(ROOT, None), entry).file();
-            found.with_context(|| {
-                format!("the entry page {entry} does not exist; give its path from the root")
-            })
-        });
-        let mut entries: Vec<FileId> = named.collect::<Result<_>>()?;
-        if entries.is_empty() {
-            entries = site.home_pages();
-        }
-        // A server shows this page although nothing links to it.
-        let error_pages = entries
-            .iter()
-            .filter_map(|&entry| site.existing_child(site.web_root(entry), b"404.html"));
-        entries.extend(error_pages.collect::<Vec<_>>());
-        Ok(entries)
-    }
 
     fn pairings(&self, progress: &Progress) -> Result<Vec<Pairing>> {
-        let mut pages = self.site.all_files().to_vec();
-        pages.retain(|&file| self.site.format(file).is_some_and(Format::is_page));
+        let mut pages = self.site().all_files().to_vec();
+        pages.retain(|&file| self.site().format(file).is_some_and(Format::is_page));
         progress.begin("Reading", pages.len());
         let pairings = Mutex::new(HashMap::<(u64, u64), Pairing>::default());
-        self.site.open_each(&pages, progress, |document| {
+        self.site().open_each(&pages, progress, |document| {
             let context = self.context(document);
             let keyed = |(label, destination): (Label<'_>, u64)| {
                 ((key(label.text), destination), label.link)

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use crate::page::Label;
+use crate::language::page::Label;
 use crate::site::Document;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,13 +4,12 @@ use anyhow::Result;
 
 use super::{Check, RULES, Rule, unreadable};
 use crate::config::{Options, Severity, Www};
-use crate::page::Wording;
+use crate::language::page::Wording;
 use crate::site::Detail;
 
 pub struct RuleSet {
     pub wording: Wording,
     pub www: Option<Www>,
-    pub entries: Vec<String>,
     /// Whether the user expects links to this machine.
     pub allows_private: bool,
     enabled: Vec<(&'static Rule, Severity)>,
@@ -44,7 +43,6 @@ impl RuleSet {
             allows_private,
             wording: Wording::new(&options.words),
             www: options.www,
-            entries: options.entry.clone(),
         })
     }
 

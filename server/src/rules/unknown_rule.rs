@@ -1,6 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
-use crate::page::has_template_syntax;
+use crate::language::page::has_template_syntax;
 use crate::text::{Edit, quoted};
 
 pub static RULE: Rule = Rule {

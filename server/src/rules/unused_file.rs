@@ -32,7 +32,7 @@ const ASKED_FOR_BY_NAME: [&str; 13] = [
 ];
 
 fn judge(checker: &Checker, file: FileId) -> Option<String> {
-    let site = &checker.site;
+    let site = checker.site();
     let is_used = checker.overview.read().reached.as_ref()?.contains_key(&file)
         || site.is_page(file)
         || site.path(file).iter().any(|name| name.as_encoded_bytes().starts_with(b"."))

@@ -1,7 +1,7 @@
 use super::dead_link::reason;
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::page::Fragment;
+use crate::language::page::Fragment;
 use crate::site::{Verdict, address};
 use crate::text::quoted;
 

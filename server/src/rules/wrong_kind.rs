@@ -1,8 +1,8 @@
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::html::name::{IMAGE, IMG, INPUT, LINK, POSTER, REL, SCRIPT, VIDEO};
-use crate::html::{Dialect, Tokenizer};
-use crate::page::{Link, LinkKind, Notation};
+use crate::language::html::name::{IMAGE, IMG, INPUT, LINK, POSTER, REL, SCRIPT, VIDEO};
+use crate::language::html::{Dialect, Tokenizer};
+use crate::language::page::{Link, LinkKind, Notation};
 use crate::site::{Form, Target};
 use crate::text::quoted;
 

@@ -1,6 +1,6 @@
 use super::{Check, Context, Finding, Findings, Fix, Rule};
 use crate::config::Severity;
-use crate::refactor::spelling;
+use crate::site::spelling;
 
 pub static RULE: Rule = Rule {
     name: "www-form",

@@ -8,9 +8,9 @@ use percent_encoding::{
 };
 use url::{Position, Url};
 
-use super::serving::IN_PATH;
+use super::host::IN_PATH;
 use super::{Base, FileId, Site};
-use crate::page::{UrlParts, has_scheme};
+use crate::language::page::{UrlParts, has_scheme};
 
 const IN_FRAGMENT: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'{');

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::reader::Text;
 use super::{Anchors, Base, FileId, Memo, Outline, Site, Target};
-use crate::format::Format;
-use crate::page::{Labels, Link, Page, UrlParts};
+use crate::language::Format;
+use crate::language::page::{Labels, Link, Page, UrlParts};
 use crate::text::{Encoding, find_byte};
 
 pub struct Document<'a> {

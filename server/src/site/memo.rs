@@ -9,7 +9,7 @@ use foldhash::quality::{FixedState, RandomState};
 use parking_lot::Mutex;
 use url::{Position, Url};
 
-use crate::page::has_scheme;
+use crate::language::page::has_scheme;
 
 /// Keys are 64-bit hashes under a random seed, so no text is copied or compared.
 pub struct Memo<T> {

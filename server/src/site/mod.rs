@@ -8,13 +8,14 @@ mod anchors;
 mod document;
 mod files;
 mod graph;
+mod host;
 mod memo;
 mod outline;
 mod reader;
 mod resolve;
 mod sample;
 mod search;
-mod serving;
+pub mod spelling;
 mod tree;
 mod walk;
 mod web;
@@ -25,21 +26,24 @@ use std::sync::Arc;
 
 use dashmap::DashMap;
 
-pub use address::{Style, escape_fragment, escape_name};
-pub use anchors::{AnchorKey, Anchors};
-pub use document::{Destination, Document};
-pub use files::{Content, Entry, Files, Kind, LARGEST_FILE, Renames, read_within_limit, too_large};
-pub use graph::Reached;
-pub use memo::{Memo, Pool};
-pub use outline::{Edge, Outline};
-pub use reader::{Reader, Unreadable};
-pub use resolve::{Base, Form, Target};
-pub use sample::SampledLinks;
-pub use serving::{Route, Serving, places_for, read_text};
-pub use tree::{Change, FileId, ROOT};
-pub use walk::{Reach, Walk};
-pub use web::*;
-pub use web_root::Around;
+pub use self::address::{Style, escape_fragment, escape_name};
+pub use self::anchors::{AnchorKey, Anchors};
+pub use self::document::{Destination, Document};
+pub use self::files::{
+    Content, Entry, Files, Kind, LARGEST_FILE, Renames, read_within_limit, too_large,
+};
+pub use self::graph::Reached;
+pub use self::host::Serving;
+pub use self::host::{Route, places_for, read_text};
+pub use self::memo::{Memo, Pool};
+pub use self::outline::{Edge, Outline};
+pub use self::reader::{Reader, Unreadable};
+pub use self::resolve::{Base, Form, Target};
+pub use self::sample::SampledLinks;
+pub use self::tree::{Change, FileId, ROOT};
+pub use self::walk::{Reach, Walk};
+pub use self::web::*;
+pub use self::web_root::Around;
 
 use crate::config::FilterOptions;
 

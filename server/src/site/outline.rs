@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{AnchorKey, Anchors, Detail, Document, FileId, Reader, Site, Target};
-use crate::format::Format;
-use crate::page::{Fragment, Page};
+use crate::language::Format;
+use crate::language::page::{Fragment, Page};
 
 /// Browsers give up on a longer chain of redirects.
 pub(super) const MOST_REDIRECTS: usize = 20;

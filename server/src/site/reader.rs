@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 use rayon::prelude::*;
 
 use super::{Content, Document, FileId, Kind, Memo, Pool, Site, Target};
-use crate::format::Format;
+use crate::language::Format;
 use crate::progress::{Cancelled, Progress};
 use crate::text::Encoding;
 

@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8};
 use url::{ParseError, Url};
 
 use super::{FileId, Memo, ROOT, Site, base_url, join_in};
-use crate::page::{Link, LinkKind, Page, has_scheme, has_template_syntax};
+use crate::language::page::{Link, LinkKind, Page, has_scheme, has_template_syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {

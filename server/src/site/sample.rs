@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashSet;
 
 use super::{FileId, Kind, ROOT, Site, Style, base_url};
-use crate::page::{Page, UrlParts};
+use crate::language::page::{Page, UrlParts};
 
 const PAGES_OF_TOP: usize = 8;
 const PAGES_OF_SUBFOLDER: usize = 2;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::{AnchorKey, Detail, FileId, ROOT, Renames, Site};
 
-use crate::page::Fragment;
+use crate::language::page::Fragment;
 use crate::progress::{Cancelled, Progress};
 
 /// After this many searches through every page, an index has paid for itself.

@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::serving::Routes;
+use super::host::Routes;
 use super::{Kind, Outline, Site, walk};
-use crate::format::Format;
+use crate::language::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);

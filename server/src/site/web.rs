@@ -13,14 +13,14 @@ use encoding_rs::{Encoding, UTF_8};
 use foldhash::{HashMap, HashSet};
 use url::{ParseError, Url};
 
+pub use self::answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, bare};
+pub use self::arrivals::{Arrivals, keeps_name, page_name};
+pub use self::log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
+pub use self::scan::KeptScan;
 use super::{Detail, Document, FileId, Files, Form, Kind, Reach, Serving, Site, Target};
 use crate::config::FilterOptions;
-use crate::format::Format;
-use crate::page::{Page, has_template_syntax};
-pub use answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, bare};
-pub use arrivals::{Arrivals, keeps_name, page_name};
-pub use log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
-pub use scan::KeptScan;
+use crate::language::Format;
+use crate::language::page::{Page, has_template_syntax};
 
 #[derive(Default)]
 pub(super) struct Web {

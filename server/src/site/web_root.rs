@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::{Document, FileId, ROOT, SampledLinks, Site};
-use crate::page::Link;
+use crate::language::page::Link;
 
 /// Which pages around a folder are searched for links into it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,16 +4,18 @@ pub mod crawl;
 mod disk;
 mod git;
 mod listed_names;
+pub mod net;
 mod overlay;
 mod renames;
 mod root;
+pub mod store;
 mod watcher;
 
-pub use disk::{Disk, real_entry, real_location, relative_name};
-pub use git::is_outside_version_control;
-pub use listed_names::as_listed;
-pub use overlay::Overlay;
-pub use root::{Access, Surroundings, project_folders};
-pub use watcher::{Notice, Watcher};
+pub use self::disk::{Disk, real_entry, real_location, relative_name};
+pub use self::git::is_outside_version_control;
+pub use self::listed_names::as_listed;
+pub use self::overlay::Overlay;
+pub use self::root::{Access, Surroundings, project_folders};
+pub use self::watcher::{Notice, Watcher};
 
 pub use crate::config::normalise;

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::config::FILE_NAME;
-use crate::format::Format;
+use crate::language::Format;
 use crate::site::{Around, Base, Document, FileId, ROOT, Reader, Site};
 
 /// What lies in the top folder of a project.

@@ -9,13 +9,13 @@ mod span;
 
 use std::borrow::Cow;
 
-pub use abridged::{Abridged, Cuts};
-pub use edit::{Edit, apply, combine, compose, splice};
+pub use self::abridged::{Abridged, Cuts};
+pub use self::edit::{Edit, apply, combine, compose, splice};
+pub use self::locator::{Column, Locator, Position};
+pub use self::names::{Names, closest, fold};
+pub use self::scan::{find_byte, holds_any, is_graphic_without};
+pub use self::span::Span;
 pub use encoding_rs::Encoding;
-pub use locator::{Column, Locator, Position};
-pub use names::{Names, closest, fold};
-pub use scan::{find_byte, holds_any, is_graphic_without};
-pub use span::Span;
 
 /// Decodes `bytes` as their byte order mark says, else as `declared`. The mark is dropped, and
 /// bytes that cannot be decoded become U+FFFD, as in a browser.

@@ -12,8 +12,9 @@ use anyhow::{Context, Result, bail};
 use super::{Arguments, check_and_report};
 use crate::cli::inputs::parse_source;
 use crate::cli::terminal;
-use crate::engine::{self, Project, Request, Source};
 use crate::progress::Cancelled;
+use crate::project::{Project, Request, Source};
+use crate::rules::Checker;
 use crate::site::Change;
 use crate::source::{Notice, Overlay, Watcher, normalise};
 
@@ -43,19 +44,22 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
     let mut last_error = None;
     loop {
         // Until a site opens, its root is known only from its settings.
-        let configured =
-            engine::Settings::load(&request.folder, &request).map(|settings| settings.sites);
+        let configured = crate::project::Settings::load(&request.folder, &request)
+            .map(|settings| settings.sites);
         let roots = configured.into_iter().flatten().filter_map(|site| site.site.root);
         let mut wanted: Vec<PathBuf> = paths.iter().cloned().chain(roots).collect();
         wanted.iter().for_each(|path| watcher.watch_above(path));
 
-        let opened = terminal::interruptible(|progress| engine::open(&sources, &request, progress));
-        let projects = opened.as_deref().unwrap_or_default();
-        let settings: Vec<PathBuf> = projects.iter().flat_map(Project::settings_files).collect();
+        let opened =
+            terminal::interruptible(|progress| crate::project::open(&sources, &request, progress))
+                .and_then(Checker::of_each);
+        let checkers = opened.as_deref().unwrap_or_default();
+        let settings: Vec<PathBuf> =
+            Checker::projects(checkers).flat_map(Project::settings_files).collect();
         settings.iter().for_each(|path| watcher.watch_above(path));
         let checked = opened.is_ok().then(|| {
             clear_screen(arguments, last_error.is_none());
-            check_and_report(arguments, &request, projects).map(drop)
+            check_and_report(arguments, &request, checkers).map(drop)
         });
         let error =
             opened.as_ref().err().or(checked.as_ref().and_then(|checked| checked.as_ref().err()));
@@ -71,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
 
         wanted.push(request.folder.clone());
         let output = arguments.output.file().map(|path| normalise(&request.folder.join(path)));
-        wait(&notices, |path| match projects {
+        wait(&notices, |path| match checkers {
             _ if output.as_ref() == Some(path) => false,
             [] => {
                 wanted.iter().any(|near| near.starts_with(path) || path.starts_with(near))
@@ -79,7 +83,7 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
             }
             _ => {
                 settings.contains(path)
-                    || projects.iter().any(|project| project.site().refresh(path) != Change::None)
+                    || checkers.iter().any(|checker| checker.site().refresh(path) != Change::None)
             }
         })?;
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{MovedFiles, Moves, NewBase, starts_to_climb_out};
-use crate::format::Format;
-use crate::format::redirects::placeholders;
-use crate::page::Link;
+use crate::language::Format;
+use crate::language::page::Link;
+use crate::language::redirects::placeholders;
 use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Site, Style, Target};
 use crate::source::Overlay;
 use crate::text;

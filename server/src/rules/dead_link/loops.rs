@@ -1,7 +1,7 @@
 //! Links that a host's own rules redirect for ever, which takes no request to find.
 
-use crate::format::Format;
-use crate::format::redirects::{self, placeholders};
+use crate::language::Format;
+use crate::language::redirects::{self, placeholders};
 use crate::rules::{Context, Findings};
 use crate::site::Target;
 use crate::text::quoted;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use super::Arrivals;
-use crate::page::Fragment;
+use crate::language::page::Fragment;
 use crate::site::Anchors;
 
 /// What became of a request for one URL, redirects followed.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::page::{Anchor, Link, Page, Suppression};
+use crate::language::page::{Anchor, Link, Page, Suppression};
 use crate::site::Anchors;
 use crate::text::{Abridged, Cuts, Encoding, Span};
 
@@ -140,7 +140,7 @@ fn copy<'a, 'b>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::Format;
+    use crate::language::Format;
 
     #[test]
     fn a_kept_scan_is_the_scan() {

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{Content, Crawled, End, Ledger, Outcome, Plan};
 use crate::config::{Extent, SiteOptions, SiteUrl};
-use crate::format::Format;
+use crate::language::Format;
 use crate::site::{Detail, Form, KeptScan, LeftOut, Serving, Site, Target, Verdict, bare};
 
 pub fn assemble(

@@ -14,9 +14,9 @@ use super::fetch::{Done, Fetcher};
 use super::follow::Offer;
 use super::{Claim, End, Ledger, Outcome, Plan, Role, Scope, Visit};
 use crate::config::Local;
-use crate::net::{self, Client, Signs};
 use crate::progress::Progress;
 use crate::site::{CrawlLog, KeptScan, LeftOut, address};
+use crate::source::net::{self, Client, Signs};
 
 const DEFAULT_MOST_PAGES: u64 = 1_000_000;
 pub const DEFAULT_MOST_LINKS: u64 = 10_000_000;

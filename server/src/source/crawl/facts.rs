@@ -2,8 +2,8 @@
 
 use url::Url;
 
-use crate::format::Format;
-use crate::page::{Labels, Page, has_misread_password, without_passwords};
+use crate::language::Format;
+use crate::language::page::{Labels, Page, has_misread_password, without_passwords};
 use crate::site::address;
 use crate::text::{Column, Locator};
 

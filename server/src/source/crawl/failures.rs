@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashSet};
 use url::Url;
 
 use super::{Crawled, End, Ledger, Outcome, Role, Visit};
-use crate::format::{Format, is_template_name};
-use crate::net::Failure;
+use crate::language::{Format, is_template_name};
 use crate::site::{FailedPage, Verdict, address};
+use crate::source::net::Failure;
 
 /// For each address that gave no content, whether it was wanted as one of the site's pages.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use url::Url;
 
 use super::follow::{Follower, Offer};
 use super::{Content, Ledger, Outcome, PageFacts, Plan, Role, Scope, Visit};
-use crate::format::Format;
-use crate::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
+use crate::language::Format;
 use crate::site::{KeptScan, LeftOut, Verdict, bare};
+use crate::source::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
 
 pub(super) struct Fetcher {
     pub client: Client,

@@ -10,10 +10,10 @@ use super::fetch::Done;
 use super::ledger::MOST_HOPS;
 use super::sound::{Proof, Proofs, Proven, is_sound};
 use super::{Ledger, Outcome, PageFacts, Place, Plan, Role, Scope, Step, Visit, sign_out_links};
-use crate::format::Format;
-use crate::net::Client;
-use crate::page::{Labels, Link, LinkKind, Page, Silenced, has_template_syntax};
+use crate::language::Format;
+use crate::language::page::{Labels, Link, LinkKind, Page, Silenced, has_template_syntax};
 use crate::site::{Anchors, KeptScan, LeftOut, Memo, Pool, address, bare, base_url, join_in};
+use crate::source::net::Client;
 use crate::text::{Decoded, Encoding};
 
 /// Pages beyond this many bytes of kept scans are scanned a second time.

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{PageFacts, Place, Spool};
-use crate::format::Format;
-use crate::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
+use crate::language::Format;
 use crate::site::{Answer, LeftOut, Redirect, Verdict, address};
+use crate::source::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
 
 /// Ends a chain of redirects, refreshes and imports that has no end of its own.
 pub(super) const MOST_HOPS: u32 = 64;

@@ -4,11 +4,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use url::Url;
 
 use super::sitemap::Sitemap;
-use crate::format::Format;
-use crate::net::{self, Client};
-use crate::page::LinkKind;
+use crate::language::Format;
+use crate::language::page::LinkKind;
 use crate::progress::{Cancelled, Progress};
 use crate::site::base_url;
+use crate::source::net::{self, Client};
 use crate::text::Encoding;
 
 const MOST_SHOWN: usize = 2;

@@ -22,17 +22,17 @@ mod spool;
 
 use anyhow::Result;
 
-pub use assemble::assemble;
-pub use crawler::{Crawled, DEFAULT_MOST_LINKS, explore};
-pub use facts::{LinkFacts, PageFacts};
-pub use ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
-pub use plan::{Hook, Needs, Plan};
-pub use roots::serves_both_www_forms;
-pub use scope::{Limits, Place, Root, Scope, Step};
-pub use sign_outs::sign_out_links;
-pub use spool::Spool;
+pub use self::assemble::assemble;
+pub use self::crawler::{Crawled, DEFAULT_MOST_LINKS, explore};
+pub use self::facts::{LinkFacts, PageFacts};
+pub use self::ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
+pub use self::plan::{Hook, Needs, Plan};
+pub use self::roots::serves_both_www_forms;
+pub use self::scope::{Limits, Place, Root, Scope, Step};
+pub use self::sign_outs::sign_out_links;
+pub use self::spool::Spool;
 
-use crate::net::Client;
+use super::net::Client;
 use crate::progress::Progress;
 use crate::site::{Detail, Site};
 

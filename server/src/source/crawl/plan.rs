@@ -6,7 +6,7 @@ use url::Url;
 
 use super::{Limits, Root};
 use crate::config::{FilterOptions, NetworkOptions, Options, SiteOptions};
-use crate::page::Link;
+use crate::language::page::Link;
 
 /// Whether a link with this URL and text is wanted.
 pub type Hook = Arc<dyn Fn(&Url, &str) -> bool + Send + Sync>;

@@ -8,10 +8,10 @@ use super::crawler::Crawler;
 use super::follow::Offer;
 use super::{Crawled, End, Outcome, Place, Role, Root, Scope, Step, Visit, sitemap};
 use crate::config::Local;
-use crate::net::Client;
-use crate::page::with_www;
+use crate::language::page::with_www;
 use crate::progress::Cancelled;
 use crate::site::{CrawledRoot, LeftOut, address, bare};
+use crate::source::net::Client;
 
 /// No real region has this number, so a root is visited again once it has a scope.
 const BEFORE_SCOPE: u32 = u32::MAX;

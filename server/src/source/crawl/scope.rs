@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use crate::config::{Extent, FilterOptions, Local, NetworkOptions};
-use crate::page::with_www;
+use crate::language::page::with_www;
 use crate::site::{LeftOut, address};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

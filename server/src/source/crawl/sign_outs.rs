@@ -1,9 +1,9 @@
 //! Finds a page's sign-out links by what they say.
 
-use crate::html::name::{ARIA_LABEL, TITLE};
-use crate::html::{Dialect, Tokenizer};
-use crate::net::is_sign_out_text;
-use crate::page::{Labels, Page, UrlParts};
+use crate::language::html::name::{ARIA_LABEL, TITLE};
+use crate::language::html::{Dialect, Tokenizer};
+use crate::language::page::{Labels, Page, UrlParts};
+use crate::source::net::is_sign_out_text;
 
 /// The indexes of the links whose text, tooltip or spoken name says that they sign out.
 pub fn sign_out_links(text: &str, page: &Page, labels: &Labels) -> Vec<usize> {

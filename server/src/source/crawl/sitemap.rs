@@ -7,10 +7,10 @@ use foldhash::HashSet;
 use quick_xml::events::Event;
 use url::Url;
 
-use crate::format::Format;
-use crate::net::{Client, Robots};
+use crate::language::Format;
 use crate::progress::Progress;
 use crate::site::{bare, read_within_limit};
+use crate::source::net::{Client, Robots};
 
 const MOST_FILES: usize = 1000;
 const MOST_PAGES: usize = 1_000_000;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use dashmap::DashMap;
 use foldhash::fast::RandomState;
 
-use crate::page::{Fragment, Link, LinkKind};
+use crate::language::page::{Fragment, Link, LinkKind};
 use crate::site::Anchors;
 
 /// Set once an address has answered with content, and not by a redirect.

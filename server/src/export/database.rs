@@ -1,0 +1,99 @@
+//! Fills and reads the link database.
+
+mod folder;
+mod reading;
+mod web;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use self::reading::{Stored, StoredReference};
+use crate::config::Options;
+use crate::progress::{Cancelled, Progress};
+use crate::project::web::{jobs, list_entries, open_paths, replaces_default_source};
+use crate::project::{Request, Settings, Source};
+use crate::source::store::Database;
+
+/// How the refresh of one site went.
+pub struct Indexed {
+    pub name: String,
+    pub pages: usize,
+    pub links: usize,
+    /// Pages that are gone.
+    pub dropped: usize,
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Index {
+    /// One site that cannot be read does not keep the others from being refreshed.
+    pub sites: Vec<Result<Indexed>>,
+    /// The sites that are no longer configured.
+    pub dropped_sites: Vec<String>,
+    pub was_interrupted: bool,
+}
+
+/// Refreshes each site that `sources` touch. With none: the configured sites, else the current folder.
+pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Result<Index> {
+    let settings = Settings::load(&request.folder, request)?;
+    let is_configured = sources.is_empty() && !replaces_default_source(request)?;
+    let config =
+        settings.file.as_deref().filter(|_| is_configured && request.overrides.site.root.is_none());
+    let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
+    let paths: Vec<Source> = sources
+        .iter()
+        .chain(listed)
+        .filter(|source| matches!(source, Source::Path(_)))
+        .cloned()
+        .collect();
+    let groups: Vec<Vec<Source>> = match is_configured {
+        true if settings.sites.is_empty() => vec![vec![Source::Path(request.folder.clone())]],
+        true => settings
+            .sites
+            .iter()
+            .filter_map(|site| Some(vec![Source::Path(site.site.root.clone()?)]))
+            .collect(),
+        false => vec![paths],
+    };
+
+    let mut index = Index::default();
+    for group in &groups {
+        match open_paths(group, request, progress) {
+            Ok(projects) => index.sites.extend(
+                projects.iter().map(|project| folder::index(project, config, request, progress)),
+            ),
+            Err(fault) => index.sites.push(Err(fault)),
+        }
+    }
+    for job in jobs(sources, request, progress)?.iter().take_while(|_| !progress.is_cancelled()) {
+        index.sites.push(web::index(job, config, progress));
+    }
+    index.was_interrupted = progress.is_cancelled();
+    index.sites.retain(|site| !site.as_ref().is_err_and(|fault| fault.is::<Cancelled>()));
+    anyhow::ensure!(
+        index.was_interrupted || !index.sites.is_empty(),
+        "no site to index; name a folder or a URL"
+    );
+
+    let is_whole = !index.was_interrupted && index.sites.iter().all(Result::is_ok);
+    if let Some((config, path)) =
+        config.zip(settings.general.network.db.as_deref()).filter(|_| is_whole)
+    {
+        let crawled = settings.sites.iter().filter_map(|site| {
+            Some(site.site.site_url.as_ref().filter(|_| site.site.root.is_none())?.0.to_string())
+        });
+        let kept: Vec<String> =
+            index.sites.iter().flatten().map(|site| site.name.clone()).chain(crawled).collect();
+        index.dropped_sites = Database::for_writing(path)?.drop_sites(config, &kept)?;
+    }
+    Ok(index)
+}
+
+fn path_of(options: &Options) -> Result<&Path> {
+    options
+        .network
+        .db
+        .as_deref()
+        .context("name the database with --db FILE, or with `db` in linkwright.toml")
+}

@@ -1,0 +1,76 @@
+//! Indexes a live site.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use url::Url;
+
+use super::{Indexed, path_of};
+use crate::progress::Progress;
+use crate::project::external::{Questions, ask, note_answers};
+use crate::project::web::Job;
+use crate::project::web::resumable::run;
+use crate::rules::check::Coverage;
+use crate::site::{Detail, LeftOut, Serving, Site};
+use crate::source::crawl::{Crawled, Ledger, Outcome, Spool, assemble, explore};
+use crate::source::store::{DiskLedger, SiteRecord};
+
+pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<Indexed> {
+    let (path, record) =
+        (path_of(&job.options)?, SiteRecord { name: &job.name, folder: None, config });
+    let (ledger, crawled, mut notes) =
+        run(DiskLedger::open(path, &record, &job.plan, false, progress)?, job, progress)?;
+    progress.begin("Indexing", 0);
+    let mut dropped = ledger.conclude(&crawled)?;
+    let left_out = count_left_out(&ledger, crawled.stop)?;
+    if crawled.stop.is_none() && !left_out.contains_key(&LeftOut::Pages) {
+        dropped += ledger.drop_unreached()?;
+    }
+    notes.extend(left_out.into_iter().map(|(why, urls)| why.note(urls)));
+    let coverage = Coverage::of_crawl(&crawled.log);
+    notes.extend(coverage.notes.iter().cloned());
+    let mut external = Questions::default();
+    for address in if job.options.network.checks_external() {
+        ledger.refresh.external_targets()?
+    } else {
+        Vec::new()
+    } {
+        let is_open = matches!(ledger.outcome(&address)?, None | Some(Outcome::LeftOut(_)))
+            && !job.options.filter.excludes(&[&address]);
+        let url = Url::parse(&address)
+            .ok()
+            .filter(|url| is_open && matches!(url.scheme(), "http" | "https" | "ftp"));
+        url.iter().for_each(|url| external.add(url, None));
+    }
+    let refresh = ledger.close()?;
+
+    // The pages are on disk; this site only says what was crawled, and takes the answers.
+    let mut site = Site::crawled(
+        Arc::new(Spool::default()),
+        Serving::new(&job.options.site),
+        Default::default(),
+        Detail::Anchors,
+    );
+    site.set_crawl_log(crawled.log);
+    let asked = external.urls();
+    notes.extend(ask(&site, &job.options.network, external, &[], progress)?);
+    note_answers(&refresh.database, &site, &asked)?;
+    let (pages, links) = refresh.finish()?;
+    coverage.require_most().with_context(|| job.name.clone())?;
+    Ok(Indexed { name: job.name.clone(), pages, links, dropped, notes })
+}
+
+fn count_left_out(ledger: &DiskLedger, stop: Option<LeftOut>) -> Result<BTreeMap<LeftOut, usize>> {
+    let mut counts = BTreeMap::new();
+    let mut add = |why: Option<LeftOut>| {
+        why.into_iter().for_each(|why| *counts.entry(why).or_default() += 1);
+        Ok(())
+    };
+    ledger.outcomes(&mut |_, outcome| {
+        add(if let Outcome::LeftOut(why) = outcome { Some(why) } else { None })
+    })?;
+    ledger.unvisited(&mut |_| add(stop))?;
+    Ok(counts)
+}

@@ -1,0 +1,93 @@
+//! The `links` job.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use askama::Template;
+
+use super::reading::{Opened, Reading, Wanted};
+use super::{format_of, save};
+use crate::config::LinkFormat;
+use crate::export::links::{self, LinkList};
+use crate::export::report::status::Page;
+use crate::progress::Progress;
+
+use crate::rules::Checker;
+use crate::text::count;
+
+pub struct Links<'a> {
+    opened: &'a Opened,
+    format: LinkFormat,
+    list: LinkList,
+}
+
+impl<'a> Links<'a> {
+    /// `output` is where the list will be saved, which decides its format.
+    pub fn extract(opened: &'a Opened, output: Option<&Path>, progress: &Progress) -> Result<Self> {
+        let (asked, configured) = (&opened.request.overrides, &opened.checkers[0].project.options);
+        let format = asked
+            .documents
+            .links
+            .format
+            .or(format_of(output))
+            .or(configured.documents.links.format);
+        let wanted = Wanted { links: true, ..Wanted::default() };
+        let mut list =
+            Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?.list;
+        ensure!(
+            !list.sections.is_empty(),
+            "no page to list; name a folder, an HTML file or the URL of a page"
+        );
+        list.notes.extend(opened.checkers.iter().find_map(lacking_address));
+        list.notes.iter().for_each(|note| progress.warn(note));
+        list.notes.extend(list.changes());
+        progress.proceed()?;
+        Ok(Self { opened, format: format.unwrap_or(LinkFormat::Text), list })
+    }
+
+    pub fn summary(&self) -> String {
+        let links = self.list.sections.iter().map(|section| section.links.len()).sum();
+        format!("{} from {}", count(links, "link"), count(self.list.sections.len(), "page"))
+    }
+
+    /// What the options did to the links, a sentence each.
+    pub fn changes(&self) -> Vec<String> {
+        self.list.changes()
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        let list = &self.list;
+        match self.format {
+            LinkFormat::Text => links::write_text(list, out)?,
+            LinkFormat::Csv => links::write_csv(list, out)?,
+            LinkFormat::Json => links::write_json(list, out)?,
+            LinkFormat::Html => {
+                let section = links::html::Section { list };
+                Page {
+                    title: &self.summary(),
+                    notes: &list.notes,
+                    sections: &[("links", &section)],
+                    source: None,
+                }
+                .write_into(out)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        save(path, &self.opened.checkers, |out| self.write(out))
+    }
+}
+
+/// Says so if an option cannot do all its work for want of the site's address.
+pub(super) fn lacking_address(checker: &Checker) -> Option<String> {
+    let options = &checker.project.options.documents.links;
+    let effect = match checker.site().serving.public_url() {
+        None if options.absolute == Some(true) => "absolute targets start at `/`",
+        None if options.conform_www.is_some() => "no link's `www.` is conformed",
+        _ => return None,
+    };
+    Some(format!("{effect}, as the site's address is not known: give it with --site-url"))
+}

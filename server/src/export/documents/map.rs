@@ -1,0 +1,174 @@
+//! The `map` job.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use askama::Template;
+
+use super::reading::{Opened, Reading, Wanted};
+use super::{format_of, save};
+use crate::config::MapFormat;
+use crate::export::sitemap::{self, Audience, SiteMap, xml};
+use crate::language::page::UrlParts;
+use crate::progress::Progress;
+use crate::rules::check::Coverage;
+use crate::site::{escape_name, read_text};
+use crate::source::Disk;
+use crate::text::count;
+
+pub struct Map<'a> {
+    opened: &'a Opened,
+    format: MapFormat,
+    map: SiteMap,
+    /// For the XML format.
+    sitemaps: Vec<String>,
+}
+
+impl<'a> Map<'a> {
+    /// `output` is where it will be saved, which decides its format and its relative addresses.
+    pub fn draw(opened: &'a Opened, output: Option<&Path>, progress: &Progress) -> Result<Self> {
+        let (asked, configured) = (&opened.request.overrides, &opened.checkers[0].project.options);
+        let format =
+            asked.documents.map.format.or(format_of(output)).or(configured.documents.map.format);
+        let format = format.unwrap_or(MapFormat::Html);
+        let is_search_engine = format == MapFormat::Xml;
+        ensure!(
+            !is_search_engine
+                || opened.checkers.iter().all(|checker| checker
+                    .site()
+                    .serving
+                    .public_url()
+                    .is_some()),
+            "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
+        );
+
+        let wanted = Wanted { findings: !is_search_engine, map: true, links: false };
+        let reading =
+            Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?;
+        let mut map = reading.map(Audience {
+            folder: &opened.folder_of(output),
+            is_editor: opened.is_for_editor,
+            is_search_engine,
+        });
+        ensure!(
+            !map.pages.is_empty(),
+            "no page to map; name a folder, an HTML file or the URL of a page"
+        );
+        let sitemaps = if is_search_engine { sitemaps(&mut map)? } else { Vec::new() };
+        map.notes.iter().for_each(|note| progress.warn(note));
+        progress.proceed()?;
+        Ok(Self { opened, format, map, sitemaps })
+    }
+
+    pub fn summary(&self) -> String {
+        match self.format {
+            MapFormat::Xml => count(self.listed(), "page"),
+            _ => self.map.summary(),
+        }
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> Result<()> {
+        match (self.format, &self.sitemaps[..]) {
+            (MapFormat::Html, _) => {
+                sitemap::html::Interactive { map: &self.map }.write_into(out)?
+            }
+            (MapFormat::Markdown, _) => sitemap::write_markdown(&self.map, out)?,
+            (MapFormat::Json, _) => sitemap::write_json(&self.map, out)?,
+            (MapFormat::Dot, _) => sitemap::write_dot(&self.map, out)?,
+            (MapFormat::Xml, [only]) => out.write_all(only.as_bytes())?,
+            (MapFormat::Xml, _) => bail!(
+                "this sitemap takes several files and an index; name the index with -o sitemap.xml"
+            ),
+        }
+        Ok(())
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let inputs = &self.opened.checkers;
+        self.require_no_collapse(path)?;
+        if self.sitemaps.len() <= 1 {
+            return save(path, inputs, |out| self.write(out));
+        }
+        let (served_at, mut urls) = (self.served_at(path), Vec::new());
+        for (number, sitemap) in (1..).zip(&self.sitemaps) {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{number}.xml"));
+            save(
+                &path.with_file_name(&name),
+                inputs,
+                |out| Ok(out.write_all(sitemap.as_bytes())?),
+            )?;
+            urls.push(format!("{served_at}{}", escape_name(name.as_encoded_bytes())));
+        }
+        // The index comes last, so that it never names a file that is not there.
+        save(path, inputs, |out| Ok(out.write_all(xml::index(&urls).as_bytes())?))
+    }
+
+    fn listed(&self) -> usize {
+        self.sitemaps.iter().map(|file| file.matches("<url>").count()).sum()
+    }
+
+    /// One page that fails can hide most of a site from a crawl, which only the earlier sitemap shows.
+    fn require_no_collapse(&self, path: &Path) -> Result<()> {
+        let logs = self.opened.checkers.iter().filter_map(|checker| checker.site().crawl_log());
+        let unanswered: usize = logs.map(|log| Coverage::of_crawl(log).unread).sum();
+        if self.format != MapFormat::Xml || unanswered == 0 {
+            return Ok(());
+        }
+        let earlier = read_text(&Disk, path).unwrap_or_default();
+        // Each file that an index names, but the last, is full.
+        let full_files = earlier.matches("<sitemap>").count().saturating_sub(1);
+        let before = earlier.matches("<url>").count() + full_files * xml::MOST_URLS;
+        ensure!(
+            self.listed() * 2 >= before,
+            "{} is left as it was: it lists {}, but {} got no verdict and only {} could be reached",
+            path.display(),
+            count(before, "page"),
+            count(unanswered, "page"),
+            self.listed()
+        );
+        Ok(())
+    }
+
+    /// The URL of the output's folder if that is in the site, else of the site.
+    fn served_at(&self, output: &Path) -> String {
+        let site = self.opened.checkers[0].site();
+        let folder = (!site.is_crawled())
+            .then(|| site.locate(&self.opened.folder_of(Some(output))))
+            .flatten();
+        let url = folder.map_or_else(
+            || site.serving.url.clone(),
+            |folder| site.url(site.child(folder, "_".as_ref())),
+        );
+        let path = &url.path()[..=url.path().rfind('/').unwrap_or(0)];
+        format!("{}{path}", UrlParts::new(&self.map.pages[0].address).origin)
+    }
+}
+
+fn sitemaps(map: &mut SiteMap) -> Result<Vec<String>> {
+    let mut hosts: Vec<_> = map.folders[0]
+        .children
+        .iter()
+        .map(|&site| UrlParts::new(&map.folders[site].name).origin)
+        .collect();
+    hosts.dedup();
+    ensure!(
+        hosts.len() == 1,
+        "an XML sitemap holds one host, not {}; map one at a time",
+        hosts.join(" and ")
+    );
+    let xml::Sitemaps { files, too_long } = xml::sitemaps(map);
+    ensure!(
+        !files.is_empty(),
+        "no page may be listed in an XML sitemap: all redirect, or say `noindex`"
+    );
+    if too_long > 0 {
+        map.notes.push(format!(
+            "{} left out for an address of more than {} characters",
+            count(too_long, "page"),
+            xml::LONGEST_URL
+        ));
+    }
+    Ok(files)
+}

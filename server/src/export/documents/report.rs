@@ -1,0 +1,244 @@
+//! The `report` job: copies of chosen sections, each to its destinations, from one reading.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use askama::Template;
+
+use super::mail::{Body, Envelope};
+use super::reading::{Opened, Reading, Wanted, general_options};
+use super::{save, status};
+use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
+use crate::export::links;
+use crate::export::report::status::{Page, Status};
+use crate::export::sitemap::{self, Audience};
+use crate::progress::Progress;
+use crate::project::output::Earlier;
+use crate::project::{Request, Source};
+use crate::rules::Checker;
+use crate::rules::check::require_no_loss;
+use crate::source;
+use crate::text::count;
+
+/// What only the command line can say about a report.
+pub struct Report {
+    /// If there are any, they take the place of the configured destinations.
+    pub files: Vec<PathBuf>,
+    /// Whether a configuration file that was merely found may send mail.
+    pub sends_mail: bool,
+}
+
+pub enum Delivery<'a> {
+    /// For the caller to write to standard output.
+    Print(&'a str),
+    Saved(&'a Path),
+    Mailed(String),
+}
+
+impl Report {
+    pub fn open(
+        &self,
+        sources: &[Source],
+        request: &Request,
+        progress: &Progress,
+    ) -> Result<Opened> {
+        for copy in self.copies(&general_options(sources, request)?, request) {
+            self.envelope(&copy)?;
+        }
+        let mut opened = Opened::new(sources, request, progress)?;
+        // Sites that ask for the same copies share them.
+        let all: Vec<_> = opened
+            .checkers
+            .iter()
+            .map(|checker| self.copies(&checker.project.options, request))
+            .collect();
+        opened.checkers.sort_by_cached_key(|checker| {
+            let own = self.copies(&checker.project.options, request);
+            all.iter().position(|copies| *copies == own)
+        });
+        Ok(opened)
+    }
+
+    /// A destination that fails does not keep the report from the others.
+    pub fn deliver(
+        &self,
+        opened: &Opened,
+        progress: &Progress,
+        mut done: impl FnMut(Delivery) -> Result<()>,
+    ) -> Result<()> {
+        let copies = |checker: &Checker| self.copies(&checker.project.options, &opened.request);
+        let groups: Vec<_> = opened
+            .checkers
+            .chunk_by(|a, b| copies(a) == copies(b))
+            .map(|sites| (sites, copies(&sites[0])))
+            .collect();
+        let mut files = foldhash::HashSet::default();
+        for file in groups.iter().flat_map(|(_, copies)| copies).filter_map(saved_to) {
+            ensure!(
+                files.insert(source::normalise(file)),
+                "two copies of the report go to {}; give each its own file",
+                file.display()
+            );
+        }
+
+        let mut failures = Vec::new();
+        for (checkers, copies) in &groups {
+            let has = |section| copies.iter().any(|copy| copy.sections.contains(&section));
+            // The status tells what the link options did, whether or not the list is shown.
+            let has_link_options = checkers
+                .iter()
+                .any(|checker| checker.project.options.documents.links != Default::default());
+            let links =
+                has(ReportSection::Links) || (has(ReportSection::Status) && has_link_options);
+            let reading = Reading::new(
+                opened,
+                checkers,
+                Wanted { findings: true, map: true, links },
+                progress,
+            )?;
+            let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
+            failures.extend(summary.require_complete().err());
+            for copy in copies {
+                progress.proceed()?;
+                let rendered = Rendered::new(opened, &reading, copy)?;
+                if let Some(file) = saved_to(copy) {
+                    let saved = self.require_replaceable(file, &opened.request).and_then(|()| {
+                        require_no_loss(summary, file).map_err(|why| anyhow!(why.to_string()))?;
+                        save(file, &opened.checkers, |out| {
+                            Ok(out.write_all(rendered.shown.as_bytes())?)
+                        })
+                    });
+                    failures.extend(saved.and_then(|()| done(Delivery::Saved(file))).err());
+                } else if copy.file.is_some() || copy.mail_to.is_empty() {
+                    done(Delivery::Print(&rendered.shown))?;
+                }
+                match self.envelope(copy)? {
+                    Some(envelope) => {
+                        let sent = envelope.send(&rendered.subject, rendered.body);
+                        failures.extend(sent.and_then(|()| done(Delivery::Mailed(envelope.recipients()))).err());
+                    }
+                    None if copy.mail_to.is_empty() => {}
+                    None => failures.push(anyhow!( "no mail is sent to {}, as the file that asks for it was only found; allow it with --send-mail",
+                        copy.mail_to.join(", ")
+                    )),
+                }
+            }
+        }
+        let failures: Vec<_> = failures.iter().map(|failure| format!("{failure:#}")).collect();
+        ensure!(failures.is_empty(), failures.join("\n"));
+        Ok(())
+    }
+
+    /// A path that the user never typed replaces only an earlier report.
+    fn require_replaceable(&self, file: &Path, request: &Request) -> Result<()> {
+        let is_chosen = !self.files.is_empty() || request.config.is_some();
+        ensure!(
+            is_chosen || !file.is_file() || Earlier::at(file) == Some(Earlier::Page),
+            "{} exists and is no earlier report; to replace it, name it with -o, or the configuration with --config",
+            file.display()
+        );
+        Ok(())
+    }
+
+    fn copies(&self, options: &Options, request: &Request) -> Vec<ReportOptions> {
+        let (asked, usual) = (&request.overrides.documents.report, &options.documents.report);
+        let to_file = |file: &PathBuf| ReportOptions {
+            file: Some(if file == Path::new("-") {
+                file.clone()
+            } else {
+                request.folder.join(file)
+            }),
+            ..ReportOptions::default()
+        };
+        let mut copies: Vec<_> = self.files.iter().map(to_file).collect();
+        copies.extend((!asked.mail_to.is_empty()).then(|| asked.clone()));
+        if copies.is_empty() {
+            copies.clone_from(&options.documents.output);
+        }
+        if copies.is_empty() {
+            copies.push(usual.clone());
+        }
+        let complete = |own: &ReportOptions| {
+            let layers = [asked, own, usual];
+            let sections =
+                layers.iter().map(|layer| &layer.sections).find(|sections| !sections.is_empty());
+            let destination =
+                if own.file.is_some() || !own.mail_to.is_empty() { own } else { usual };
+            ReportOptions {
+                sections: sections
+                    .cloned()
+                    .unwrap_or(vec![ReportSection::Status, ReportSection::Map]),
+                form: layers.iter().find_map(|layer| layer.form),
+                mail_from: layers.iter().find_map(|layer| layer.mail_from.clone()),
+                subject: layers.iter().find_map(|layer| layer.subject.clone()),
+                ..destination.clone()
+            }
+        };
+        copies.iter().map(complete).collect()
+    }
+
+    fn envelope(&self, copy: &ReportOptions) -> Result<Option<Envelope>> {
+        if copy.needs_send_mail == Some(true) && !self.sends_mail {
+            Ok(None)
+        } else {
+            Envelope::new(copy)
+        }
+    }
+}
+
+fn saved_to(copy: &ReportOptions) -> Option<&Path> {
+    copy.file.as_deref().filter(|&file| file != "-")
+}
+
+/// One copy, ready for any destination.
+struct Rendered {
+    shown: String,
+    subject: String,
+    body: Body,
+}
+
+impl Rendered {
+    fn new(opened: &Opened, reading: &Reading, copy: &ReportOptions) -> Result<Self> {
+        let Some(outcome) = &reading.outcome else { bail!("the site was not checked") };
+        let map = reading.map(Audience {
+            folder: &opened.folder_of(saved_to(copy)),
+            is_editor: false,
+            is_search_engine: false,
+        });
+        let accounts = status::accounts(reading, outcome, &opened.request.folder);
+        let status = Status::new(outcome, &accounts);
+        let (tree, list) =
+            (sitemap::html::Section { map: &map }, links::html::Section { list: &reading.list });
+        let first_mentions = copy
+            .sections
+            .iter()
+            .enumerate()
+            .filter(|&(at, section)| !copy.sections[..at].contains(section));
+        let markup = |(_, section): (usize, &ReportSection)| -> (_, &dyn Display) {
+            match section {
+                ReportSection::Status => ("status", &status),
+                ReportSection::Map => ("map", &tree),
+                ReportSection::Links => ("links", &list),
+            }
+        };
+        let sections: Vec<_> = first_mentions.map(markup).collect();
+        let notes =
+            if copy.sections.contains(&ReportSection::Status) { &[] } else { &reading.notes[..] };
+        let page = Page { title: &map.title, notes, sections: &sections, source: None };
+        let html = page.render()?;
+        let (shown, body) = match copy.form.unwrap_or_default() {
+            ReportForm::Page => {
+                (html.clone(), Body::Page { html, summary: outcome.summary.headline() })
+            }
+            ReportForm::Source => {
+                (Page { source: Some(&html), ..page }.render()?, Body::Text(html))
+            }
+        };
+        Ok(Self {
+            shown,
+            subject: format!("Links of {}: {}", map.title, count(outcome.summary.errors, "error")),
+            body,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! From a page to its section of the list.
+
+use foldhash::HashMap;
+use url::{Position, Url};
+
+use super::sieve::{Clickable, home, target_title, unread_url};
+use super::wrap::wrap;
+use super::{Dropped, Item, Markup, Section, Sieve};
+use crate::config::{LinkOptions, Move};
+use crate::language::page::{
+    UrlParts, has_scheme, url_without_password, without_password, without_passwords,
+};
+use crate::site::{Document, Form, Target, spelling};
+use crate::text::{Column, Locator};
+
+pub fn section(
+    document: &Document,
+    source: String,
+    sieve: &Sieve,
+    options: &LinkOptions,
+) -> Section {
+    let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+    for (link, reason) in sieve.sift(document) {
+        match reason {
+            Some(reason) => dropped.push(reason),
+            None => kept.push(link),
+        }
+    }
+    let namesakes =
+        if options.notate_duplicates == Some(true) { namesakes(&kept) } else { Vec::new() };
+    let mut titled: Vec<bool> = kept.iter().map(|(_, text)| sieve.wants_title(text)).collect();
+    let mut numbers = vec![None; kept.len()];
+    for group in namesakes {
+        let titles: Vec<_> = group.iter().map(|&at| target_title(document, kept[at].0)).collect();
+        let differ = titles.iter().any(|title| *title != titles[0]);
+        for (number, at) in (1..).zip(group) {
+            numbers[at] = Some(number);
+            titled[at] |= differ;
+        }
+    }
+
+    let mut locator = Locator::new(document.text, Column::Characters);
+    let item = |(at, (index, text)): (usize, Clickable)| {
+        let link = &document.page.links[index];
+        let by_target = options.move_mailto.filter(|&end| end != Move::No && link.is_mailto());
+        let end = by_target.or(options.move_contact.filter(|_| sieve.wording.is_contact(&text)));
+        let title = titled[at].then(|| target_title(document, index)).flatten();
+        let text = without_passwords(&text).into_owned();
+        let mut text = match title.filter(|title| *title != text) {
+            Some(title) if text.is_empty() => title,
+            Some(title) => format!("{title}: {text}"),
+            None => text,
+        };
+        text.extend(numbers[at].map(|number: usize| format!(" ({number})")));
+        let wrapped = options.width.filter(|&width| width > 0).map(|width| wrap(&text, width));
+        let wrapped = wrapped.filter(|wrapped| wrapped.lines.len() > 1).unwrap_or_default();
+        let item = Item {
+            url: rewritten(document, index, options),
+            line: locator.position(link.span.start).line + 1,
+            breaks_a_word: wrapped.breaks_a_word,
+            wrapped: wrapped.lines.into_iter().map(str::to_owned).collect(),
+            text,
+        };
+        (end.unwrap_or(Move::No), item)
+    };
+    let mut links: Vec<_> = kept.into_iter().enumerate().map(item).collect();
+    links.sort_by_key(|&(end, _)| end);
+
+    let given = |markup: &Option<String>| markup.clone().unwrap_or_default();
+    Section {
+        source,
+        title: document.page.title(),
+        markup: Markup {
+            prepend: given(&options.prepend),
+            append: given(&options.append),
+            attribute: given(&options.attribute),
+        },
+        links: links.into_iter().map(|(_, item)| item).collect(),
+        dropped,
+        ..Section::default()
+    }
+}
+
+/// The URLs outside the site's files whose titles or redirects the options need.
+pub fn questions(document: &Document, sieve: &Sieve, options: &LinkOptions) -> Vec<Url> {
+    let may_stay = |(link, reason): (_, Option<Dropped>)| {
+        reason.is_none_or(|r| r == Dropped::Generic).then_some(link)
+    };
+    let links: Vec<Clickable> = sieve.sift(document).into_iter().filter_map(may_stay).collect();
+    let mut wanted: Vec<bool> = links.iter().map(|(_, text)| sieve.wants_title(text)).collect();
+    if options.notate_duplicates == Some(true) {
+        namesakes(&links).into_iter().flatten().for_each(|at| wanted[at] = true);
+    }
+    let may_be_folder =
+        |url: &Url| options.slash_directory == Some(true) && !url.path().ends_with('/');
+    let question = |((link, _), is_wanted): (Clickable, bool)| {
+        unread_url(document, link).filter(|url| is_wanted || may_be_folder(url))
+    };
+    links.into_iter().zip(wanted).filter_map(question).collect()
+}
+
+/// The places in `links` of those that share their text with another, group by group.
+fn namesakes(links: &[Clickable]) -> Vec<Vec<usize>> {
+    let mut by_text = HashMap::<&str, Vec<usize>>::default();
+    for (at, (_, text)) in links.iter().enumerate().filter(|(_, (_, text))| !text.is_empty()) {
+        by_text.entry(text).or_default().push(at);
+    }
+    by_text.into_values().filter(|group| group.len() > 1).collect()
+}
+
+fn rewritten(document: &Document, link: usize, options: &LinkOptions) -> String {
+    // A URL that ends within its password has nothing to tidy.
+    let shown = url_without_password(document.text, document.page.links[link].span);
+    if shown.ends_with("***") {
+        return shown.into_owned();
+    }
+    let absolute = (options.absolute == Some(true)).then(|| absolute(document, link)).flatten();
+    let mut url = absolute.unwrap_or_else(|| document.page.links[link].url.to_string());
+    let is_folder = || {
+        let redirects = |url: Url| {
+            document.site.answers.get(&url).is_some_and(|answer| answer.only_adds_slash(&url))
+        };
+        spelling::slashed_directory(document, link).is_some()
+            || unread_url(document, link).is_some_and(redirects)
+    };
+    if (options.slash_directory == Some(true) && is_folder())
+        || (options.slash_base == Some(true) && spelling::slashed_host(document, link).is_some())
+    {
+        url = UrlParts::new(&url).with_slash();
+    }
+    let conformed = options
+        .conform_www
+        .and_then(|form| spelling::with_own_www(&home(document), &url, Some(form)));
+    without_password(conformed.as_ref().unwrap_or(&url)).into()
+}
+
+/// A list stands apart from its page, so this also covers what a fix leaves alone, such as `#part`.
+fn absolute(document: &Document, link: usize) -> Option<String> {
+    let (site, written) = (document.site, &document.page.links[link].url);
+    let joined = match document.targets[link] {
+        _ if has_scheme(written) => return None,
+        Target::File(file, Form::Itself) => site.url(file).join(written).ok()?,
+        Target::File(..) | Target::Missing(_) | Target::Unknown | Target::External => {
+            document.base.join(written).ok()?
+        }
+        Target::OtherScheme | Target::Dynamic | Target::Invalid(_) => return None,
+    };
+    match site.serving.public_url() {
+        None if site.serving.is_own_host(&joined) => spelling::absolutized(document, link)
+            .or_else(|| Some(joined[Position::BeforePath..].to_owned())),
+        None => (!written.starts_with("//")).then(|| joined.into()),
+        Some(_) => spelling::absolutized(document, link).or_else(|| Some(joined.into())),
+    }
+}

@@ -1,0 +1,9 @@
+//! What is made from a site: reports, maps, link lists, packs and the link database.
+
+pub mod database;
+pub mod documents;
+pub mod links;
+pub mod pack;
+pub mod report;
+pub mod sitemap;
+pub mod stats;

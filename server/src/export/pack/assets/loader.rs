@@ -1,0 +1,157 @@
+//! Fetches the images and fonts that one page, stylesheet or SVG file names.
+
+use std::sync::Arc;
+
+use data_url::DataUrl;
+
+use super::{Asset, ImageRules, Kind, Prepared, picture};
+use crate::export::pack::hole::Hole;
+use crate::export::pack::library::{Absence, Place};
+use crate::export::pack::{Job, Medium, markup};
+use crate::language::Format;
+use crate::language::page::trim_url;
+use crate::site::Base;
+use crate::text::quoted;
+
+pub struct Loader<'a> {
+    pub job: &'a Job<'a>,
+    pub place: Place,
+    pub base: Base,
+    pub rules: ImageRules,
+    pub host: Host,
+    /// Each is a clause about "the page".
+    pub warnings: Vec<String>,
+}
+
+/// The kind of file that markup or CSS is written into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    Epub,
+    Html,
+    /// An SVG image, which can load nothing, inside this many others.
+    Svg(u8),
+}
+
+impl<'a> Loader<'a> {
+    /// A loader for another file, which this one's names.
+    pub fn within(&self, place: Place, host: Host) -> Self {
+        let base = self.job.library.site(place.site).base(place.file, None);
+        Self { job: self.job, place, base, rules: self.rules, host, warnings: Vec::new() }
+    }
+
+    pub fn image(&mut self, url: &str) -> Option<Arc<Asset>> {
+        let url = &url[trim_url(url)];
+        if !self.rules.keeps_images() || url.is_empty() || url.starts_with('#') {
+            return None;
+        }
+        let prepared = match inline_data(url) {
+            Some(bytes) => bytes.and_then(|bytes| self.prepare_image(self.place, bytes)),
+            None => {
+                let place = self.locate("image", url)?;
+                let prepare = || self.prepare_image(place, self.job.library.bytes(place)?);
+                match self.host {
+                    // Two SVG files that show each other would wait for each other.
+                    Host::Svg(_) => prepare(),
+                    _ => self.job.assets.images.get((place, self.rules), prepare),
+                }
+            }
+        };
+        self.accept("image", url, prepared)
+    }
+
+    pub fn font(&mut self, url: &str) -> Option<Arc<Asset>> {
+        let prepare = |bytes: Vec<u8>| {
+            let kind =
+                Kind::of_font(&bytes).ok_or("it is not a WOFF, TrueType or OpenType font")?;
+            Ok(Prepared { asset: Asset::new(kind, bytes), warnings: Vec::new() })
+        };
+        let prepared = match inline_data(url) {
+            Some(bytes) => bytes.and_then(prepare),
+            None => {
+                let place = self.locate("font", url)?;
+                self.job.assets.fonts.get(place, || self.job.library.bytes(place).and_then(prepare))
+            }
+        };
+        self.accept("font", url, prepared)
+    }
+
+    /// The URL by which the host reaches an asset.
+    pub fn url_of(&self, asset: &Asset) -> String {
+        match self.host {
+            Host::Epub => asset.file_name(),
+            Host::Html => Hole::Url(asset.key).to_string(),
+            Host::Svg(_) => asset.data_url(),
+        }
+    }
+
+    /// The file that `url` names. Its absence is worth a warning unless the user asked for it.
+    pub fn locate(&mut self, what: &str, url: &str) -> Option<Place> {
+        let found = self.job.library.resolve(self.place, &self.base, url);
+        match &found {
+            Ok(_) | Err(Absence::Filtered) => {}
+            Err(Absence::OffSite) => self.warnings.push(format!("off-site {what}s are left out")),
+            Err(absence) => self.warn(what, url, absence.reason()),
+        }
+        found.ok()
+    }
+
+    pub fn warn(&mut self, what: &str, url: &str, reason: &str) {
+        let name = match self.job.library.site(self.place.site).resolve(&self.base, url).local() {
+            Some(file) => self.job.library.name(Place { file, ..self.place }).into_owned(),
+            None => self
+                .base
+                .join(url)
+                .map_or(crate::language::page::without_password(url).into_owned(), |url| {
+                    crate::export::pack::links::without_credentials(url).into()
+                }),
+        };
+        let name = name
+            .split_once(',')
+            .filter(|_| name.starts_with("data:"))
+            .map_or(&*name, |(head, _)| head);
+        self.warnings.push(format!("the {what} {} is left out: {reason}", quoted(name)));
+    }
+
+    fn accept(
+        &mut self,
+        what: &str,
+        url: &str,
+        prepared: Result<Prepared, String>,
+    ) -> Option<Arc<Asset>> {
+        let Prepared { asset, warnings } =
+            prepared.map_err(|why| self.warn(what, url, &why)).ok()?;
+        self.warnings.extend(warnings);
+        Some(if matches!(self.host, Host::Svg(_)) { asset } else { self.job.assets.store(&asset) })
+    }
+
+    fn prepare_image(&self, place: Place, bytes: Vec<u8>) -> Result<Prepared, String> {
+        if image::guess_format(&bytes).is_ok() {
+            let (kind, bytes) = picture::prepare(bytes, self.rules, self.job.medium)?;
+            return Ok(Prepared { asset: Asset::new(kind, bytes), warnings: Vec::new() });
+        }
+        let mut loader = match self.host {
+            Host::Svg(0) => self.within(place, Host::Svg(1)),
+            Host::Svg(_) => return Err("SVG images nest too deeply".to_owned()),
+            _ => self.within(place, Host::Svg(0)),
+        };
+        let text = Format::Svg.decode(&bytes, None).ok();
+        let svg = text.and_then(|svg| markup::svg_file(&svg.text, &mut loader));
+        let svg = svg.ok_or("it is damaged, or not an image")?;
+        Ok(Prepared { asset: Asset::new(Kind::SVG, svg.into_bytes()), warnings: loader.warnings })
+    }
+}
+
+impl From<Medium> for Host {
+    fn from(medium: Medium) -> Self {
+        match medium {
+            Medium::Epub => Self::Epub,
+            Medium::Html => Self::Html,
+        }
+    }
+}
+
+/// The content of a `data:` URL.
+pub(super) fn inline_data(url: &str) -> Option<Result<Vec<u8>, String>> {
+    let decoded = DataUrl::process(url).ok()?.decode_to_vec();
+    Some(decoded.map(|(bytes, _fragment)| bytes).map_err(|_| "it is damaged".to_owned()))
+}

@@ -1,0 +1,104 @@
+//! Fetches stylesheets, and lays each `@import` out as a stylesheet of its own.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::loader::inline_data;
+use super::{Asset, Host, ImageRules, Kind, Loader};
+use crate::export::pack::hole::Hole;
+use crate::export::pack::library::Place;
+use crate::export::pack::style::{self, Conditions, Import};
+use crate::language::Format;
+
+/// A stylesheet with all that it imports makes no more than this many.
+const MOST_IMPORTS: usize = 200;
+
+pub(super) type Key = (Place, ImageRules, Conditions);
+
+pub(super) struct Sheet {
+    /// `None` if it has no rules of its own.
+    asset: Option<Arc<Asset>>,
+    imports: Vec<Import>,
+    warnings: Vec<String>,
+}
+
+/// The stylesheets that one `<link>` or `<style>` brings, in the order in which they apply.
+#[derive(Default)]
+struct Cascade {
+    assets: Vec<Arc<Asset>>,
+    open: HashSet<Place>,
+    visited: usize,
+}
+
+impl Loader<'_> {
+    pub fn linked_sheets(&mut self, url: &str, media: &str) -> Vec<Arc<Asset>> {
+        let mut cascade = Cascade::default();
+        self.import(&Import { url: url.to_owned(), conditions: style::media(media) }, &mut cascade);
+        cascade.assets
+    }
+
+    pub fn inline_sheets(&mut self, css: &str, media: &str) -> Vec<Arc<Asset>> {
+        let (mut cascade, sheet) = (Cascade::default(), self.convert(css, &style::media(media)));
+        self.apply(&sheet, &mut cascade);
+        cascade.assets
+    }
+
+    /// Stores a stylesheet for a page whose ids start with `id_prefix`.
+    pub fn keep_sheet(&self, sheet: &Arc<Asset>, id_prefix: &str) -> Arc<Asset> {
+        let hole = Hole::IdPrefix.to_string();
+        match self.host == Host::Html
+            && memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_some()
+        {
+            true => self
+                .job
+                .assets
+                .store(&Asset::new(Kind::CSS, sheet.text().replace(&hole, id_prefix).into())),
+            false => self.job.assets.store(sheet),
+        }
+    }
+
+    fn convert(&mut self, css: &str, conditions: &Conditions) -> Sheet {
+        let (css, imports) = style::sheet(css, conditions, self);
+        let asset = (!css.is_empty()).then(|| Asset::new(Kind::CSS, css.into_bytes()));
+        Sheet { asset, imports, warnings: std::mem::take(&mut self.warnings) }
+    }
+
+    fn apply(&mut self, sheet: &Sheet, cascade: &mut Cascade) {
+        self.warnings.extend_from_slice(&sheet.warnings);
+        sheet.imports.iter().for_each(|import| self.import(import, cascade));
+        cascade.assets.extend(sheet.asset.clone());
+    }
+
+    fn import(&mut self, Import { url, conditions }: &Import, cascade: &mut Cascade) {
+        cascade.visited += 1;
+        if cascade.visited > MOST_IMPORTS {
+            return self.warnings.push(format!(
+                "a stylesheet's imports past the first {MOST_IMPORTS} are left out"
+            ));
+        }
+        if let Some(data) = inline_data(url) {
+            let sheet =
+                self.convert(&String::from_utf8_lossy(&data.unwrap_or_default()), conditions);
+            return self.apply(&sheet, cascade);
+        }
+        let Some(place) = self.locate("stylesheet", url) else { return };
+        if !cascade.open.insert(place) {
+            return;
+        }
+        let (job, mut inner) = (self.job, self.within(place, self.host));
+        let sheet = job.assets.sheets.get((place, self.rules, conditions.clone()), || {
+            // Browsers refuse any other file, and it might hold anything.
+            if job.library.site(place.site).format(place.file) != Some(Format::Css) {
+                return Err("it is not served as CSS".to_owned());
+            }
+            Ok(Arc::new(inner.convert(&job.library.text(place)?, conditions)))
+        });
+        match sheet {
+            Ok(sheet) => inner.apply(&sheet, cascade),
+            Err(reason) => self.warn("stylesheet", url, &reason),
+        }
+        self.warnings.append(&mut inner.warnings);
+        cascade.open.remove(&place);
+    }
+}

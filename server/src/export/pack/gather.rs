@@ -1,0 +1,329 @@
+//! Finds the pages to pack, by the same scope as a crawl.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use url::Url;
+
+use super::{Absence, ImageRules, Library, Neighbours, Place, needs};
+use crate::config::{Extent, FilterOptions};
+use crate::language::Format;
+use crate::language::page::{Link, LinkKind};
+use crate::progress::{Cancelled, Progress};
+use crate::site::{Document, LeftOut, Outline, Reader};
+use crate::source::crawl::{self, Limits, Root, Scope, Step};
+
+/// In words, for a notice that a page has moved.
+const LONGEST_NOTICE: usize = 50;
+
+/// Where packing starts: a source, or a link of a description file.
+#[derive(Clone)]
+pub struct Seed {
+    /// The entry page first.
+    pub pages: Vec<Place>,
+    pub root: Root,
+    /// Whether `pages` are a folder's, which no link on disk adds to.
+    pub is_whole: bool,
+    /// The folder's other pages, which are packed only if a link leads there.
+    pub unlisted: HashSet<Place>,
+    pub images: ImageRules,
+    /// Whether a local page's images, stylesheets and fonts may come from the web.
+    pub takes_offsite_resources: bool,
+}
+
+#[derive(Default)]
+pub struct Gathered {
+    pub pages: Vec<Found>,
+    pub entries: Vec<Place>,
+    /// Why each other page that a link names is not packed.
+    pub left_out: HashMap<Place, String>,
+    /// What local pages need from the web. Once the library has it, gather again.
+    pub wanted: Vec<Root>,
+    pub warnings: Vec<String>,
+    /// Whether there were more pages than the limit allows.
+    pub is_cut: bool,
+}
+
+pub struct Found {
+    pub place: Place,
+    pub images: ImageRules,
+    pub title: Option<String>,
+    pub outline: Arc<Outline>,
+    /// The pages that it links to, in order.
+    pub links: Vec<Place>,
+    /// The page that it names with `rel=next`.
+    pub next: Option<Place>,
+    pub forwards_to: Option<Place>,
+    /// Only for a local page: the links to pages on the web.
+    offsite: Vec<Url>,
+}
+
+/// A page, and how it was reached.
+#[derive(Clone, Copy)]
+struct Visit {
+    place: Place,
+    seed: usize,
+    reach: crawl::Place,
+}
+
+struct Walk<'a> {
+    library: &'a Library<'a>,
+    seeds: &'a [Seed],
+    scope: Scope,
+    gathered: Gathered,
+    index: HashMap<Place, usize>,
+    visited: HashSet<(Place, u32, u32)>,
+}
+
+pub fn gather(
+    library: &Library,
+    seeds: &[Seed],
+    neighbours: &Neighbours,
+    most_pages: usize,
+    progress: &Progress,
+) -> Result<Gathered, Cancelled> {
+    let roots: Vec<_> = seeds.iter().map(|seed| seed.root.clone()).collect();
+    // The library applies the filters, to URLs both as written and as resolved.
+    let scope = Scope::new(&roots, &FilterOptions::default(), library.site(0).serving.local);
+    let mut wave = Vec::new();
+    for (seed, Seed { pages, .. }) in seeds.iter().enumerate() {
+        wave.extend(pages.iter().map(|&place| Visit { place, seed, reach: scope.start(seed) }));
+    }
+    let entries = seeds.iter().filter_map(|seed| seed.pages.first().copied()).collect();
+    let gathered = Gathered { entries, ..Gathered::default() };
+    let mut walk = Walk {
+        library,
+        seeds,
+        scope,
+        gathered,
+        index: HashMap::default(),
+        visited: HashSet::default(),
+    };
+    progress.begin("Reading", 0);
+    while !wave.is_empty() {
+        wave.retain(|visit| {
+            walk.visited.insert((visit.place, visit.reach.region, visit.reach.offsite))
+        });
+        walk.cut(&mut wave, most_pages);
+        walk.read(&wave, neighbours, progress)?;
+        wave = wave.iter().flat_map(|&visit| walk.follow(visit)).collect();
+    }
+    Ok(walk.gathered)
+}
+
+impl Walk<'_> {
+    /// Drops the new pages that there is no room for.
+    fn cut(&mut self, wave: &mut Vec<Visit>, most_pages: usize) {
+        let mut new = HashSet::default();
+        wave.retain(|visit| {
+            let has_room = self.index.len() + new.len() < most_pages;
+            let is_kept = self.index.contains_key(&visit.place)
+                || new.contains(&visit.place)
+                || (has_room && new.insert(visit.place));
+            if !is_kept {
+                self.gathered.left_out.insert(visit.place, LeftOut::Pages.to_string());
+                self.gathered.is_cut = true;
+            }
+            is_kept
+        });
+    }
+
+    fn read(
+        &mut self,
+        wave: &[Visit],
+        neighbours: &Neighbours,
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
+        let mut seen = HashSet::default();
+        let new: Vec<_> = wave
+            .iter()
+            .filter(|v| !self.index.contains_key(&v.place) && seen.insert(v.place))
+            .collect();
+        progress.grow(new.len());
+        let read = |readers: &mut Vec<Reader>, &&Visit { place, seed, .. }: &&Visit| {
+            progress.advance();
+            let seed = &self.seeds[seed];
+            let look = |document: &Document| {
+                let wants = seed.takes_offsite_resources && !document.site.is_crawled();
+                let wanted = if wants {
+                    offsite_resources(self.library, place, document, seed.images)
+                } else {
+                    Vec::new()
+                };
+                (look_at(self.library, neighbours, place, seed, document), wanted)
+            };
+            progress.proceed().map(|()| {
+                self.library.confine(place)?;
+                readers[place.site].open(place.file, look).map_err(|why| why.0)
+            })
+        };
+        let pages: Vec<_> =
+            new.par_iter().map_init(|| self.library.readers(), read).collect::<Result<_, _>>()?;
+        for (visit, page) in new.iter().zip(pages) {
+            match page {
+                Ok((found, resources)) => {
+                    self.index.insert(visit.place, self.gathered.pages.len());
+                    self.gathered.pages.push(found);
+                    self.gathered
+                        .wanted
+                        .extend(resources.into_iter().map(|url| root(url, 0, true)));
+                }
+                Err(why) => {
+                    self.gathered
+                        .warnings
+                        .push(format!("{} is left out: {why}", self.library.name(visit.place)));
+                    self.gathered.left_out.insert(visit.place, why);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, visit: Visit) -> Vec<Visit> {
+        let Some(&index) = self.index.get(&visit.place) else { return Vec::new() };
+        let (page, seed, mut next) =
+            (&self.gathered.pages[index], &self.seeds[visit.seed], Vec::new());
+        for &place in &page.links {
+            let site = self.library.site(place.site);
+            let step = if page.forwards_to == Some(place) { Step::Redirect } else { Step::Link };
+            let reach = match () {
+                () if seed.is_whole && self.index.contains_key(&place) => continue,
+                () if !site.is_read(place.file) => Err(LeftOut::Excluded),
+                () if seed.is_whole && seed.unlisted.contains(&place) => Ok(visit.reach),
+                () if seed.is_whole && !site.is_crawled() => Err(LeftOut::Outside),
+                () => self.scope.step(visit.reach, &self.library.url(place), step),
+            };
+            match reach {
+                Ok(reach) => next.push(Visit { place, reach, ..visit }),
+                Err(why) => {
+                    _ = self.gathered.left_out.entry(place).or_insert_with(|| why.to_string())
+                }
+            }
+        }
+        for url in &page.offsite {
+            if let Ok(reach) = self.scope.step(visit.reach, url, Step::Link) {
+                let limits = &seed.root.limits;
+                let further = if reach.offsite == 0 {
+                    u32::MAX
+                } else {
+                    limits.offsite_depth - reach.offsite
+                };
+                self.gathered.wanted.push(root(
+                    url.clone(),
+                    further.min(limits.depth - reach.depth),
+                    limits.keeps_images,
+                ));
+            }
+        }
+        next
+    }
+}
+
+fn root(url: Url, depth: u32, keeps_images: bool) -> Root {
+    Root {
+        url,
+        limits: Limits {
+            depth,
+            offsite_depth: depth,
+            extent: Extent::Site,
+            stay_below: Vec::new(),
+            keeps_images,
+        },
+    }
+}
+
+fn look_at(
+    library: &Library,
+    neighbours: &Neighbours,
+    place: Place,
+    seed: &Seed,
+    document: &Document,
+) -> Found {
+    let (title, outline) = (document.page.title(), document.outline.clone());
+    let (links, offsite) = (Vec::new(), Vec::new());
+    let mut found = Found {
+        place,
+        images: seed.images,
+        title,
+        outline,
+        links,
+        next: None,
+        forwards_to: None,
+        offsite,
+    };
+    let limits = &seed.root.limits;
+    let may_leave =
+        !document.site.is_crawled() && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
+    let mut seen = HashSet::default();
+    for (_, link, target) in document.links().filter(|(_, link, _)| !neighbours.claims(&link.url)) {
+        let is_next = needs::is_next(document.text, link);
+        if !is_next && !needs::is_followed(document.text, link) {
+            continue;
+        }
+        match library.place_of(place, &document.base, &link.url, target) {
+            Ok(other) if other != place && library.is_page(other) => {
+                found.next = found.next.or(is_next.then_some(other));
+                found.forwards_to =
+                    found.forwards_to.or(only_forwards(document, link).then_some(other));
+                found.links.extend(seen.insert(other).then_some(other));
+            }
+            Err(Absence::OffSite) if may_leave => found.offsite.extend(web_address(document, link)),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// A page with something to say is worth reading, although it moves on after a while.
+fn only_forwards(document: &Document, link: &Link) -> bool {
+    let words = || {
+        document
+            .format
+            .prose(document.text)
+            .into_iter()
+            .flat_map(|run| document.text[run].split_whitespace())
+    };
+    link.kind == LinkKind::Redirect && words().count() <= LONGEST_NOTICE
+}
+
+fn web_address(document: &Document, link: &Link) -> Option<Url> {
+    let url = document.base.join(&link.url).ok()?;
+    matches!(url.scheme(), "http" | "https").then(|| crate::site::bare(&url))
+}
+
+/// The images, stylesheets and fonts on the web that a local page and its stylesheets name.
+fn offsite_resources(
+    library: &Library,
+    place: Place,
+    page: &Document,
+    images: ImageRules,
+) -> Vec<Url> {
+    let (mut urls, mut sheets, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+    let mut look = |place: Place, document: &Document, sheets: &mut Vec<Place>| {
+        for (_, link, target) in document
+            .links()
+            .filter(|(_, link, _)| needs::is_resource(document.text, link, images.keeps_images()))
+        {
+            match library.place_of(place, &document.base, &link.url, target) {
+                Err(Absence::OffSite) => urls.extend(web_address(document, link)),
+                Ok(sheet)
+                    if sheet.site == place.site
+                        && document.site.format(sheet.file) == Some(Format::Css) =>
+                {
+                    sheets.extend(
+                        (library.confine(sheet).is_ok() && seen.insert(sheet)).then_some(sheet),
+                    );
+                }
+                _ => {}
+            }
+        }
+    };
+    look(place, page, &mut sheets);
+    while let Some(sheet) = sheets.pop() {
+        // One that cannot be read is reported when the page is converted.
+        let _ =
+            Reader::new(page.site).open(sheet.file, |document| look(sheet, document, &mut sheets));
+    }
+    urls
+}

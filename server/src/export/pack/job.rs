@@ -1,0 +1,136 @@
+//! Packs sites into one document.
+
+mod crawl;
+mod description;
+mod neighbours;
+mod sources;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
+
+use self::sources::Sources;
+use super::{Contents, Job, Library, Map, Medium, Packed, Place};
+use crate::progress::Progress;
+use crate::project::output::{Author, Earlier, require_no_input, require_unlinked};
+use crate::project::{Request, Settings, Source, write_output};
+use crate::source::normalise;
+
+pub fn export(
+    sources: &[Source],
+    request: &Request,
+    output: &Path,
+    progress: &Progress,
+) -> Result<()> {
+    pack(sources, request, output, progress).map(drop)
+}
+
+pub fn pack(
+    sources: &[Source],
+    request: &Request,
+    output: &Path,
+    progress: &Progress,
+) -> Result<Packed> {
+    let unknown = || {
+        format!("cannot tell the format of {}; end its name in .epub or .html", output.display())
+    };
+    let medium = Medium::of(output).with_context(unknown)?;
+    let output = normalise(&request.folder.join(output));
+    let folder = output.parent().unwrap_or(&output);
+    ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", output.display());
+    let epoch = source_date_epoch()?;
+
+    let first = sources.iter().find_map(|source| match source {
+        Source::Path(path) => Some(path),
+        Source::Url(_) => None,
+    });
+    let first = request.overrides.packing.pack.description.as_ref().or(first);
+    let near =
+        first.map_or_else(|| request.folder.clone(), |path| normalise(&request.folder.join(path)));
+    let settings = Settings::load(&near, request)?;
+    let only_site =
+        settings.sites.first().filter(|_| sources.is_empty() && settings.sites.len() == 1);
+    let options = settings.site_holding(&near).or(only_site).unwrap_or(&settings.general);
+    let map_path = options.packing.pack.write_map.as_deref().map(normalise);
+    ensure!(map_path.as_ref() != Some(&output), "the map needs another name than the document");
+    map_path.as_deref().map_or(Ok(()), require_no_other_file)?;
+
+    let mut opened = Sources::new(request, &settings, options, progress)?;
+    let neighbours = neighbours::load(&opened, folder)?;
+    opened.open(sources, &neighbours)?;
+    let (gathered, origin) = opened.gather(&neighbours)?;
+    let library = opened.library();
+    let contents = Contents::new(&library, gathered, &origin);
+
+    let modified =
+        epoch.or_else(|| last_change(&library, &contents)).unwrap_or_else(Timestamp::now);
+    let (library, contents, neighbours, options) =
+        (&library, &contents, &neighbours, &options.packing.pack);
+    let job = Job {
+        library,
+        contents,
+        neighbours,
+        options,
+        medium,
+        modified,
+        assets: Default::default(),
+        progress,
+    };
+    let is_input = |page: &Place| library.site(page.site).absolute_path(page.file) == output;
+    let is_replaceable = Earlier::at(&output) == Some(Earlier::Pack)
+        && !contents.pages.iter().any(|page| is_input(&page.place));
+    if !is_replaceable {
+        // Now, as the map is written before the document would be refused.
+        require_no_input(&output, &opened.projects)?;
+        require_unlinked(&output, &opened.projects, |earlier| earlier == Author::Pack)?;
+    }
+    let mut result = None;
+    write_output(&output, opened.projects.iter().filter(|_| !is_replaceable), |out| {
+        let packed = result.insert(job.write(out)?);
+        progress.proceed()?;
+        // Written before the document is in place, so that a failure leaves no half of the pair.
+        match map_path.as_ref().zip(packed.map.as_ref()) {
+            Some((path, map)) => write_output(path, &opened.projects, |out| map.write(out)),
+            None => Ok(()),
+        }
+    })?;
+    result.context("nothing was written")
+}
+
+/// A map replaces only an earlier map.
+fn require_no_other_file(map: &Path) -> Result<()> {
+    let is_free = |bytes: Vec<u8>| bytes.is_empty() || Map::is_any_version(&bytes);
+    ensure!(
+        !map.is_file() || fs::read(map).is_ok_and(is_free),
+        "{} exists and is no map; choose another name for the map",
+        map.display()
+    );
+    Ok(())
+}
+
+fn source_date_epoch() -> Result<Option<Timestamp>> {
+    let Some(written) =
+        std::env::var("SOURCE_DATE_EPOCH").ok().filter(|written| !written.is_empty())
+    else {
+        return Ok(None);
+    };
+    match written.trim().parse::<u32>().map(|seconds| Timestamp::from_second(seconds.into())) {
+        Ok(Ok(time)) => Ok(Some(time)),
+        _ => bail!("SOURCE_DATE_EPOCH is not a number of seconds since 1970"),
+    }
+}
+
+/// When the newest page was saved, if all are on disk.
+fn last_change(library: &Library, contents: &Contents) -> Option<Timestamp> {
+    let saved = |place: Place| {
+        let site = Some(library.site(place.site)).filter(|site| !site.is_crawled())?;
+        Timestamp::try_from(fs::metadata(site.absolute_path(place.file)).ok()?.modified().ok()?)
+            .ok()
+    };
+    contents
+        .pages
+        .iter()
+        .try_fold(Timestamp::UNIX_EPOCH, |newest, page| Some(newest.max(saved(page.place)?)))
+}

@@ -1,0 +1,92 @@
+//! Fetches what is to be packed from the web.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Sources;
+use crate::export::pack;
+use crate::export::pack::{Neighbours, Place};
+use crate::rules::check::Coverage;
+use crate::site::{Detail, LeftOut};
+use crate::source::crawl::{self, Needs, Plan, Root};
+
+impl Sources<'_> {
+    /// Gives each seed for a URL its page. A description file is worth packing without them.
+    pub(super) fn crawl_named(&mut self, neighbours: &Neighbours, may_fail: bool) -> Result<()> {
+        let roots: Vec<_> = self
+            .seeds
+            .iter()
+            .filter(|seed| seed.pages.is_empty())
+            .map(|seed| seed.root.clone())
+            .collect();
+        let site = match (roots.is_empty(), may_fail) {
+            (true, _) => return Ok(()),
+            (false, true) => self.crawl_or_warn(roots, neighbours)?,
+            (false, false) => Some(self.crawl(roots, neighbours)?),
+        };
+        let crawled = site.and_then(|site| Some((site, self.crawls.last()?)));
+        if !may_fail && let Some(log) = crawled.and_then(|(_, site)| site.crawl_log()) {
+            Coverage::of_crawl(log).require_most().context("nothing is written")?;
+        }
+        let mut roots =
+            crawled.iter().flat_map(|(_, site)| site.crawl_log()).flat_map(|log| &log.roots);
+        for seed in self.seeds.iter_mut().filter(|seed| seed.pages.is_empty()) {
+            let Some((root, (index, site))) = roots.next().zip(crawled) else { break };
+            seed.root.url = root.url.clone();
+            match root.file.filter(|&file| site.is_page(file)) {
+                Some(file) => seed.pages.push(Place { site: index, file }),
+                None => {
+                    let answer = site.answers.get(&root.asked).filter(|_| root.file.is_none());
+                    let why = answer.as_ref().map_or("it is not a page", |answer| &answer.reason);
+                    ensure!(may_fail, "cannot pack {}: {why}", root.asked);
+                    self.progress.warn(format!("{} is left out: {why}", root.asked));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn crawl_or_warn(
+        &mut self,
+        roots: Vec<Root>,
+        neighbours: &Neighbours,
+    ) -> Result<Option<usize>> {
+        let crawled = self.crawl(roots, neighbours);
+        self.progress.proceed()?;
+        Ok(crawled.map_err(|why| self.progress.warn(format!("{why:#}"))).ok())
+    }
+
+    /// Returns the new site's index in the library.
+    fn crawl(&mut self, roots: Vec<Root>, neighbours: &Neighbours) -> Result<usize> {
+        let offsite_resources = self.options.network.checks_external()
+            && self.options.packing.pack.stay_on_host != Some(true);
+        let neighbours = neighbours.clone();
+        let needs: Needs = Arc::new(move |text, link, limits| {
+            pack::needs(text, link, limits.keeps_images) && !neighbours.claims(&link.url)
+        });
+        let plan = Plan {
+            needs: Some(needs),
+            keeps_resources: true,
+            offsite_resources,
+            checks_outside: false,
+            ..Plan::new(roots, &self.options)
+        };
+        let site = crawl::crawl(&self.client, &plan, Detail::Anchors, self.progress)?;
+        self.progress.proceed()?;
+        // Depth and filters are the user's own choice; these may come as a surprise.
+        let reasons: BTreeSet<_> =
+            site.crawl_log().iter().flat_map(|log| log.left_out.values()).collect();
+        for why in reasons.into_iter().filter(|&&why| {
+            why <= LeftOut::Pages || matches!(why, LeftOut::Robots | LeftOut::SignOut)
+        }) {
+            self.progress.warn(format!("some URLs are left out: {why}"));
+        }
+        for note in site.crawl_log().iter().flat_map(|log| log.failure_notes()) {
+            self.progress.warn(note);
+        }
+        self.crawls.push(site);
+        Ok(self.projects.len() + self.crawls.len() - 1)
+    }
+}

@@ -1,0 +1,117 @@
+//! Turns each link of a description file into a place to start packing from.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use url::Url;
+
+use super::sources::{ANY_DEPTH, Sources};
+use crate::export::pack::description::{DescribedLink, Description};
+use crate::export::pack::exclusions::{EXCLUSION_LIST, add_exclusions};
+use crate::export::pack::{Absence, ImageRules, Neighbours, Place, Seed};
+use crate::language::html::Dialect;
+use crate::site::{Reader, bare};
+use crate::source::crawl::Root;
+use crate::source::relative_name;
+use crate::text::{self, Column, Locator, quoted};
+
+impl Sources<'_> {
+    pub(super) fn add_description(&mut self, path: &Path, neighbours: &Neighbours) -> Result<()> {
+        let shown = |path| relative_name(path, &self.request.folder);
+        let list = path.with_file_name(EXCLUSION_LIST);
+        if list.is_file() {
+            let bytes =
+                std::fs::read(&list).with_context(|| format!("cannot read {}", shown(&list)))?;
+            let patterns = text::decode(&bytes, encoding_rs::UTF_8).text;
+            let filters = self.projects.iter_mut().map(|project| &mut project.site_mut().filter);
+            for filter in filters.chain([&mut self.options.filter]) {
+                add_exclusions(&patterns, filter)
+                    .map_err(|(line, why)| anyhow!("{}:{line}: {why}", shown(&list)))?;
+            }
+        }
+        let holder =
+            self.projects.iter().enumerate().find_map(|(site, project)| {
+                Some(Place { site, file: project.site().locate(path)? })
+            });
+        let home = holder.with_context(|| format!("{} is not a page", shown(path)))?;
+        let library = self.library();
+        let read = Reader::new(library.site(home.site)).open(home.file, |document| {
+            let description = Description::parse(
+                document.text,
+                document.format.dialect().unwrap_or(Dialect::Html),
+            );
+            if let Some((span, fault)) = description.faults.first() {
+                let position = Locator::new(document.text, Column::Characters).position(span.start);
+                bail!("{}:{}:{}: {fault}", shown(path), position.line + 1, position.column + 1);
+            }
+            Ok((description.links, document.base.clone()))
+        });
+        let (links, base) = read.with_context(|| format!("cannot read {}", shown(path)))??;
+
+        let mut seeds = vec![self.seed(vec![home], library.url(home))];
+        seeds[0].root.limits.depth = 0;
+        let is_named = self.request.overrides.packing.pack.description.is_some();
+        for link in links.iter().filter(|link| !neighbours.claims(&link.url)) {
+            let Ok(url) = base.join(&link.url) else { continue };
+            let (pages, url) = match library.resolve(home, &base, &link.url) {
+                Ok(page) if page != home && library.is_page(page) => (vec![page], bare(&url)),
+                Err(Absence::OffSite) if url.scheme() == "ftp" => continue,
+                Err(Absence::OffSite) if is_named => (Vec::new(), self.client.trust(&url)),
+                Err(Absence::OffSite) => {
+                    let refusal =
+                        "a description file that a found configuration file names needs --external";
+                    (Vec::new(), self.permit(&url).context(refusal)?)
+                }
+                Err(Absence::Fault(why)) => {
+                    self.progress.warn(format!(
+                        "{}: {} is left out: {why}",
+                        shown(path),
+                        quoted(&link.url)
+                    ));
+                    continue;
+                }
+                _ => continue,
+            };
+            seeds.push(self.described_seed(pages, url, link, &base.url));
+        }
+        self.origin = path.parent().and_then(|folder| Url::from_directory_path(folder).ok());
+        self.seeds.append(&mut seeds);
+        Ok(())
+    }
+
+    /// A link's attributes, with the options for those that it lacks.
+    fn described_seed(
+        &self,
+        pages: Vec<Place>,
+        url: Url,
+        link: &DescribedLink,
+        home: &Url,
+    ) -> Seed {
+        let (is_on_the_web, network) = (pages.is_empty(), &self.options.network);
+        let mut seed = self.seed(pages, url);
+        let Root { url, limits } = &mut seed.root;
+        limits.depth = link
+            .max_depth
+            .map_or(network.depth.unwrap_or(0), |depth| depth.get().min(ANY_DEPTH) - 1);
+        if link.stays_on_host || self.options.packing.pack.stay_on_host == Some(true) {
+            (limits.offsite_depth, seed.takes_offsite_resources) = (0, false);
+        } else if is_on_the_web {
+            limits.offsite_depth = network.offsite_depth.unwrap_or(limits.depth.max(1));
+        }
+        if let Some(prefix) = &link.stay_below {
+            let whole = if is_on_the_web { &*url } else { home }
+                .join(prefix)
+                .ok()
+                .filter(|_| !prefix.is_empty());
+            limits.stay_below = vec![whole.unwrap_or_else(|| url.clone()).into()];
+        }
+        let (own, general) = (link.images, seed.images);
+        seed.images = ImageRules {
+            bits: own.bits.or(general.bits),
+            max_width: own.max_width.or(general.max_width),
+            max_height: own.max_height.or(general.max_height),
+        };
+        seed.root.limits.keeps_images = seed.images.keeps_images();
+        seed
+    }
+}

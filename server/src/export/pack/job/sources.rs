@@ -1,0 +1,280 @@
+//! Opens what is to be packed: folders, pages, URLs, and the links of a description file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use foldhash::HashSet;
+use rayon::prelude::*;
+use url::Url;
+
+use crate::config::{Extent, Options, Trust};
+use crate::export::pack;
+use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Place, Seed};
+use crate::progress::Progress;
+use crate::project::output::Earlier;
+use crate::project::{Project, Request, Settings, Source, web};
+use crate::rules::check::Coverage;
+use crate::site::{FileId, LeftOut, Site, bare};
+use crate::source::crawl::{Limits, Root};
+use crate::source::net::Client;
+use crate::source::normalise;
+use crate::text::count;
+
+/// A whole folder has no depth of its own, and off-site links have their own limit.
+pub(super) const ANY_DEPTH: u32 = u32::MAX / 2;
+
+pub struct Sources<'a> {
+    pub request: &'a Request,
+    pub options: Options,
+    pub progress: &'a Progress,
+    pub client: Client,
+    pub projects: Vec<Project>,
+    /// Whether the options come from the user, and not from a file that was only found.
+    is_trusted: bool,
+    pub(super) crawls: Vec<Site>,
+    /// In the order in which they were named. One for a URL has no page until it is crawled.
+    pub(super) seeds: Vec<Seed>,
+    /// The folder of the first source.
+    pub(super) origin: Option<Url>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(
+        request: &'a Request,
+        settings: &Settings,
+        options: &Options,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        Ok(Self {
+            request,
+            options: options.clone(),
+            progress,
+            client: Client::new(&options.network)?,
+            projects: Vec::new(),
+            is_trusted: settings.trust == Trust::Named,
+            crawls: Vec::new(),
+            seeds: Vec::new(),
+            origin: None,
+        })
+    }
+
+    pub fn library(&self) -> Library<'_> {
+        Library::new(self.projects.iter().map(Project::site).chain(&self.crawls))
+    }
+
+    /// A URL from the configuration, if it may be requested.
+    pub fn permit(&self, url: &Url) -> Option<Url> {
+        match self.is_trusted {
+            true => Some(self.client.trust(url)),
+            false => self.options.network.checks_external().then(|| bare(url)),
+        }
+    }
+
+    pub fn open(&mut self, sources: &[Source], neighbours: &Neighbours) -> Result<()> {
+        let Self { request, progress, .. } = *self;
+        // Sources that are named outrank a description file that is only configured.
+        let is_described =
+            sources.is_empty() || request.overrides.packing.pack.description.is_some();
+        let description = self.options.packing.pack.description.clone().filter(|_| is_described);
+        let mut named: Vec<_> = description.iter().map(|path| Source::Path(path.clone())).collect();
+        named.extend_from_slice(sources);
+
+        // Lists and configured sites add sources, and decide which hosts are trusted.
+        let crawls = web::jobs(&named, request, progress)?;
+        let urls = crawls
+            .iter()
+            .flat_map(|crawl| &crawl.plan.roots)
+            .map(|root| Source::Url(root.url.clone()));
+        let listed =
+            web::list_entries(&named, request, progress)?.iter().map(|entry| entry.source.clone());
+        let is_path = |source: &Source| matches!(source, Source::Path(_));
+        if named.is_empty() && !web::replaces_default_source(request)? {
+            let sites = Settings::load(&request.folder, request)?.sites;
+            named.extend(sites.into_iter().filter_map(|site| site.site.root).map(Source::Path));
+        }
+        named = named.into_iter().chain(listed).filter(is_path).chain(urls).collect();
+        if let Some(crawl) = crawls.into_iter().next() {
+            self.client = crawl.client;
+        }
+        if named.is_empty() {
+            named.push(Source::Path(request.folder.clone()));
+        }
+
+        let on_disk: Vec<_> = named.iter().filter(|source| is_path(source)).cloned().collect();
+        if !on_disk.is_empty() {
+            let mut without_lists = Request { crawl: Default::default(), ..request.clone() };
+            without_lists.overrides.network.list.clear();
+            self.projects = crate::project::open(&on_disk, &without_lists, progress)?;
+        }
+        for (at, source) in named.into_iter().enumerate() {
+            match source {
+                Source::Path(path) if at == 0 && description.is_some() => {
+                    self.add_description(&normalise(&path), neighbours)?
+                }
+                Source::Path(path) => self.add_path(&normalise(&request.folder.join(path))),
+                Source::Url(url) => self.seeds.push(self.seed(Vec::new(), url)),
+            }
+        }
+        self.crawl_named(neighbours, description.is_some())
+    }
+
+    /// The pages, and the folder that their names start from.
+    pub fn gather(&mut self, neighbours: &Neighbours) -> Result<(Gathered, Url)> {
+        ensure!(
+            !self.seeds.is_empty(),
+            "no page to pack; name a folder with HTML files, a page or a URL"
+        );
+        let most_pages = self.options.network.max_pages.map_or(usize::MAX, |most| most as usize);
+        let mut gathered =
+            pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
+        let mut seen = HashSet::default();
+        gathered.wanted.retain(|root| seen.insert((root.url.clone(), root.limits.depth)));
+        if !gathered.wanted.is_empty() {
+            self.crawl_or_warn(std::mem::take(&mut gathered.wanted), neighbours)?;
+            gathered =
+                pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
+        }
+        if gathered.pages.is_empty() {
+            bail!(
+                "no page to pack: {}",
+                gathered.warnings.first().map_or("none was found", String::as_str)
+            );
+        }
+        gathered.warnings.extend(self.note_on_unlisted(&gathered));
+        gathered.warnings.extend(
+            gathered.is_cut.then(|| format!("some pages are left out: {}", LeftOut::Pages)),
+        );
+        gathered.warnings.drain(..).for_each(|warning| self.progress.warn(warning));
+        // Only a whole folder has been opened page by page.
+        if self.seeds.iter().any(|seed| seed.is_whole) {
+            for project in &self.projects {
+                let walk = project.site().walk(&project.selection);
+                Coverage::of(project, &walk, self.progress)?
+                    .require_most()
+                    .context("nothing is written")?;
+            }
+        }
+        let origin = self.origin.clone().or_else(|| self.seeds[0].root.url.join("./").ok());
+        Ok((gathered, origin.context("the first source has no folder")?))
+    }
+
+    fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {
+        const MOST_NAMED: usize = 5;
+        let packed: HashSet<Place> = gathered.pages.iter().map(|page| page.place).collect();
+        let library = self.library();
+        let left_out = self.seeds.iter().flat_map(|seed| seed.unlisted.difference(&packed));
+        let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
+        if names.is_empty() {
+            return None;
+        }
+        names.sort();
+        let pages = count(names.len(), "hidden, `noindex` or error page");
+        let more = if names.len() > MOST_NAMED { ", …" } else { "" };
+        names.truncate(MOST_NAMED);
+        Some(format!("{pages} left out, as no link leads there: {}{more}", names.join(", ")))
+    }
+
+    pub(super) fn seed(&self, pages: Vec<Place>, url: Url) -> Seed {
+        let (network, pack) = (&self.options.network, &self.options.packing.pack);
+        let mut limits =
+            Limits::new(network, network.offsite_depth.unwrap_or(0).max(1), Extent::Site);
+        let images = ImageRules::new(pack);
+        limits.keeps_images = images.keeps_images();
+        let may_leave = pack.stay_on_host != Some(true);
+        limits.offsite_depth *= u32::from(may_leave);
+        let takes_offsite_resources =
+            may_leave && (network.checks_external() || limits.offsite_depth > 0);
+        Seed {
+            pages,
+            root: Root { url, limits },
+            is_whole: false,
+            unlisted: HashSet::default(),
+            images,
+            takes_offsite_resources,
+        }
+    }
+
+    fn add_path(&mut self, path: &Path) {
+        for (index, project) in self.projects.iter().enumerate() {
+            let site = project.site();
+            let is_named = |file: &&FileId| match site.locate(path) {
+                Some(named) => named == **file,
+                None => site.root().starts_with(path),
+            };
+            let Some(&start) = project.selection.iter().find(is_named) else { continue };
+            let is_folder = site.kind(start).is_folder();
+            if self.seeds.is_empty() {
+                let folder = if is_folder { start } else { site.parent(start) };
+                self.origin = Url::from_directory_path(site.absolute_path(folder)).ok();
+            }
+            let mut files = if is_folder { self.pages_in(site, start) } else { vec![start] };
+            let unlisted =
+                if is_folder { take_unlisted(site, start, &mut files) } else { Vec::new() };
+            let is_whole = is_folder && self.options.network.depth.is_none();
+            // With a depth, the other pages have to be reached from the index page.
+            if !is_whole && site.index_page(start).is_some() {
+                files.truncate(1);
+            }
+            let Some(&entry) = files.first() else { continue };
+            let mut seed = self.seed(
+                files.iter().map(|&file| Place { site: index, file }).collect(),
+                site.url(entry),
+            );
+            if is_whole {
+                (seed.is_whole, seed.root.limits.depth) = (true, ANY_DEPTH);
+                seed.unlisted =
+                    unlisted.into_iter().map(|file| Place { site: index, file }).collect();
+            }
+            self.seeds.push(seed);
+        }
+    }
+
+    /// The folder's pages that no option leaves out and no earlier run wrote, its entry page first.
+    fn pages_in(&self, site: &Site, folder: FileId) -> Vec<FileId> {
+        let walk = site.walk(&[folder]);
+        for (folder, fault) in &walk.faults {
+            self.progress.warn(format!("{} is left out: {fault}", site.name(*folder)));
+        }
+        let (library, folder_url) = (Library::new([site]), site.url(folder));
+        let below = self.options.network.stay_below.iter();
+        let below: Vec<_> = below
+            .filter_map(|prefix| {
+                Url::parse(&format!("{}/", folder_url.as_str().trim_end_matches('/')))
+                    .ok()?
+                    .join(prefix)
+                    .ok()
+            })
+            .collect();
+        let is_wanted = |&file: &FileId| {
+            let is_inside =
+                || below.iter().any(|prefix| site.url(file).as_str().starts_with(prefix.as_str()));
+            site.is_page(file)
+                && !library.is_filtered(Place { site: 0, file })
+                && (below.is_empty() || is_inside())
+                && Earlier::at(&site.absolute_path(file)).is_none()
+        };
+        let mut files: Vec<_> = walk.files.into_par_iter().filter(is_wanted).collect();
+        files.sort_by_cached_key(|&file| {
+            (site.ancestors(file).count(), pack::natural_key(&site.name(file)))
+        });
+        files
+    }
+}
+
+/// Takes the hidden pages, the drafts and the error pages out of a folder's `pages`.
+fn take_unlisted(site: &Site, folder: FileId, pages: &mut Vec<FileId>) -> Vec<FileId> {
+    // A stub says `noindex` too, and only stands for the page that it leads to.
+    let is_draft =
+        |file| site.outline(file).is_some_and(|page| page.is_noindex && page.redirect.is_none());
+    // A preview says `noindex` throughout, which then marks nothing.
+    let is_preview = match site.index_page(folder) {
+        Some(index) => is_draft(index),
+        None => pages.iter().all(|&file| is_draft(file)),
+    };
+    let is_unlisted = |&file: &FileId| {
+        site.is_hidden(file) || site.is_error_page(file) || (!is_preview && is_draft(file))
+    };
+    let (unlisted, listed) = pages.par_iter().copied().partition(is_unlisted);
+    *pages = listed;
+    unlisted
+}

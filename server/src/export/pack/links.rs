@@ -1,0 +1,215 @@
+//! Where each link of a packed page leads.
+
+use foldhash::{HashMap, HashSet};
+
+use url::{Position, Url};
+
+use super::contents::Page;
+use super::names::{SEPARATOR, anchor_id, digest};
+use super::neighbours::Crossing;
+use super::{Job, Medium, Place};
+use crate::config::Unresolved;
+use crate::language::page::{
+    Fragment, LinkKind, has_misread_password, strict_uri, trim_url, without_password,
+};
+use crate::site::{AnchorKey, Document, Form, Target};
+
+/// The last page's file in an EPUB.
+pub const APPENDIX_FILE: &str = "unresolved.xhtml";
+
+/// Browsers give up on a longer chain of pages that forward.
+const MOST_FORWARDS: usize = 20;
+
+pub struct Linker<'a> {
+    job: &'a Job<'a>,
+    page: &'a Page,
+    document: &'a Document<'a>,
+    /// What the site has resolved already.
+    targets: HashMap<&'a str, Target>,
+    gaps: Vec<Gap>,
+    seen: HashSet<u64>,
+}
+
+/// Something that a link names and the document does not hold.
+pub struct Gap {
+    pub key: u64,
+    pub label: String,
+    pub reason: String,
+    /// Where the last page may link for it.
+    pub href: Option<String>,
+    /// Whether the link leads to the last page.
+    pub is_listed: bool,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(job: &'a Job<'a>, page: &'a Page, document: &'a Document<'a>) -> Self {
+        let links = document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink);
+        let targets = links.map(|(_, link, target)| (&*link.url, target)).collect();
+        Self { job, page, document, targets, gaps: Vec::new(), seen: HashSet::default() }
+    }
+
+    pub fn finish(self) -> Vec<Gap> {
+        self.gaps
+    }
+
+    /// `None` leaves plain text.
+    pub fn href(&mut self, written: &str) -> Option<String> {
+        let (url, base, job) = (&written[trim_url(written)], &self.document.base, self.job);
+        match job.neighbours.cross(url, job.medium) {
+            Some(Crossing::Direct(href)) => return Some(href),
+            Some(Crossing::Described { label, reason, href }) => {
+                return self.gap(label, reason, href, Unresolved::Detail);
+            }
+            None => {}
+        }
+        let target =
+            self.targets.get(url).copied().unwrap_or_else(|| self.document.site.resolve(base, url));
+        let site = self.document.site;
+        let may_be_led =
+            matches!(target, Target::Unknown | Target::File(_, Form::Indirect | Form::Unanchored));
+        let led_to = may_be_led.then(|| site.redirected(base, url)).flatten();
+        let reason = match job.library.place_of(self.page.place, base, url, target) {
+            Ok(place) => match job.contents.get(place) {
+                Some(page) => {
+                    let anchored = led_to.as_ref().filter(|end| end.fragment().is_some());
+                    return Some(self.inner_href(page, anchored.map_or(url, Url::as_str)));
+                }
+                None => self.why_left_out(place),
+            },
+            Err(absence) => absence.reason().to_owned(),
+        };
+        let exit = led_to.filter(|_| target == Target::Unknown && !site.is_crawled());
+        let whole = exit
+            .or_else(|| base.join(url).ok())
+            .filter(|whole| target != Target::Dynamic && !has_misread_password(url, whole))
+            .map(without_credentials);
+        if whole
+            .as_ref()
+            .is_some_and(|url| matches!(url.scheme(), "javascript" | "vbscript" | "data"))
+            || url.trim_start().to_ascii_lowercase().starts_with("javascript:")
+        {
+            return None;
+        }
+        let href = whole.as_ref().filter(|url| !site.is_unpublished(url)).and_then(live);
+        let label = whole
+            .as_ref()
+            .map_or_else(|| without_password(url), |whole| site.shown(whole).into())
+            .into_owned();
+        self.gap(label, reason, href, job.options.unresolved.unwrap_or_default())
+    }
+
+    /// A fragment that names no anchor leads to the top of its page, as in a browser.
+    fn inner_href(&self, page: &Page, url: &str) -> String {
+        let fragment = url.split_once('#').and_then(|(_, fragment)| Fragment::parse(fragment));
+        let forward = |page: &&Page| {
+            self.job.contents.get(page.forwards_to.filter(|_| page.place != self.page.place)?)
+        };
+        let trail = || std::iter::successors(Some(page), forward).take(MOST_FORWARDS);
+        let anchor = fragment.iter().flat_map(Fragment::anchor_names);
+        let has = |page: &Page, name: &str| page.outline.has_anchor(AnchorKey::new(name));
+        let found =
+            trail().find_map(|page| Some((page, anchor.clone().find(|name| has(page, name))?)));
+        match (self.job.medium, found, trail().last().unwrap_or(page)) {
+            (Medium::Html, Some((page, name)), _) => {
+                format!("#{}{SEPARATOR}{}", page.id, anchor_id(name))
+            }
+            (Medium::Html, None, page) => format!("#{}", page.id),
+            (Medium::Epub, Some((page, name)), _) if page.place == self.page.place => {
+                format!("#{}", anchor_id(name))
+            }
+            (Medium::Epub, Some((page, name)), _) => {
+                format!("{}#{}", page.file_name, anchor_id(name))
+            }
+            (Medium::Epub, None, page) => page.file_name.clone(),
+        }
+    }
+
+    fn why_left_out(&self, place: Place) -> String {
+        match self.job.contents.left_out.get(&place) {
+            Some(reason) => reason.clone(),
+            None if self.job.library.is_page(place) => {
+                "it is not among the pages to pack".to_owned()
+            }
+            None => "it is a file, not a page".to_owned(),
+        }
+    }
+
+    fn gap(
+        &mut self,
+        label: String,
+        reason: String,
+        href: Option<String>,
+        mode: Unresolved,
+    ) -> Option<String> {
+        let key = digest(label.as_bytes());
+        let (own_href, is_listed) = match (mode, self.job.medium) {
+            (Unresolved::None, _) => (None, false),
+            (Unresolved::Web, _) if href.is_some() => (href.clone(), false),
+            (_, Medium::Epub) => {
+                (Some(format!("{APPENDIX_FILE}#{}", entry_id(key, Medium::Epub))), true)
+            }
+            (_, Medium::Html) => (Some(format!("#{}", entry_id(key, Medium::Html))), true),
+        };
+        if self.seen.insert(key ^ u64::from(is_listed)) {
+            self.gaps.push(Gap { key, label, reason, href, is_listed });
+        }
+        own_href
+    }
+}
+
+/// The id of a gap's entry on the last page.
+pub fn entry_id(key: u64, medium: Medium) -> String {
+    match medium {
+        Medium::Epub => format!("u{key:x}"),
+        Medium::Html => format!("{SEPARATOR}u{key:x}"),
+    }
+}
+
+pub fn without_credentials(mut url: Url) -> Url {
+    // These fail only for a URL that cannot have credentials.
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}
+
+/// An `http` or `mailto` URL, spelled so that every reading system accepts it.
+pub fn live(url: &Url) -> Option<String> {
+    let is_label = |label: &str| {
+        let is_plain =
+            label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        is_plain
+            && (1..64).contains(&label.len())
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+    };
+    let is_live = match url.scheme() {
+        "http" | "https" => {
+            url.domain().is_none_or(|domain| domain.trim_end_matches('.').split('.').all(is_label))
+        }
+        "mailto" => {
+            url.cannot_be_a_base() && !url[Position::BeforePath..Position::AfterQuery].is_empty()
+        }
+        _ => false,
+    };
+    is_live.then(|| strict_uri(url.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    fn live(url: &str) -> Option<String> {
+        super::live(&url.parse().unwrap())
+    }
+
+    #[test]
+    fn a_live_link_is_a_strict_uri() {
+        assert_eq!(
+            live("http://a.example/x|y?q[]=5%&r=%20#a#b").unwrap(),
+            "http://a.example/x%7Cy?q%5B%5D=5%25&r=%20#a%23b"
+        );
+        assert_eq!(live("mailto:a b@c.example").unwrap(), "mailto:a%20b@c.example");
+        assert!(
+            ["mailto:", "http://$host/", "http://a..example/", "ftp://a.example/"]
+                .iter()
+                .all(|url| live(url).is_none())
+        );
+    }
+}

@@ -1,0 +1,209 @@
+//! Images, image maps, frames, media and form controls.
+
+use std::sync::Arc;
+
+use super::elements::Context;
+use super::{Converter, hints};
+use crate::export::pack::assets::{Asset, Host, Kind};
+use crate::export::pack::dom::Node;
+use crate::export::pack::hole::Hole;
+use crate::export::pack::names::digest;
+use crate::language::html::srcset;
+use crate::text::fold_space;
+
+/// An image at least this wide may be narrowed by a small screen, and must then keep its shape.
+const WIDE: u32 = 200;
+
+impl Converter<'_, '_> {
+    pub(super) fn image(&mut self, node: Node, context: Context) {
+        match source_of(node).and_then(|url| self.loader.image(url)) {
+            Some(image) => self.picture(node, &image, context),
+            None => {
+                self.open("span", node, "lw-alt");
+                self.text(node.get("alt").unwrap_or("[img]"));
+                self.close("span");
+            }
+        }
+    }
+
+    fn picture(&mut self, node: Node, image: &Arc<Asset>, context: Context) {
+        let pixels = |name| {
+            node.get(name).filter(|v| !v.contains('%')).and_then(hints::integer)?.try_into().ok()
+        };
+        let (width, height): (Option<u32>, Option<u32>) = (pixels("width"), pixels("height"));
+        let rules = self.loader.rules;
+        let fitted = rules.fit((width.unwrap_or(1), height.unwrap_or(1)));
+        // A drawing has no pixels to take away.
+        let limits = [("max-width", rules.max_width), ("max-height", rules.max_height)].into_iter();
+        let limits = limits
+            .filter_map(|(name, most)| Some(format!("{name}:{}px;object-fit:contain;", most?)));
+        let css: String = limits.filter(|_| image.kind == Kind::SVG).collect();
+
+        self.begin("img", node, if fitted.0 >= WIDE { "lw-wide" } else { "" }, &css);
+        match self.loader.host {
+            Host::Html => self.out.push_str(&Hole::Source(image.key).to_string()),
+            _ => self.attribute("src", Some(self.loader.url_of(image))),
+        }
+        self.attribute("alt", node.get("alt").or(Some("")));
+        self.attribute("width", width.map(|_| fitted.0.to_string()));
+        self.attribute("height", height.map(|_| fitted.1.to_string()));
+        let map = node.get("usemap").and_then(|map| map.split_once('#')).map(|(_, name)| name);
+        let map = map.filter(|name| self.outline.maps.contains(name) && !context.excludes("a"));
+        self.attribute("usemap", map.map(|name| format!("#{}", self.map_name(name))));
+        self.out.push_str("/>");
+    }
+
+    pub(super) fn image_map(&mut self, node: Node, context: Context) {
+        let name = node.get("name").or(node.get("id")).map(|name| self.map_name(name));
+        let Some(name) = name.filter(|name| self.ids.insert(name.clone())) else {
+            return self.stand_in(node, context);
+        };
+        self.keep_anchor(node);
+        self.out.extend(["<map name=\"", &name, "\">"]);
+        self.children(node, context.inside("map"));
+        self.close("map");
+    }
+
+    pub(super) fn area(&mut self, node: Node, context: Context) {
+        let numbers = node
+            .get("coords")
+            .unwrap_or_default()
+            .split([',', ' ', ';'])
+            .filter_map(hints::integer);
+        let numbers: Vec<_> = numbers.collect();
+        let (shape, count) =
+            match node.keyword("shape", &["default", "circle", "circ", "poly", "polygon"]) {
+                Some("default") => ("default", 0),
+                Some("circle" | "circ") if numbers.get(2).is_some_and(|&radius| radius >= 0) => {
+                    ("circle", 3)
+                }
+                Some("poly" | "polygon") => ("poly", (numbers.len() & !1).max(6)),
+                _ => ("rect", 4),
+            };
+        let numbers =
+            numbers.get(..count).filter(|_| context.is_within("map") && !context.excludes("a"));
+        let Some((numbers, href)) =
+            numbers.and_then(|numbers| Some((numbers, self.link(node.get("href")?)?)))
+        else {
+            return self.skip(node);
+        };
+        let coordinates = numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+        self.begin("area", node, "", "");
+        self.attribute("shape", Some(shape));
+        self.attribute("coords", (count > 0).then_some(coordinates));
+        self.attribute("href", Some(href));
+        self.attribute("alt", node.get("alt").or(Some("")));
+        self.out.push_str("/>");
+    }
+
+    /// An image is shown. Anything else becomes a link, followed by its fallback content.
+    pub(super) fn embedded(&mut self, node: Node, context: Context) {
+        let name = node.name();
+        let url = node.get(if name == "object" { "data" } else { "src" });
+        let url =
+            url.or_else(|| node.child("source")?.get("src")).filter(|url| !url.trim().is_empty());
+        let is_image = |url: &&str| {
+            let guessed =
+                mime_guess::from_path(url.split(['?', '#']).next().unwrap_or(url)).first_raw();
+            node.get("type").or(guessed).is_some_and(|kind| kind.starts_with("image/"))
+        };
+        if let Some(image) = url.filter(is_image).and_then(|url| self.loader.image(url)) {
+            return self.picture(node, &image, context);
+        }
+        let (tag, classes) = self.stand_in_for(node, context);
+        self.open(tag, node, &classes);
+        if let Some(url) = url.filter(|url| !url.trim_start().starts_with("about:")) {
+            let href = self.link(url).filter(|_| !context.excludes("a"));
+            let file = url
+                .split(['?', '#'])
+                .next()
+                .and_then(|path| path.rsplit('/').find(|name| !name.is_empty()));
+            let file = file.filter(|file| !file.contains([':', '@', ',']));
+            let label = node.get("title").or(file).unwrap_or(name);
+            if href.is_some() {
+                self.out.push_str("<a");
+                self.attribute("href", href.as_ref());
+                self.out.push('>');
+            }
+            self.text(&format!("[{}]", fold_space(label)));
+            self.out.extend([if href.is_some() { "</a>" } else { "" }, " "]);
+        }
+        // What an `<iframe>` holds is never shown.
+        if name != "iframe" {
+            self.children(node, context.inside(tag));
+        }
+        self.close(tag);
+    }
+
+    /// Controls stay, as stylesheets build tabs and menus from them, but they send nothing.
+    pub(super) fn input(&mut self, node: Node, context: Context) {
+        let kind = input_type(node);
+        if kind == "image" {
+            return self.image(node, context);
+        }
+        if kind == "hidden" || context.excludes("input") {
+            return self.skip(node);
+        }
+        self.begin("input", node, "", "");
+        self.attribute("type", Some(kind));
+        let line = |name| node.get(name).map(fold_space).filter(|text| !text.is_empty());
+        self.attribute("value", line("value").filter(|_| kind != "password"));
+        match kind {
+            "checkbox" | "radio" => {
+                self.attribute("name", line("name").map(|name| self.id(&name)));
+                self.flag(node, "checked");
+            }
+            "text" | "search" => self.attribute("placeholder", line("placeholder")),
+            _ => {}
+        }
+        self.flag(node, "disabled");
+        self.out.push_str("/>");
+    }
+
+    pub(super) fn field(&mut self, node: Node) {
+        self.begin(node.name(), node, "", "");
+        if node.name() == "textarea" {
+            self.number(node, "rows", 1, 1000);
+            self.number(node, "cols", 1, 1000);
+            self.out.push('>');
+            self.text(&node.inner_text());
+        } else {
+            self.out.push('>');
+            let options = || node.descendants().filter(|option| option.html_name() == "option");
+            let chosen = options().filter(|option| option.has("selected")).last().map(Node::index);
+            for option in options() {
+                self.out.push_str("<option");
+                self.attribute("selected", (chosen == Some(option.index())).then_some("selected"));
+                self.out.push('>');
+                self.text(&option.inner_text());
+                self.close("option");
+            }
+            self.skip(node);
+        }
+        self.close(node.name());
+    }
+
+    /// No anchor's id starts like this.
+    fn map_name(&self, name: &str) -> String {
+        format!("_xmap{:x}", digest(self.id(name).as_bytes()))
+    }
+}
+
+pub fn input_type(input: Node) -> &'static str {
+    const KEPT: [&str; 9] =
+        ["hidden", "image", "checkbox", "radio", "search", "password", "submit", "reset", "button"];
+    input.keyword("type", &KEPT).unwrap_or("text")
+}
+
+/// The image's `src`, else the first candidate that a browser accepts.
+fn source_of(image: Node<'_>) -> Option<&str> {
+    let from_picture = || {
+        image.parent().filter(|parent| parent.name() == "picture")?.child("source")?.get("srcset")
+    };
+    image.get("src").filter(|url| !url.trim().is_empty()).or_else(|| {
+        let candidates = image.get("srcset").or_else(from_picture)?;
+        srcset::urls(candidates)
+            .into_iter()
+            .find_map(|(url, is_valid)| is_valid.then(|| &candidates[url]))
+    })
+}

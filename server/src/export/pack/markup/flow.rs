@@ -1,0 +1,134 @@
+//! Text and the elements within it. One that is obsolete or misplaced becomes a `span` or `div`.
+
+use super::elements::{Class, Context, class_for, class_of, successor};
+use super::{Converter, hints};
+use crate::export::pack::assets::Host;
+use crate::export::pack::dom::{DEEPEST, Node};
+use crate::export::pack::xml::push_text;
+use crate::language::html::Namespace;
+
+impl Converter<'_, '_> {
+    pub(super) fn children(&mut self, parent: Node, context: Context) {
+        self.place_anchors();
+        parent.children().for_each(|child| self.node(child, context));
+    }
+
+    pub(super) fn node(&mut self, node: Node, context: Context) {
+        match node.namespace() {
+            None => self.text(node.text().unwrap_or_default()),
+            Some(_) if class_of(node.name()) == Class::Unseen => self.skip(node),
+            // Mending misnested tags can leave a tree deeper than the parser ever was.
+            Some(_) if context.depth > DEEPEST => self.only_text(node),
+            Some(Namespace::Html) => self.element(node, context),
+            Some(Namespace::Svg) if node.name() == "svg" => self.svg(node, context),
+            Some(Namespace::MathMl) if node.name() == "math" => self.math(node, context),
+            Some(_) => self.only_text(node),
+        }
+        self.place_anchors();
+    }
+
+    pub(super) fn text(&mut self, text: &str) {
+        if self.lists_targets {
+            self.position += text.chars().count();
+        }
+        push_text(&mut self.out, text);
+    }
+
+    pub(super) fn only_text(&mut self, node: Node) {
+        self.skip(node);
+        self.text(&node.inner_text());
+    }
+
+    /// Writes an element as `tag`, with its content.
+    pub(super) fn write_as(&mut self, tag: &str, node: Node, classes: &str, context: Context) {
+        let context = context.inside(tag);
+        self.open(tag, node, classes);
+        match tag {
+            "ul" | "ol" => self.items(node, context),
+            "dl" => self.definitions(node, context),
+            "table" => self.table(node, context),
+            "figure" => self.captioned(node, "figcaption", context),
+            "details" => self.captioned(node, "summary", context),
+            "fieldset" => self.captioned(node, "legend", context),
+            "ruby" => self.ruby(node, context),
+            _ => {
+                // An HTML parser drops the line break that a `<pre>` starts with.
+                if tag == "pre" && self.loader.host == Host::Html {
+                    self.out.push('\n');
+                }
+                self.children(node, context);
+            }
+        }
+        self.close(tag);
+    }
+
+    fn element(&mut self, node: Node, context: Context) {
+        let name = successor(node.name());
+        let class = class_of(name);
+        let is_excluded = context.excludes(name);
+        match name {
+            "a" if !is_excluded => return self.hyperlink(node, context),
+            "img" => return self.image(node, context),
+            "object" | "embed" | "iframe" | "frame" | "video" | "audio" => {
+                return self.embedded(node, context);
+            }
+            "map" if !is_excluded => return self.image_map(node, context),
+            "area" => return self.area(node, context),
+            "input" => return self.input(node, context),
+            "select" | "textarea" if !is_excluded => return self.field(node),
+            "br" | "wbr" | "hr" if name != "hr" || !context.is_phrasing => {
+                self.begin(name, node, "", "");
+                return self.out.push_str("/>");
+            }
+            _ => {}
+        }
+        let holds_blocks = !context.is_phrasing && self.outline.holds_blocks(node);
+        let is_valid = match class {
+            Class::Inline if name == "ruby" => super::structure::is_whole_ruby(node),
+            Class::Inline if name == "bdo" => node.keyword("dir", &["ltr", "rtl"]).is_some(),
+            // As a `div` they would lose what they do, so the blocks in them give way instead.
+            Class::Inline => !holds_blocks || matches!(name, "button" | "label"),
+            Class::Transparent => true,
+            Class::Paragraph | Class::Block => !context.is_phrasing,
+            _ => false,
+        };
+        if is_valid && !is_excluded {
+            let mut classes =
+                if name == node.name() { String::new() } else { class_for(node.name()) };
+            if name == "table" {
+                classes = hints::table_classes(node).collect::<Vec<_>>().join(" ");
+            }
+            return self.write_as(name, node, &classes, context);
+        }
+        self.stand_in(node, context);
+    }
+
+    pub(super) fn stand_in(&mut self, node: Node, context: Context) {
+        let (tag, classes) = self.stand_in_for(node, context);
+        self.write_as(tag, node, &classes, context);
+    }
+
+    /// The tag for a plain element in `node`'s place, and the classes that keep its look.
+    pub(super) fn stand_in_for(&self, node: Node, context: Context) -> (&'static str, String) {
+        let name = successor(node.name());
+        let is_block = class_of(name).is_block();
+        let (tag, layout) = match is_block {
+            true if context.is_phrasing => ("span", "lw-block "),
+            true => ("div", ""),
+            false if !context.is_phrasing && self.outline.holds_blocks(node) => {
+                ("div", "lw-inline ")
+            }
+            false => ("span", ""),
+        };
+        (tag, format!("{layout}{}", class_for(name)))
+    }
+
+    fn hyperlink(&mut self, node: Node, context: Context) {
+        let href = node.get("href").and_then(|url| self.link(url));
+        self.begin("a", node, "", "");
+        self.attribute("href", href);
+        self.out.push('>');
+        self.children(node, context.inside("a"));
+        self.close("a");
+    }
+}

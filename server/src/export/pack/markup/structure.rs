@@ -1,0 +1,209 @@
+//! Lists, tables and the other elements whose children must come in a set order.
+
+use super::Converter;
+use super::elements::{Class, Context, class_of};
+use crate::export::pack::dom::Node;
+
+/// What wraps content that strays into a list. It shows no marker and no indent.
+const BARE: &str = " class=\"lw-bare\">";
+
+impl Converter<'_, '_> {
+    pub(super) fn items(&mut self, list: Node, context: Context) {
+        for run in self
+            .shown_children(list)
+            .chunk_by(|a, b| a.html_name() != "li" && b.html_name() != "li")
+        {
+            match run {
+                [item] if item.html_name() == "li" => self.write_as("li", *item, "", context),
+                strays => self.wrap("li", strays, context),
+            }
+        }
+    }
+
+    /// Terms and definitions come in turns, so an empty one is added where one is missing.
+    pub(super) fn definitions(&mut self, list: Node, context: Context) {
+        let children = self.shown_children(list);
+        let mut content = children.iter().filter(|child| child.is_content());
+        if list.name() == "dl"
+            && content.clone().next().is_some()
+            && content.all(|&child| is_group(child))
+        {
+            for &group in children.iter().filter(|child| child.is_content()) {
+                self.open("div", group, "");
+                self.definitions(group, context.inside("div"));
+                self.close("div");
+            }
+            return;
+        }
+        let is_part = |node: &Node| matches!(node.html_name(), "dt" | "dd");
+        let mut last = "";
+        for run in children.chunk_by(|a, b| !is_part(a) && !is_part(b)) {
+            if !run.iter().any(|node| node.is_content()) {
+                self.wrap("dd", run, context);
+                continue;
+            }
+            let tag = if run[0].html_name() == "dt" { "dt" } else { "dd" };
+            if (last, tag) == ("", "dd") {
+                self.out.extend(["<dt", BARE, "</dt>"]);
+            }
+            last = tag;
+            if is_part(&run[0]) {
+                self.write_as(tag, run[0], "", context)
+            } else {
+                self.wrap(tag, run, context)
+            }
+        }
+        if last == "dt" {
+            self.out.extend(["<dd", BARE, "</dd>"]);
+        }
+    }
+
+    /// One caption, the columns, one head, the bodies and one foot, as a browser shows them.
+    pub(super) fn table(&mut self, table: Node, context: Context) {
+        let mut seen = Vec::new();
+        let rank = |part: Node<'_>| {
+            let is_first = |name| !seen.contains(&name);
+            let (rank, tag) = match part.html_name() {
+                "caption" if is_first("caption") => (0, "caption"),
+                "colgroup" => (1, "colgroup"),
+                "thead" if is_first("thead") => (2, "thead"),
+                "tfoot" if is_first("tfoot") => (4, "tfoot"),
+                _ => (3, "tbody"),
+            };
+            seen.extend((!seen.contains(&tag)).then_some(tag));
+            (rank, tag)
+        };
+        let children = table.children().filter(|child| child.is_content());
+        let mut parts: Vec<_> = children.clone().map(rank).zip(children).collect();
+        parts.sort_by_key(|((rank, _), _)| *rank);
+        for ((_, tag), part) in parts {
+            match (tag, part.html_name()) {
+                ("caption", _) => self.write_as(tag, part, "", context),
+                ("colgroup", _) => self.columns(part),
+                (_, "thead" | "tbody" | "tfoot") => {
+                    self.open(tag, part, "");
+                    part.children().for_each(|row| self.row(row, context.inside(tag)));
+                    self.close(tag);
+                }
+                _ => self.stray_in_table(part, &["tbody", "tr", "td"], context),
+            }
+        }
+    }
+
+    fn columns(&mut self, group: Node) {
+        self.open("colgroup", group, "");
+        for column in group.children().filter(|child| child.html_name() == "col") {
+            self.begin("col", column, "", "");
+            self.number(column, "span", 1, 1000);
+            self.out.push_str("/>");
+        }
+        self.close("colgroup");
+    }
+
+    fn row(&mut self, row: Node, context: Context) {
+        if row.html_name() != "tr" {
+            return self.stray_in_table(row, &["tr", "td"], context);
+        }
+        self.open("tr", row, "");
+        for cell in row.children() {
+            match cell.html_name() {
+                tag @ ("td" | "th") => self.write_as(tag, cell, "", context.inside("tr")),
+                _ => self.stray_in_table(cell, &["td"], context),
+            }
+        }
+        self.close("tr");
+    }
+
+    /// The parser moves most strays out of a table, but leaves forms, scripts and space.
+    fn stray_in_table(&mut self, node: Node, wrappers: &[&str], context: Context) {
+        if class_of(node.name()) == Class::Unseen || node.inner_text().trim_ascii().is_empty() {
+            self.skip(node);
+            return self.out.extend(node.text().map(|_| '\n'));
+        }
+        wrappers.iter().for_each(|tag| self.out.extend(["<", tag, ">"]));
+        self.node(node, context.inside("td"));
+        wrappers.iter().rev().for_each(|tag| self.close(tag));
+    }
+
+    /// The content of an element whose first `caption` child names it.
+    pub(super) fn captioned(&mut self, parent: Node, caption: &str, context: Context) {
+        let shown = self.shown_children(parent);
+        let content = || shown.iter().filter(|child| child.is_content()).map(|child| child.index());
+        let is_at = |end: Option<usize>, node: &Node| end == Some(node.index());
+        let found = parent.child(caption);
+        let leading =
+            found.filter(|found| caption != "figcaption" || is_at(content().next(), found));
+        let trailing =
+            found.filter(|found| leading.is_none() && is_at(content().next_back(), found));
+        match leading {
+            Some(leading) => self.write_as(caption, leading, "", context),
+            None if caption == "summary" => self.out.push_str("<summary>Details</summary>"),
+            None => {}
+        }
+        self.place_anchors();
+        let written_apart = leading.or(trailing).map(Node::index);
+        shown
+            .iter()
+            .filter(|child| !is_at(written_apart, child))
+            .for_each(|&child| self.node(child, context));
+        trailing.into_iter().for_each(|trailing| self.write_as(caption, trailing, "", context));
+    }
+
+    pub(super) fn ruby(&mut self, ruby: Node, context: Context) {
+        for child in ruby.children().filter(|child| child.is_content()) {
+            match child.html_name() {
+                "rt" => self.write_as("rt", child, "", context),
+                "rp" => {
+                    self.out.push_str("<rp>");
+                    self.only_text(child);
+                    self.close("rp");
+                }
+                _ => self.node(child, context),
+            }
+        }
+    }
+
+    /// The children that can show something. The others leave only their anchors.
+    fn shown_children<'d>(&mut self, parent: Node<'d>) -> Vec<Node<'d>> {
+        let (unseen, shown): (Vec<_>, _) = parent.children().partition(|child| is_unseen(*child));
+        unseen.into_iter().for_each(|child| self.skip(child));
+        shown
+    }
+
+    fn wrap(&mut self, tag: &str, nodes: &[Node], context: Context) {
+        if !nodes.iter().any(|node| node.is_content()) {
+            return self.out.push('\n');
+        }
+        self.out.extend(["<", tag, BARE]);
+        nodes.iter().for_each(|&node| self.node(node, context.inside(tag)));
+        self.close(tag);
+    }
+}
+
+/// Whether each run of base text is followed by annotations, all or none in parentheses.
+pub fn is_whole_ruby(ruby: Node) -> bool {
+    static ORDER: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new("^(b+(t+|ptp))+$").expect("the pattern is valid")
+    });
+    let letter = |child: Node| match child.html_name() {
+        "rt" => 't',
+        "rp" => 'p',
+        _ if is_unseen(child) => '-',
+        _ => 'b',
+    };
+    ORDER.is_match(
+        &ruby.children().filter(|child| child.is_content()).map(letter).collect::<String>(),
+    )
+}
+
+fn is_unseen(node: Node) -> bool {
+    class_of(node.name()) == Class::Unseen
+}
+
+/// Whether it is a `div` around terms and then their definitions.
+fn is_group(node: Node) -> bool {
+    let mut names: Vec<_> =
+        node.children().filter(|child| child.is_content()).map(Node::html_name).collect();
+    names.dedup();
+    node.html_name() == "div" && names == ["dt", "dd"]
+}

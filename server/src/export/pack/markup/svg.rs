@@ -1,0 +1,231 @@
+//! SVG, within a page or as a file of its own.
+
+use std::mem;
+
+use percent_encoding::percent_decode_str;
+
+use super::elements::Context;
+use super::svg_schema::{self, Element, Role};
+use super::{Converter, Outline};
+use crate::export::pack::assets::{Host, Loader};
+use crate::export::pack::dom::{DEEPEST, Dom, Node};
+use crate::export::pack::library::Place;
+use crate::export::pack::names::digest;
+use crate::export::pack::style;
+use crate::export::pack::xml::{push_attribute, push_own_attribute, push_text};
+use crate::language::Format;
+use crate::language::html::{Dialect, Namespace};
+use crate::text::fold_space;
+
+const NAMESPACES: &str =
+    r#" xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink""#;
+
+/// An SVG file written anew. `None` if the text is no SVG.
+pub fn svg_file(text: &str, loader: &mut Loader) -> Option<String> {
+    let dom = Dom::parse(text, Dialect::Xml);
+    let root = root_of(&dom)?;
+    let sheets = root.descendants().filter(|node| node.name() == "style");
+    let sheets = sheets.map(|sheet| sheet.children().filter_map(Node::text).collect::<String>());
+    let css: String = sheets.map(|css| style::sheet(&css, &Vec::new(), loader).0).collect();
+    let outline = Outline::new(&dom);
+    let mut converter = Converter::new(loader, &outline, String::new());
+    converter.svg(root, Context::default());
+    let mut svg = converter.out;
+    if !css.is_empty() {
+        svg.truncate(svg.len() - "</svg>".len());
+        svg.push_str("<style>");
+        push_text(&mut svg, &css);
+        svg.push_str("</style></svg>");
+    }
+    Some(svg)
+}
+
+fn root_of(dom: &Dom) -> Option<Node<'_>> {
+    let body = dom.root().child("html")?.child("body")?;
+    body.children().find(|node| node.namespace().is_some()).filter(|node| node.name() == "svg")
+}
+
+impl Converter<'_, '_> {
+    pub(super) fn svg(&mut self, node: Node, context: Context) {
+        self.has_svg = true;
+        if let Some(element) = svg_schema::element("svg") {
+            self.graphic("svg", &element, node, NAMESPACES, context);
+        }
+    }
+
+    /// Copies in what the page's `<use>` elements take from other files, which a single file
+    /// could not reach and few reading systems would.
+    pub(super) fn borrowed_graphics(&mut self) {
+        for (place, names) in mem::take(&mut self.borrowed) {
+            let text = self.loader.job.library.text(place).unwrap_or_default();
+            let dom = Dom::parse(&text, Dialect::Xml);
+            let (outline, mut loader) =
+                (Outline::new(&dom), self.loader.within(place, self.loader.host));
+            let mut lender = Converter::new(&mut loader, &outline, self.borrowed_prefix(place));
+            lender.wanted = names;
+            lender.is_borrowed = true;
+            while let Some(name) = lender.wanted.pop() {
+                let found = outline
+                    .graphics
+                    .get(&*name)
+                    .filter(|_| !lender.ids.contains(&lender.id(&name)));
+                if let Some((&node, container)) = found.zip(svg_schema::element("defs")) {
+                    lender.graphic_child(&container, node, Context::default());
+                }
+            }
+            let hidden =
+                " aria-hidden=\"true\" width=\"0\" height=\"0\" style=\"position:absolute\"><defs>";
+            self.out.extend(["<svg", NAMESPACES, hidden, &lender.out, "</defs></svg>"]);
+            self.loader.warnings.append(&mut loader.warnings);
+        }
+    }
+
+    fn borrowed_prefix(&self, file: Place) -> String {
+        format!(
+            "{}_xuse{:x}-",
+            self.id_prefix,
+            digest(self.loader.job.library.name(file).as_bytes())
+        )
+    }
+
+    fn graphic(&mut self, tag: &str, element: &Element, node: Node, extra: &str, context: Context) {
+        let (mut attributes, mut css) = (Vec::new(), String::new());
+        for (name, value) in node.attributes() {
+            let is_presentation = svg_schema::is_presentation(name);
+            // As CSS, a URL is made safe, and may lead nowhere without making the file invalid.
+            if element.takes(name, value.trim())
+                && !(is_presentation && value.contains(['(', '\\']))
+            {
+                attributes.push((name, value.trim()));
+            } else if is_presentation && !value.contains(';') {
+                css.extend([name, ":", value, ";"]);
+            }
+        }
+        attributes.extend(element.required().filter(|(name, _)| !node.has(name)));
+        self.out.extend(["<", tag, extra]);
+        // Of the parts of a filter, only these take a style.
+        if element.role != Role::Part || matches!(tag, "stop" | "feFlood" | "feDropShadow") {
+            self.common_attributes(node, "", &css);
+        }
+        attributes.into_iter().for_each(|(name, value)| self.attribute(name, Some(value)));
+        self.attribute("xml:space", node.keyword("space", &["preserve"]));
+        self.out.push('>');
+
+        let inside = context.inside(if tag == "a" { "a" } else { "div" });
+        match (tag, element.role) {
+            (_, Role::Description) => self.only_text(node),
+            ("foreignObject", _) => {
+                self.out.push_str(
+                    "<div xmlns=\"http://www.w3.org/1999/xhtml\" style=\"display:contents\">",
+                );
+                self.children(node, inside);
+                self.close("div");
+            }
+            _ => {
+                let is_description = |child: &Node| matches!(child.name(), "title" | "desc");
+                let descriptions =
+                    node.children().filter(is_description).filter(|_| element.role != Role::Part);
+                let children =
+                    descriptions.chain(node.children().filter(|child| !is_description(child)));
+                children.for_each(|child| self.graphic_child(element, child, inside));
+            }
+        }
+        self.close(tag);
+    }
+
+    fn graphic_child(&mut self, parent: &Element, node: Node, context: Context) {
+        let holds_text = matches!(parent.role, Role::Text | Role::Span);
+        if node.namespace() != Some(Namespace::Svg) || context.depth > DEEPEST {
+            return if holds_text {
+                self.text(node.text().unwrap_or_default())
+            } else {
+                self.skip(node)
+            };
+        }
+        let (mut tag, mut reference) = (node.name(), None);
+        match tag {
+            "switch" => return self.first_choice(parent, node, context),
+            "a" if holds_text => tag = "tspan",
+            "a" => {
+                reference = node
+                    .get("href")
+                    .filter(|_| !context.excludes("a"))
+                    .and_then(|url| self.link(url));
+                tag = if reference.is_some() { "a" } else { "g" };
+            }
+            "image" => {
+                reference = node
+                    .get("href")
+                    .and_then(|url| self.loader.image(url))
+                    .map(|image| self.loader.url_of(&image))
+            }
+            "use" | "textPath" | "pattern" | "linearGradient" | "radialGradient" => {
+                reference = node.get("href").and_then(|url| self.graphic_reference(url));
+            }
+            _ => {}
+        }
+        match (tag, &reference) {
+            ("image" | "use", None) => return self.skip(node),
+            ("textPath", None) => tag = "tspan",
+            _ => {}
+        }
+        let fits = |child: &Element| child.role == Role::Description || parent.may_hold(tag, child);
+        let Some(element) = svg_schema::element(tag).filter(fits) else {
+            return if holds_text && !matches!(tag, "script" | "style") {
+                self.only_text(node)
+            } else {
+                self.skip(node)
+            };
+        };
+        let mut extra = String::new();
+        reference.iter().for_each(|url| push_own_attribute(&mut extra, "xlink:href", url));
+        if tag == "a" {
+            let titles = [node.get("title").map(fold_space), Some(fold_space(&node.inner_text()))];
+            let title = titles.into_iter().flatten().find(|title| !title.is_empty());
+            push_attribute(&mut extra, "xlink:title", title.as_deref().unwrap_or("Link"));
+        }
+        self.graphic(tag, &element, node, &extra, context);
+    }
+
+    /// Settles a `<switch>` as a browser with no extensions would.
+    fn first_choice(&mut self, parent: &Element, switch: Node, context: Context) {
+        let is_open = |child: &Node| {
+            let is_drawn =
+                svg_schema::element(child.name()).is_some_and(|e| e.role != Role::Description);
+            is_drawn && !child.has("requiredExtensions") && !child.has("systemLanguage")
+        };
+        if let Some(choice) = switch.children().find(is_open) {
+            self.graphic_child(parent, choice, context.inside("div"));
+        }
+    }
+
+    /// The fragment for a graphic to reuse, if there is such a graphic.
+    fn graphic_reference(&mut self, url: &str) -> Option<String> {
+        let (address, name) = url.trim().split_once('#')?;
+        let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
+        if address.is_empty() {
+            let id =
+                self.outline.graphics.contains_key(&*name).then(|| format!("#{}", self.id(&name)));
+            self.wanted.push(name);
+            return id;
+        }
+        if self.is_borrowed || matches!(self.loader.host, Host::Svg(_)) {
+            return None;
+        }
+        let (place, library) = (self.loader.locate("image", address)?, &self.loader.job.library);
+        let site = library.site(place.site);
+        library.confine(place).ok().filter(|()| site.format(place.file) == Some(Format::Svg))?;
+        site.outline(place.file)
+            .filter(|file| file.has_anchor(crate::site::AnchorKey::new(&name)))?;
+        let id = format!(
+            "#{}{}",
+            self.borrowed_prefix(place),
+            crate::export::pack::names::anchor_id(&name)
+        );
+        match self.borrowed.iter_mut().find(|(file, _)| *file == place) {
+            Some((_, names)) => names.push(name),
+            None => self.borrowed.push((place, vec![name])),
+        }
+        Some(id)
+    }
+}

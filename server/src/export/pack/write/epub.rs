@@ -1,0 +1,188 @@
+//! EPUB 3. All files lie in one folder, so that a name is a URL from anywhere.
+
+use std::io::{Cursor, Read, Seek, Write};
+
+use anyhow::Result;
+use jiff::tz::TimeZone;
+use rayon::prelude::*;
+use zip::write::{PreparedZipFile, SimpleFileOptions};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+
+use super::{APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title};
+use crate::export::pack::assets::Asset;
+use crate::export::pack::links::APPENDIX_FILE;
+use crate::export::pack::markup::{Converted, Facts};
+use crate::export::pack::names::digest;
+use crate::export::pack::xml::escaped;
+use crate::export::pack::{Job, Map};
+use crate::project::output::marks::NAVIGATION_FILE;
+
+const XML: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+const XHTML: &str = "application/xhtml+xml";
+const STYLE_FILE: &str = "base.css";
+
+const CONTAINER: &str = r#"<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container">
+<rootfiles><rootfile full-path="EPUB/package.opf" media-type="application/oebps-package+xml"/></rootfiles>
+</container>
+"#;
+
+/// A file in the package.
+struct Item {
+    name: String,
+    media_type: &'static str,
+    properties: &'static str,
+    is_in_spine: bool,
+}
+
+pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
+    let deflated = file_options(job);
+    let stored = deflated.compression_method(CompressionMethod::Stored).compression_level(None);
+    let file = |name: &str, text: &str| {
+        PreparedZipFile::from_data(format!("EPUB/{name}"), deflated, text.as_bytes())
+    };
+    let item = |name: &str, media_type, properties, is_in_spine| Item {
+        name: name.to_owned(),
+        media_type,
+        properties,
+        is_in_spine,
+    };
+
+    let pages = job.convert_all(|index, converted| {
+        let Converted { root_attributes, body, sheets, has_svg, has_math, facts } = converted;
+        let page = &job.contents.pages[index];
+        let properties =
+            ["", "svg", "mathml", "mathml svg"][usize::from(has_svg) + 2 * usize::from(has_math)];
+        let sheets: Vec<_> = sheets.iter().map(|sheet| sheet.file_name()).collect();
+        let text = document(&root_attributes, &escaped(&page.title), &sheets, &body);
+        Ok(((item(&page.file_name, XHTML, properties, true), file(&page.file_name, &text)?), facts))
+    })?;
+    let (mut files, facts): (Vec<_>, Vec<_>) = pages.into_iter().unzip();
+
+    let appendix = appendix(job, &facts);
+    if let Some(content) = &appendix {
+        let text = document(
+            " lang=\"en\"",
+            APPENDIX_TITLE,
+            &[],
+            &format!("<body class=\"lw-own\">{content}</body>"),
+        );
+        files.push((item(APPENDIX_FILE, XHTML, "", true), file(APPENDIX_FILE, &text)?));
+    }
+    let (title, list) = (title(job), table_of_contents(job, appendix.map(|_| APPENDIX_FILE)));
+    let navigation = format!(
+        "<body><nav epub:type=\"toc\" class=\"lw-own\"><h1>{title}</h1>\n{list}</nav></body>"
+    );
+    let root_attributes =
+        format!(" xmlns:epub=\"http://www.idpf.org/2007/ops\" lang=\"{}\"", language(job, &facts));
+    let navigation = document(&root_attributes, &title, &[], &navigation);
+    files.push((item(NAVIGATION_FILE, XHTML, "nav", false), file(NAVIGATION_FILE, &navigation)?));
+    files.push((
+        item(STYLE_FILE, "text/css", "", false),
+        file(STYLE_FILE, &[BASE_STYLE, include_str!("epub.css")].concat())?,
+    ));
+    let asset = |asset: &Asset| {
+        let (name, options) =
+            (asset.file_name(), if asset.kind.is_compressed() { stored } else { deflated });
+        let prepared = PreparedZipFile::from_data(format!("EPUB/{name}"), options, &asset.bytes)?;
+        anyhow::Ok((item(&name, asset.kind.media_type, "", false), prepared))
+    };
+    files.extend(job.assets.all().par_iter().map(|one| asset(one)).collect::<Result<Vec<_>>>()?);
+
+    let (items, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+    // In memory, where no write fails: a `ZipWriter` that is dropped unfinished prints a complaint.
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.add_prepared_file(PreparedZipFile::from_data(
+        "mimetype",
+        stored,
+        b"application/epub+zip",
+    )?)?;
+    zip.add_prepared_file(PreparedZipFile::from_data(
+        "META-INF/container.xml",
+        deflated,
+        format!("{XML}\n{CONTAINER}").as_bytes(),
+    )?)?;
+    zip.add_prepared_file(file("package.opf", &package(job, &facts, &items))?)?;
+    zip.add_prepared_files(files)?;
+    out.write_all(zip.finish()?.get_ref())?;
+    let map = job.writes_map().then(|| Map::new(job, &facts));
+    Ok((facts, map))
+}
+
+/// Nothing here depends on the system that packs.
+fn file_options(job: &Job) -> SimpleFileOptions {
+    let time = TimeZone::UTC.to_datetime(job.modified);
+    let [month, day, hour, minute, second] =
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(i8::unsigned_abs);
+    // The format knows no year before 1980, which its default stands for.
+    let time =
+        DateTime::from_date_and_time(time.year().unsigned_abs(), month, day, hour, minute, second)
+            .unwrap_or_default();
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+    options
+        .compression_level(Some(5))
+        .last_modified_time(time)
+        .system(System::Unix)
+        .unix_permissions(0o644)
+}
+
+fn document(root_attributes: &str, title: &str, sheets: &[String], body: &str) -> String {
+    let sheets = [STYLE_FILE].into_iter().chain(sheets.iter().map(String::as_str));
+    let links: String = sheets
+        .map(|sheet| format!("<link rel=\"stylesheet\" type=\"text/css\" href=\"{sheet}\"/>\n"))
+        .collect();
+    format!(
+        "{XML}\n<!DOCTYPE html>\n<html xmlns=\"http://www.w3.org/1999/xhtml\"{root_attributes}>\n\
+         <head>\n<title>{title}</title>\n{links}</head>\n{body}\n</html>\n"
+    )
+}
+
+fn package(job: &Job, facts: &[Facts], items: &[Item]) -> String {
+    let (mut manifest, mut spine) = (String::new(), String::new());
+    for (number, Item { name, media_type, properties, is_in_spine }) in items.iter().enumerate() {
+        let properties = if properties.is_empty() {
+            String::new()
+        } else {
+            format!(" properties=\"{properties}\"")
+        };
+        manifest += &format!(
+            "<item id=\"i{number}\" href=\"{name}\" media-type=\"{media_type}\"{properties}/>\n"
+        );
+        spine.extend(is_in_spine.then(|| format!("<itemref idref=\"i{number}\"/>\n")));
+    }
+    let (identifier, title, language) = (identifier(job), title(job), language(job, facts));
+    let creator = author(job)
+        .map(|author| format!("<dc:creator>{author}</dc:creator>\n"))
+        .unwrap_or_default();
+    let modified = job.modified.strftime("%Y-%m-%dT%H:%M:%SZ");
+    format!(
+        r#"{XML}
+<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">
+<metadata xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:identifier id="id">{identifier}</dc:identifier>
+<dc:title>{title}</dc:title>
+<dc:language>{language}</dc:language>
+{creator}<meta property="dcterms:modified">{modified}</meta>
+</metadata>
+<manifest>
+{manifest}</manifest>
+<spine>
+{spine}</spine>
+</package>
+"#
+    )
+}
+
+/// A UUID of the free-form version 8, which stays while the title and the pages' names do.
+fn identifier(job: &Job) -> String {
+    let names: String = job.contents.pages.iter().flat_map(|page| [&*page.name, "\n"]).collect();
+    let [high, low] = [title(job) + &names, names + &title(job)]
+        .map(|text| format!("{:016x}", digest(text.as_bytes())));
+    format!(
+        "urn:uuid:{}-{}-8{}-a{}-{}",
+        &high[..8],
+        &high[8..12],
+        &high[13..],
+        &low[1..4],
+        &low[4..]
+    )
+}

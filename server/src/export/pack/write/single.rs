@@ -1,0 +1,191 @@
+//! One HTML file. Each page stands in elements that play its `html` and `body`, and its
+//! stylesheets select only within those.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+
+use super::sheet_order::SheetOrder;
+use super::{BASE_STYLE, appendix, author, language, table_of_contents, title};
+use crate::export::pack::assets::Asset;
+use crate::export::pack::contents::Page;
+use crate::export::pack::hole::{self, Hole};
+use crate::export::pack::markup::Facts;
+use crate::export::pack::names::{SEPARATOR, numbered_id, offset_id};
+use crate::export::pack::xml::escaped;
+use crate::export::pack::{Job, Map};
+use crate::project::output::marks::PACK_HEAD;
+
+/// One transparent pixel, for an `<img>` whose picture comes from the stylesheet.
+const BLANK: &str =
+    "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
+
+/// Browsers refuse a CSS variable from 2 MiB on, and base 64 adds a third.
+const LARGEST_VARIABLE: usize = 1 << 20;
+
+struct Writer<'a, W> {
+    job: &'a Job<'a>,
+    out: W,
+    /// The images that are shown more than once. The stylesheet holds their only copy.
+    shared: HashSet<u64>,
+    map: Option<&'a Map>,
+    offsets: HashSet<usize>,
+}
+
+pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
+    let mut pages = job.convert_all(|_, mut page| {
+        page.body.shrink_to_fit();
+        Ok(page)
+    })?;
+    let facts: Vec<_> = pages.iter_mut().map(|page| std::mem::take(&mut page.facts)).collect();
+    let map = job.writes_map().then(|| Map::new(job, &facts));
+    let mut order = SheetOrder::default();
+    let scopes: Vec<_> = pages
+        .iter()
+        .map(|page| order.place(page.sheets.iter().map(|sheet| sheet.key).collect()))
+        .collect();
+    let sheets: Vec<_> = order
+        .sorted()
+        .into_iter()
+        .filter_map(|copy| Some((copy, job.assets.get(order.keys[copy])?)))
+        .collect();
+    let texts = pages.iter().flat_map(|page| [&*page.root_attributes, &page.body]);
+    let shared = shared_images(texts.chain(sheets.iter().map(|(_, sheet)| sheet.text())));
+    let mut writer = Writer { job, out, shared, map: map.as_ref(), offsets: HashSet::default() };
+
+    let title = title(job);
+    write!(
+        writer.out,
+        "<!DOCTYPE html>\n<html lang=\"{}\">\n{PACK_HEAD}<title>{title}</title>\n",
+        language(job, &facts)
+    )?;
+    if let Some(author) = author(job) {
+        writeln!(writer.out, "<meta name=\"author\" content=\"{author}\">")?;
+    }
+    write!(writer.out, "<style>\n{BASE_STYLE}{}", include_str!("single.css"))?;
+    writer.shared_images()?;
+    let mut fonts = HashSet::default();
+    sheets.iter().try_for_each(|(copy, sheet)| writer.sheet(*copy, sheet, &mut fonts))?;
+
+    let (appendix, appendix_id) = (appendix(job, &facts), format!("{SEPARATOR}unresolved"));
+    let list =
+        table_of_contents(job, appendix.as_ref().map(|_| format!("#{appendix_id}")).as_deref());
+    writeln!(
+        writer.out,
+        "</style>\n</head>\n<body>\n<nav class=\"lw-own\" id=\"{SEPARATOR}contents\"><h1>{title}</h1>\n{list}</nav>"
+    )?;
+    for (((page, converted), facts), scopes) in
+        job.contents.pages.iter().zip(pages).zip(&facts).zip(scopes)
+    {
+        job.progress.proceed()?;
+        let classes: Vec<_> = scopes.iter().map(|copy| format!("lw-s{copy}")).collect();
+        write!(writer.out, "<p class=\"lw-bar\" id=\"{}\"><span>", page.id)?;
+        writer.numbered_anchors(page, None)?;
+        writeln!(
+            writer.out,
+            "{}</span> <a href=\"#{SEPARATOR}contents\">Contents</a></p>",
+            escaped(&page.title)
+        )?;
+        write!(writer.out, "<lw-page class=\"{}\"><lw-html data-lw-root", classes.join(" "))?;
+        for text in [&converted.root_attributes, ">", &converted.body, "</lw-html></lw-page>\n"] {
+            writer.page_text(text, page, facts)?;
+        }
+    }
+    if let Some(content) = appendix {
+        writeln!(
+            writer.out,
+            "<section class=\"lw-own\" id=\"{appendix_id}\" lang=\"en\">{content}</section>"
+        )?;
+    }
+    writeln!(writer.out, "</body>\n</html>")?;
+    Ok((facts, map))
+}
+
+fn shared_images<'t>(texts: impl Iterator<Item = &'t str>) -> HashSet<u64> {
+    let mut uses = HashMap::<u64, usize>::default();
+    for (_, hole) in texts.flat_map(hole::split) {
+        if let Some(Hole::Source(key) | Hole::CssImage(key)) = hole {
+            *uses.entry(key).or_default() += 1;
+        }
+    }
+    uses.into_iter().filter_map(|(key, uses)| (uses > 1).then_some(key)).collect()
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn shared_images(&mut self) -> io::Result<()> {
+        for image in self.job.assets.all().iter().filter(|image| self.shared.contains(&image.key)) {
+            let (key, mut value) = (image.key, format!("url({})", image.data_url()));
+            if image.bytes.len() <= LARGEST_VARIABLE {
+                writeln!(self.out, ":root{{--lw-{key:x}:{value}}}")?;
+                value = format!("var(--lw-{key:x})");
+            }
+            writeln!(self.out, "[data-lw-image=\"{key:x}\"]{{content:{value}}}")?;
+        }
+        Ok(())
+    }
+
+    fn sheet<'s>(
+        &mut self,
+        copy: usize,
+        sheet: &'s Asset,
+        fonts: &mut HashSet<&'s str>,
+    ) -> io::Result<()> {
+        let rules = sheet.text().split_inclusive('\n');
+        for (text, hole) in rules
+            .filter(|rule| !rule.starts_with("@font-face") || fonts.insert(rule))
+            .flat_map(hole::split)
+        {
+            // Nothing in it may end the `<style>` element.
+            self.out.write_all(text.replace("</", "<\\/").as_bytes())?;
+            match hole {
+                Some(Hole::Scope) => write!(self.out, ".lw-s{copy}")?,
+                Some(hole) => self.asset(hole)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn page_text(&mut self, text: &str, page: &Page, facts: &Facts) -> io::Result<()> {
+        for (text, hole) in hole::split(text) {
+            self.out.write_all(text.as_bytes())?;
+            match hole {
+                Some(Hole::Target(number)) => {
+                    self.numbered_anchors(page, Some(&facts.targets[number as usize - 1].0))?
+                }
+                Some(hole) => self.asset(hole)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn asset(&mut self, hole: Hole) -> io::Result<()> {
+        let (Hole::Url(key) | Hole::Source(key) | Hole::CssImage(key)) = hole else {
+            return Ok(());
+        };
+        let Some(asset) = self.job.assets.get(key) else { return Ok(()) };
+        match (hole, self.shared.contains(&key)) {
+            (Hole::Source(_), true) => {
+                write!(self.out, " src=\"{BLANK}\" data-lw-image=\"{key:x}\"")
+            }
+            (Hole::Source(_), false) => write!(self.out, " src=\"{}\"", asset.data_url()),
+            (Hole::CssImage(_), true) if asset.bytes.len() <= LARGEST_VARIABLE => {
+                write!(self.out, "var(--lw-{key:x})")
+            }
+            (Hole::CssImage(_), _) => write!(self.out, "url({})", asset.data_url()),
+            _ => self.out.write_all(asset.data_url().as_bytes()),
+        }
+    }
+
+    /// What other documents' links by id and by offset arrive at.
+    fn numbered_anchors(&mut self, page: &Page, anchor: Option<&str>) -> io::Result<()> {
+        let Some(target) = self.map.and_then(|map| map.find(&page.name, anchor)) else {
+            return Ok(());
+        };
+        let offset = self.offsets.insert(target.offset).then(|| offset_id(target.offset));
+        let mut ids = [numbered_id(target.id)].into_iter().chain(offset);
+        ids.try_for_each(|id| write!(self.out, "<span id=\"{id}\"></span>"))
+    }
+}

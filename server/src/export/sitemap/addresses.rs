@@ -1,0 +1,163 @@
+//! Where each page stands in a map, and by what address.
+
+use std::path::Path;
+
+use percent_encoding::percent_decode_str;
+use url::Position;
+
+use super::facts::has_www;
+use super::{Audience, Page};
+use crate::config::{DocumentOptions, Local, MapWww, Options, Www};
+use crate::language::page::has_scheme;
+use crate::site::spelling::with_own_www;
+use crate::site::{FileId, Serving, Site, escape_name};
+use crate::source::relative_name;
+
+/// Ends each name in [`Place::folder`]. It sorts first, which puts a folder before its subfolders.
+pub(super) const SEPARATOR: char = '\0';
+
+pub(super) struct Addresses<'a> {
+    site: &'a Site,
+    homes: &'a [Serving],
+    /// The path from the map's folder to the root, with a final slash, or nothing.
+    to_root: String,
+    is_editor: bool,
+    /// Whether every address is to have `www.`, or none.
+    conformed: Option<bool>,
+    mode: MapWww,
+}
+
+pub(super) struct Place {
+    /// From the site's name down.
+    pub folder: String,
+    pub is_index: bool,
+}
+
+impl<'a> Addresses<'a> {
+    pub fn new(
+        site: &'a Site,
+        homes: &'a [Serving],
+        options: &Options,
+        audience: Audience,
+    ) -> Self {
+        let DocumentOptions { map, links, .. } = &options.documents;
+        let conformed = map
+            .conform_www
+            .or(links.conform_www)
+            .filter(|&form| form != Www::Keep)
+            .map(|form| form == Www::Add);
+        let to_root = match relative_name(site.root(), audience.folder) {
+            same if same == "." || same.is_empty() => String::new(),
+            path => path + "/",
+        };
+        let mode = map.www.filter(|_| !audience.is_search_engine).unwrap_or_default();
+        Self { site, homes, to_root, is_editor: audience.is_editor, conformed, mode }
+    }
+
+    /// The site that a page belongs to. A crawl may also hold pages of none.
+    pub fn home(&self, file: FileId) -> Option<&'a Serving> {
+        if !self.site.is_crawled() {
+            return self.homes.first();
+        }
+        let url = self.site.url(file);
+        self.homes.iter().find(|home| home.is_own_host(&url))
+    }
+
+    /// Whether the map keeps apart the forms in which links write a page's host.
+    pub fn has_two_forms(&self) -> bool {
+        self.conformed.is_none()
+            && self.mode != MapWww::Exclude
+            && self.site.serving.local != Local::Specified
+    }
+
+    /// Whether a link to `file` is mapped with `www.`, given how it writes the host, if it does.
+    /// Where the forms are not kept apart, all links share one.
+    pub fn form(&self, file: FileId, written: Option<bool>) -> bool {
+        let found = || {
+            has_www(&if self.site.is_crawled() {
+                self.site.name(file)
+            } else {
+                self.site.serving.url.as_str().into()
+            })
+        };
+        self.has_two_forms() && written.unwrap_or_else(found)
+    }
+
+    /// The page with only its names filled in.
+    pub fn place(&self, file: FileId, form: bool) -> (Place, Page) {
+        let (site, home) = (self.site, self.home(file).unwrap_or(&self.site.serving));
+        let (mut place, mut page) =
+            if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
+        let section = match home.public_url() {
+            None => site.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Some(url) => {
+                let usual = self.conformed.unwrap_or_else(|| has_www(url.as_str()));
+                let form = if self.has_two_forms() { form } else { usual };
+                let in_form = |url: &str, has_www| {
+                    with_own_www(home, url, Some(if has_www { Www::Add } else { Www::Remove }))
+                        .unwrap_or(url.to_owned())
+                };
+                page.address = in_form(&page.address, form);
+                if form != usual && self.mode == MapWww::SameSection {
+                    page.name += if form { " (with www.)" } else { " (without www.)" };
+                }
+                let top =
+                    if site.is_crawled() { &url[..Position::BeforePath] } else { url.as_str() };
+                in_form(
+                    top.trim_end_matches('/'),
+                    if self.mode == MapWww::Separate { form } else { usual },
+                )
+            }
+        };
+        place.folder = format!("{section}{SEPARATOR}{}", place.folder);
+        (place, page)
+    }
+
+    /// Whether a rule of the host sends visitors who ask for a page somewhere else.
+    pub fn is_redirected(&self, file: FileId) -> bool {
+        let site = self.site;
+        !site.is_crawled() && site.detour(&site.base(file, None), site.url(file).as_str()).is_some()
+    }
+
+    fn on_disk(&self, file: FileId) -> (Place, Page) {
+        let (site, path) = (self.site, self.site.name(file));
+        let is_index = site.serving.is_index_name(site.file_name(file))
+            && site.index_page(site.parent(file)) == Some(file);
+        let address = match site.serving.public_url() {
+            Some(_) if is_index && !site.serving.has_clean_urls() => {
+                site.url(file).join("./").unwrap_or_else(|_| site.url(file)).into()
+            }
+            Some(_) => site.url(file).into(),
+            None => self.relative_address(site.path(file)),
+        };
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let file = self.is_editor.then(|| format!("{}{path}", self.to_root));
+        let page = Page { name: name.to_owned(), address, file, ..Page::default() };
+        (Place { folder: folder.replace('/', "\0"), is_index }, page)
+    }
+
+    fn relative_address(&self, path: &Path) -> String {
+        let address =
+            escape_name(&[self.to_root.as_bytes(), path.as_os_str().as_encoded_bytes()].concat());
+        // A file may well be called `javascript:x.html`.
+        if has_scheme(&address) { format!("./{address}") } else { address }
+    }
+
+    fn on_the_web(&self, file: FileId) -> (Place, Page) {
+        let url = self.site.url(file);
+        let readable =
+            |segment| percent_decode_str(segment).decode_utf8_lossy().replace(SEPARATOR, "%00");
+        let mut names: Vec<String> =
+            url.path_segments().into_iter().flatten().map(readable).collect();
+        let name = names.pop().unwrap_or_default();
+        let is_index = url.query().is_none()
+            && (name.is_empty() || self.site.serving.is_index_name(name.as_bytes()));
+        let folder = names.iter().flat_map(|name| [name, "\0"]).collect();
+        let name = format!(
+            "{}{}",
+            if name.is_empty() { "./" } else { &name },
+            &url[Position::AfterPath..]
+        );
+        (Place { folder, is_index }, Page { name, address: url.into(), ..Page::default() })
+    }
+}

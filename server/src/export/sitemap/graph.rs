@@ -1,0 +1,215 @@
+//! Joins the pages of one site by their links.
+
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::addresses::{Addresses, Place};
+use super::{Audience, Facts, Page, Part};
+use crate::language::page::with_www;
+use crate::site::{AnchorKey, FileId, Site};
+
+/// One site's pages in no order yet. Their `links` and `anchors` count within it.
+pub(super) struct Graph {
+    pub title: Option<String>,
+    pub pages: Vec<(Place, Page)>,
+    pub anchors: Vec<Box<str>>,
+}
+
+/// A page, whichever form of its address a link uses.
+struct Node<'a> {
+    facts: &'a Facts,
+    /// Its entry in the map without `www.`, and with it.
+    entries: [Option<u32>; 2],
+    /// For each anchor of the outline, a bit for each form in which it is linked to.
+    linked: Vec<AtomicU8>,
+}
+
+pub(super) fn connect(part: Part, audience: Audience) -> Graph {
+    let Part { site, options, pages, homes, entries } = part;
+    let addresses = Addresses::new(site, homes, options, audience);
+    let mut pages: Vec<&Facts> =
+        pages.iter().filter(|page| addresses.home(page.file).is_some()).collect();
+    let reached = site.reached_from(entries);
+    let is_orphan = |file| !entries.is_empty() && !reached.contains_key(&file);
+    if pages.iter().any(|page| page.drops_links) {
+        let unreached =
+            pages.iter().map(|page| page.file).filter(|file| !reached.contains_key(file));
+        let kept =
+            reached_by_kept_links(site, &pages, entries.iter().copied().chain(unreached).collect());
+        pages.retain(|page| kept.contains(&page.file));
+    }
+
+    let public = public_pages(site, &pages, entries);
+    pages.retain(|page| public.contains(&page.file) || !site.is_hidden(page.file));
+    let is_unlisted = |file| !public.contains(&file);
+
+    let (mut nodes, node_of) = nodes(site, &pages);
+    let mut listed: Vec<(usize, bool)> = Vec::new();
+    for facts in &pages {
+        let with_host = facts.visits.iter().filter(|visit| visit.has_www.is_some());
+        for (file, written) in
+            [(facts.file, None)].into_iter().chain(with_host.map(|v| (v.target, v.has_www)))
+        {
+            let Some(&node) = node_of.get(&file) else { continue };
+            let form = addresses.form(file, written);
+            nodes[node].entries[usize::from(form)].get_or_insert_with(|| {
+                listed.push((node, form));
+                listed.len() as u32 - 1
+            });
+        }
+    }
+
+    let mut placed: Vec<(Place, Page)> = listed
+        .par_iter()
+        .map(|&(node, form)| {
+            let Facts { file, outline, broken, .. } = nodes[node].facts;
+            let (place, mut page) = addresses.place(*file, form);
+            page.title = outline.title.as_deref().map(str::to_owned);
+            page.is_redirect = outline.redirect.is_some()
+                || (audience.is_search_engine && addresses.is_redirected(*file));
+            let is_error_page =
+                site.file_name(*file) == b"404.html" && site.parent(*file) == site.web_root(*file);
+            page.is_noindex =
+                outline.is_noindex || is_error_page || is_unlisted(*file) || !site.is_page(*file);
+            // A stub is there for links from outside.
+            page.is_orphan = is_orphan(*file) && !page.is_redirect;
+            // A page that is listed twice has its links once.
+            if nodes[node].entries[usize::from(!form)].is_none()
+                || form == addresses.form(*file, None)
+            {
+                page.broken.clone_from(broken);
+                page.links = follow(node, &nodes, &node_of, &addresses);
+            }
+            (place, page)
+        })
+        .collect();
+
+    let linked: Vec<_> =
+        listed.par_iter().map(|&(node, form)| nodes[node].linked_anchors(form)).collect();
+    let (mut anchors, mut known) = (Vec::new(), HashMap::<AnchorKey, u32>::default());
+    for ((_, page), linked) in placed.iter_mut().zip(linked) {
+        let number = |(key, name): (AnchorKey, &str)| {
+            *known.entry(key).or_insert_with(|| {
+                anchors.push(name.into());
+                anchors.len() as u32 - 1
+            })
+        };
+        page.anchors = linked.into_iter().map(number).collect();
+    }
+
+    let home = entries
+        .iter()
+        .find_map(|entry| Some(nodes[*node_of.get(entry)?].facts))
+        .or(pages.first().copied());
+    let title = options
+        .documents
+        .map
+        .title
+        .clone()
+        .filter(|title| !title.trim().is_empty())
+        .or_else(|| Some(home?.outline.title.as_deref()?.to_owned()));
+    Graph { title, pages: placed, anchors }
+}
+
+/// All but the hidden pages, drafts and error pages that no other leads to.
+fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<FileId> {
+    let is_public = |page: &&Facts| {
+        let is_draft = page.outline.is_noindex && !entries.contains(&page.file);
+        !site.is_error_page(page.file)
+            && !is_draft
+            && (!site.is_hidden(page.file) || entries.contains(&page.file))
+    };
+    let (mut waiting, others): (Vec<&Facts>, Vec<&Facts>) =
+        pages.iter().copied().partition(is_public);
+    let mut others: HashMap<FileId, &Facts> =
+        others.into_iter().map(|page| (page.file, page)).collect();
+    let mut public = HashSet::default();
+    while let Some(page) = waiting.pop() {
+        public.insert(page.file);
+        if !others.is_empty() {
+            waiting.extend(page.targets().filter_map(|target| others.remove(&target)));
+        }
+    }
+    public
+}
+
+/// A crawl may have fetched a page under both forms of its host; those share a node.
+fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId, usize>) {
+    let (mut nodes, mut node_of, mut by_address) =
+        (Vec::new(), HashMap::default(), HashMap::default());
+    for &facts in pages {
+        let mut node = nodes.len();
+        if site.is_crawled() {
+            let address = site.name(facts.file);
+            node = *by_address
+                .entry(with_www(&address, false).unwrap_or(address.into_owned()))
+                .or_insert(node);
+        }
+        if node == nodes.len() {
+            let linked = facts.outline.anchors.iter().map(|_| AtomicU8::new(0)).collect();
+            nodes.push(Node { facts, entries: [None; 2], linked });
+        }
+        node_of.insert(facts.file, node);
+    }
+    (nodes, node_of)
+}
+
+/// The entries that a page links to. Marks the anchors that it links to.
+fn follow(
+    from: usize,
+    nodes: &[Node],
+    node_of: &HashMap<FileId, usize>,
+    addresses: &Addresses,
+) -> Vec<u32> {
+    let (facts, mut links) = (nodes[from].facts, Vec::new());
+    for visits in facts.visits.chunk_by(|a, b| (a.target, a.has_www) == (b.target, b.has_www)) {
+        let Some(&to) = node_of.get(&visits[0].target) else { continue };
+        let (node, form) = (&nodes[to], addresses.form(visits[0].target, visits[0].has_www));
+        links.extend(node.entries[usize::from(form)].filter(|_| to != from));
+        for index in visits
+            .iter()
+            .filter_map(|visit| node.facts.outline.anchors.binary_search(&visit.anchor).ok())
+        {
+            node.linked[index].fetch_or(1 << u8::from(form), Relaxed);
+        }
+    }
+    links
+}
+
+impl<'a> Node<'a> {
+    fn linked_anchors(&self, form: bool) -> Vec<(AnchorKey, &'a str)> {
+        let (bit, known) = (1 << u8::from(form), &self.facts.outline.anchors);
+        let wanted = self.linked.iter().filter(|forms| forms.load(Relaxed) & bit != 0).count();
+        // Clearing the bit lists a repeated name once.
+        let take = |index: usize| self.linked[index].fetch_and(!bit, Relaxed) & bit != 0;
+        let named = self.facts.anchor_names().map(|name| (AnchorKey::new(name), name));
+        named.filter(|(key, _)| known.binary_search(key).is_ok_and(take)).take(wanted).collect()
+    }
+}
+
+/// What visitors would reach from `starts` if the dropped links were not there.
+fn reached_by_kept_links(
+    site: &Site,
+    pages: &[&Facts],
+    mut starts: Vec<FileId>,
+) -> HashSet<FileId> {
+    let sifted: HashMap<_, _> =
+        pages.iter().filter(|page| page.drops_links).map(|page| (page.file, page)).collect();
+    let mut reached: HashSet<FileId> = starts.iter().copied().collect();
+    while let Some(file) = starts.pop() {
+        let targets: Vec<FileId> = match sifted.get(&file) {
+            Some(page) => page.targets().collect(),
+            None => site
+                .known_outline(file)
+                .iter()
+                .flat_map(|o| &o.edges)
+                .map(|edge| edge.target)
+                .collect(),
+        };
+        starts.extend(targets.into_iter().filter(|&target| reached.insert(target)));
+    }
+    reached
+}

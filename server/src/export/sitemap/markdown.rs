@@ -1,0 +1,42 @@
+//! The map as nested Markdown lists.
+
+use std::io::{self, Write};
+
+use super::SiteMap;
+use crate::export::report::markdown::{as_text, escape};
+
+pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "# {}\n\n{}\n", as_text(&map.title), map.summary())?;
+    for note in &map.notes {
+        writeln!(out, "{}\n", as_text(note))?;
+    }
+    for (folder, pages, _) in map.outline() {
+        let indent = "  ".repeat(folder.depth - 1);
+        writeln!(out, "{indent}- **{}**", as_text(&folder.name))?;
+        for page in pages {
+            write!(out, "{indent}  - [{}]({})", as_text(page.label()), destination(&page.address))?;
+            let broken = (!page.broken.is_empty()).then(|| format!("{} broken", page.broken.len()));
+            let marks = [
+                broken.as_deref(),
+                page.is_orphan.then_some("orphan"),
+                page.is_redirect.then_some("redirect"),
+            ];
+            marks.into_iter().flatten().try_for_each(|mark| write!(out, " *({mark})*"))?;
+            writeln!(out)?;
+            for (name, address) in map.anchors_of(page) {
+                writeln!(
+                    out,
+                    "{indent}    - <small>[#{}]({})</small>",
+                    as_text(name),
+                    destination(&address)
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Addresses have their spaces and angle brackets percent-encoded already.
+fn destination(address: &str) -> String {
+    escape(address, "\\()&")
+}

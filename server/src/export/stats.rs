@@ -1,0 +1,66 @@
+//! Counts a site's links.
+
+use std::path::Path;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use url::Url;
+
+use super::report::stats::{PageFigures, Stats};
+use crate::language::Format;
+use crate::language::page::UrlParts;
+use crate::progress::Progress;
+use crate::project::{FileNames, Project};
+use crate::rules::check::{Coverage, require_pages};
+use crate::site::{FileId, Target};
+
+/// Needs `Detail::Graph`.
+pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<Stats> {
+    let (site, mut stats) = (project.site(), Stats::default());
+    let (names, mut pages) = (FileNames::new(site, folder), project.documents());
+    let walk = site.walk(&project.selection);
+    require_pages(project, &walk, folder)?;
+    pages.retain(|&file| site.format(file).is_none_or(Format::is_page));
+    progress.begin("Counting", pages.len());
+    let counts = site.open_each(&pages, progress, |document| {
+        let mut hosts = HashMap::<&str, usize>::default();
+        for (_, link, _) in document.links().filter(|&(.., target)| target == Target::External) {
+            *hosts.entry(UrlParts::new(&link.url).origin).or_default() += 1;
+        }
+        let host = |origin: &str| {
+            document.base.join(origin).ok().as_ref().and_then(Url::host_str).map(str::to_owned)
+        };
+        let hosts: Vec<_> =
+            hosts.into_iter().filter_map(|(origin, links)| Some((host(origin)?, links))).collect();
+        (document.links().count(), hosts)
+    })?;
+
+    Coverage::of(project, &walk, progress)?.require_most()?;
+
+    site.survey(progress)?;
+    let (depths, mut inbound) =
+        (site.reached_from(&project.entry_pages()?), HashMap::<FileId, usize>::default());
+    for (file, outline) in
+        site.all_files().iter().filter_map(|&file| Some((file, site.known_outline(file)?)))
+    {
+        let targets =
+            outline.edges.chunk_by(|a, b| a.target == b.target).map(|edges| edges[0].target);
+        targets
+            .filter(|&target| target != file)
+            .for_each(|target| *inbound.entry(target).or_default() += 1);
+    }
+    for (file, counted) in pages.into_iter().zip(counts) {
+        let (links, hosts) = match counted {
+            Ok(counted) => counted,
+            Err(reason) => {
+                progress.warn(format!("{} cannot be read: {reason}", names.of(file)));
+                continue;
+            }
+        };
+        hosts.into_iter().for_each(|(host, links)| *stats.hosts.entry(host).or_default() += links);
+        let (inbound, depth) =
+            (inbound.get(&file).copied().unwrap_or(0), depths.get(&file).copied());
+        stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });
+    }
+    Ok(stats)
+}

@@ -1,0 +1,134 @@
+//! Which attributes hold URLs, on which elements.
+
+use super::foreign::Namespace;
+use super::name::*;
+use super::source_element::is_ignored;
+use super::tokenizer::Tag;
+use crate::language::page::LinkKind;
+
+/// What an attribute's value is to a link checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Url(LinkKind),
+    Candidates(LinkKind),
+    Refresh,
+    Css,
+    Base,
+    Anchor,
+    Suppression,
+    Robots,
+}
+
+/// A different bit for each attribute that can have a role, and zero for the rest.
+#[inline]
+pub fn bit(attribute: Name) -> u32 {
+    match attribute {
+        HREF => 1 << 0,
+        ID => 1 << 1,
+        NAME => 1 << 2,
+        SRC => 1 << 3,
+        STYLE => 1 << 4,
+        SRCSET => 1 << 5,
+        IMAGESRCSET => 1 << 6,
+        POSTER => 1 << 7,
+        DATA => 1 << 8,
+        CITE => 1 << 9,
+        BACKGROUND => 1 << 10,
+        XLINK_HREF => 1 << 11,
+        CONTENT => 1 << 12,
+        ACTION => 1 << 13,
+        FORMACTION => 1 << 14,
+        LINKWRIGHT_IGNORE => 1 << 15,
+        PROOFER_IGNORE => 1 << 16,
+        _ => 0,
+    }
+}
+
+#[inline]
+pub fn role(tag: &Tag, attribute: Name) -> Option<Role> {
+    match (attribute, tag.namespace) {
+        (ID, _) => Some(Role::Anchor),
+        (STYLE, _) => Some(Role::Css),
+        (LINKWRIGHT_IGNORE | PROOFER_IGNORE, _) => Some(Role::Suppression),
+        (_, Namespace::Html) => html_role(tag, attribute),
+        (XLINK_HREF, Namespace::Svg) if tag.attribute(HREF).is_some() => {
+            Some(Role::Url(LinkKind::Dormant))
+        }
+        (HREF | XLINK_HREF, Namespace::Svg) => Some(Role::Url(match tag.name {
+            A => LinkKind::Hyperlink,
+            IMAGE | SCRIPT => LinkKind::Resource,
+            USE | PATTERN | LINEARGRADIENT | RADIALGRADIENT | FILTER | FEIMAGE | TEXTPATH
+            | MPATH | ANIMATE | ANIMATEMOTION | ANIMATETRANSFORM | SET => LinkKind::Graphic,
+            _ => LinkKind::Dormant,
+        })),
+        _ => None,
+    }
+}
+
+#[inline]
+fn html_role(tag: &Tag, attribute: Name) -> Option<Role> {
+    let resource = Role::Url(LinkKind::Resource);
+    let unless = |is_ignored| if is_ignored { LinkKind::Dormant } else { LinkKind::Resource };
+    Some(match (attribute, tag.name) {
+        (HREF, A) => Role::Url(LinkKind::Hyperlink),
+        (HREF, AREA) | (CITE, BLOCKQUOTE | Q | DEL | INS) => Role::Url(LinkKind::Reference),
+        (HREF, LINK) => Role::Url(kind_of_link_element(tag)?),
+        (HREF, BASE) => Role::Base,
+        (NAME, A) => Role::Anchor,
+        // The parser turns `<image>` into `<img>`.
+        (SRC, IMG | IMAGE | SCRIPT | FRAME | EMBED | VIDEO | AUDIO | TRACK)
+        | (POSTER, VIDEO)
+        | (DATA, OBJECT)
+        | (BACKGROUND, BODY | TABLE | THEAD | TBODY | TFOOT | TR | TD | TH) => resource,
+        (SRC, INPUT) if tag.value_is(TYPE, "image") => resource,
+        (SRC, IFRAME) => Role::Url(unless(tag.attribute(SRCDOC).is_some())),
+        (SRC, SOURCE) => Role::Url(unless(is_ignored(tag, SRC))),
+        (SRCSET, SOURCE) => Role::Candidates(unless(is_ignored(tag, SRCSET))),
+        (SRCSET, IMG | IMAGE) => Role::Candidates(LinkKind::Resource),
+        (IMAGESRCSET, LINK) => Role::Candidates(unless(!is_preload(tag))),
+        (ACTION, FORM) | (FORMACTION, BUTTON | INPUT) => Role::Url(LinkKind::FormAction),
+        (CONTENT, META) if tag.value_is(HTTP_EQUIV, "refresh") => Role::Refresh,
+        (CONTENT, META) if tag.value_is(NAME, "robots") => Role::Robots,
+        (CONTENT, META) if is_preview(tag) => Role::Url(LinkKind::Preview),
+        _ => return None,
+    })
+}
+
+fn kind_of_link_element(tag: &Tag) -> Option<LinkKind> {
+    let relations = tag.value(REL).unwrap_or_default();
+    let is =
+        |relation: &str, names: &[&str]| names.iter().any(|n| n.eq_ignore_ascii_case(relation));
+    let mut relations = relations.split_ascii_whitespace().peekable();
+    let first = relations.peek().copied();
+    // A connection hint uses only the origin.
+    match (first, relations.find(|relation| !is(relation, &["preconnect", "dns-prefetch"]))) {
+        (Some(_), None) => None,
+        (_, Some(relation)) if is(relation, &["canonical"]) => Some(LinkKind::Preview),
+        (_, Some(relation))
+            if is(relation, &["alternate"]) && tag.attribute(HREFLANG).is_some() =>
+        {
+            Some(LinkKind::Preview)
+        }
+        _ => Some(LinkKind::Resource),
+    }
+}
+
+fn is_preload(tag: &Tag) -> bool {
+    let relations = tag.value(REL).unwrap_or_default();
+    relations.split_ascii_whitespace().any(|relation| relation.eq_ignore_ascii_case("preload"))
+}
+
+fn is_preview(tag: &Tag) -> bool {
+    let names_url = |property: &str| {
+        let medium = [":url", ":secure_url", ":src"].iter().find_map(|e| property.strip_suffix(e));
+        property == "og:url"
+            || matches!(
+                medium.unwrap_or(property),
+                "og:image" | "og:video" | "og:audio" | "twitter:image" | "twitter:player"
+            )
+    };
+    let is_absolute = |url: &str| url.starts_with("http://") || url.starts_with("https://");
+    let lower_case = |name| tag.value(name).map(|value| value.trim().to_ascii_lowercase());
+    [PROPERTY, NAME].into_iter().filter_map(lower_case).any(|property| names_url(&property))
+        && lower_case(CONTENT).is_some_and(|url| is_absolute(&url))
+}

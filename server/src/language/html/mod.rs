@@ -1,0 +1,42 @@
+//! Turns markup into a page's facts. Knows nothing of files, or of what a URL means.
+//!
+//! One tokenizer decides what the tags are, for every command and for the editor.
+
+mod elements;
+mod encoding;
+mod foreign;
+mod label;
+mod link_attributes;
+mod markup;
+pub mod name;
+mod pages;
+mod prose;
+mod raw_text;
+mod refresh;
+pub mod rewrite;
+mod scanner;
+mod source_element;
+pub mod srcset;
+mod template;
+mod tokenizer;
+pub mod value;
+
+pub use self::elements::{Element, Elements};
+pub use self::encoding::declared as declared_encoding;
+pub use self::foreign::Namespace;
+pub use self::label::{heading, labels};
+pub use self::prose::prose;
+pub use self::scanner::scan;
+pub use self::tokenizer::{Attribute, Tag, Token, TokenKind, Tokenizer};
+
+/// The word that starts a comment which silences the next tag.
+pub const IGNORE_COMMENT: &str = "linkwright-ignore";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Html,
+    /// XHTML and SVG files, where `/>` closes any element and CDATA sections are text.
+    Xml,
+}
+pub use markup::Markup;
+pub use pages::{new_page, redirect_page};

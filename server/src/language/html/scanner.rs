@@ -1,0 +1,298 @@
+//! Gathers a page's facts from its tags, in one pass.
+
+use std::borrow::Cow;
+
+use memchr::memchr;
+
+use super::elements::Elements;
+use super::foreign::Namespace;
+use super::link_attributes::{self, Role};
+use super::name::*;
+use super::template::{self, Evidence};
+use super::tokenizer::{Attribute, Tag, TokenKind, Tokenizer};
+use super::value::{self, Offsets};
+use super::{Dialect, IGNORE_COMMENT, refresh, srcset};
+use crate::language::css;
+use crate::language::page::{self, Anchor, Link, LinkKind, Notation, Page, Suppression, trim_url};
+use crate::text::Span;
+
+pub fn scan(text: &str, dialect: Dialect) -> Page<'_> {
+    let mut scanner = Scanner { text, ..Scanner::default() };
+    scanner.page.is_template = page::opens_as_template(text);
+    // About what a page dense with links has, so that the list is seldom moved.
+    scanner.page.links.reserve((text.len() / 192).min(1 << 14));
+    let mut tokenizer = Tokenizer::new(text, dialect);
+    while let Some(token) = tokenizer.next() {
+        if scanner.awaited_content.is_some() {
+            scanner.content_ends(token.span.start);
+        }
+        match token.kind {
+            TokenKind::StartTag => scanner.start_tag(&tokenizer, token.span),
+            TokenKind::EndTag => scanner.end_tag(tokenizer.tag.name),
+            TokenKind::Comment => scanner.comment(token.span),
+        }
+        if scanner.is_idle() {
+            tokenizer.skip_plain_tags();
+        }
+    }
+    scanner.content_ends(text.len());
+    scanner.finish(dialect)
+}
+
+#[derive(Default)]
+struct Scanner<'a> {
+    text: &'a str,
+    page: Page<'a>,
+    /// The strongest that any tag has given of a template.
+    evidence: Evidence,
+    /// The open `<template>` elements whose content is inert.
+    inert_depth: usize,
+    /// How many links there were before the outermost of them.
+    links_before_inert: usize,
+    /// Those that are shadow roots: their links work, but no fragment reaches their ids.
+    shadow_depth: usize,
+    /// In a player with a `src`, which never turns to its `<source>` elements: where the player or
+    /// its latest source starts.
+    unused_sources: Option<usize>,
+    /// A `<style>` or `<title>` whose content runs to the next token.
+    awaited_content: Option<(Name, Span)>,
+    /// Where comments that wait for their tag name rules.
+    ignore_comments: Vec<Span>,
+    /// Start tags that silence their whole element, with the rules that they name.
+    ignored_elements: Vec<(Span, Span)>,
+}
+
+impl<'a> Scanner<'a> {
+    /// Whether nothing waits for the next tag, or for an end tag.
+    #[inline]
+    fn is_idle(&self) -> bool {
+        self.awaited_content.is_none()
+            && self.ignore_comments.is_empty()
+            && self.inert_depth + self.shadow_depth == 0
+            && self.unused_sources.is_none()
+    }
+
+    #[inline]
+    fn start_tag(&mut self, tokenizer: &Tokenizer<'a>, span: Span) {
+        let tag = &tokenizer.tag;
+        // Code in a `<template>` is for the page's own scripts.
+        if tag.has_stray_bracket && self.inert_depth == 0 {
+            self.evidence = self.evidence.max(template::evidence(tag, span));
+        }
+        while let Some(rules) = self.ignore_comments.pop() {
+            self.page.suppressions.push(Suppression::new(span, self.text, rules));
+        }
+        let mut seen = 0;
+        for attribute in &tag.attributes {
+            let bit = link_attributes::bit(attribute.name);
+            if bit & !seen != 0 {
+                self.attribute(tag, span, attribute);
+            }
+            seen |= bit;
+        }
+        if matches!(tag.name, TEMPLATE | STYLE | TITLE | VIDEO | AUDIO) && tokenizer.opens_element()
+        {
+            self.enter(tag, span);
+        }
+    }
+
+    #[inline]
+    fn end_tag(&mut self, name: Name) {
+        if name == TEMPLATE {
+            self.leave_template();
+        }
+        // Open elements are not tracked, and any other end tag may close the player too.
+        if !matches!(name, SOURCE | TRACK) {
+            self.unused_sources = None;
+        }
+    }
+
+    /// After template code, the page that is built may have a player with no `src`.
+    fn is_unused_source(&mut self, tag: Span) -> bool {
+        let is_certain = |&from: &usize| !page::has_template_syntax(&self.text[from..tag.start]);
+        self.unused_sources = self.unused_sources.filter(is_certain).map(|_| tag.start);
+        self.unused_sources.is_some()
+    }
+
+    fn enter(&mut self, tag: &Tag, span: Span) {
+        let is_live = self.inert_depth == 0;
+        let is_shadow_root = || ["open", "closed"].iter().any(|m| tag.value_is(SHADOWROOTMODE, m));
+        let is_css = || tag.value(TYPE).is_none_or(|kind| kind.is_empty());
+        match (tag.name, tag.namespace) {
+            (TEMPLATE, Namespace::Html) if is_live && is_shadow_root() => self.shadow_depth += 1,
+            (TEMPLATE, Namespace::Html) if is_live => {
+                (self.inert_depth, self.links_before_inert) = (1, self.page.links.len());
+            }
+            (TEMPLATE, Namespace::Html) => self.inert_depth += 1,
+            (TITLE, Namespace::Html) if is_live => self.awaited_content = Some((TITLE, span)),
+            (STYLE, _) if is_css() || tag.value_is(TYPE, "text/css") => {
+                self.awaited_content = Some((STYLE, span));
+            }
+            (VIDEO | AUDIO, Namespace::Html) => {
+                self.unused_sources = tag.attribute(SRC).map(|_| span.start);
+            }
+            _ => {}
+        }
+    }
+
+    fn leave_template(&mut self) {
+        match self.inert_depth {
+            0 => self.shadow_depth = self.shadow_depth.saturating_sub(1),
+            1 => self.leave_inert_content(),
+            _ => self.inert_depth -= 1,
+        }
+    }
+
+    fn leave_inert_content(&mut self) {
+        let (links, first) = (&mut self.page.links, self.links_before_inert);
+        links.extract_if(first.., |link| link.kind == LinkKind::Malformed).for_each(drop);
+        links[first..].iter_mut().for_each(|link| link.kind = LinkKind::Dormant);
+        self.inert_depth = 0;
+    }
+
+    fn content_ends(&mut self, end: usize) {
+        let Some((element, tag)) = self.awaited_content.take() else { return };
+        let content = &self.text[tag.end..end];
+        if element == TITLE {
+            self.page.raw_title.get_or_insert_with(|| htmlize::unescape(content));
+            return;
+        }
+        let place = |link: Link<'a>| Link { span: link.span.shifted(tag.end), tag, ..link };
+        self.page.links.extend(css::links(content).into_iter().map(place));
+    }
+
+    fn comment(&mut self, span: Span) {
+        let body = self.text[span].strip_prefix("<!--").and_then(|body| body.strip_suffix("-->"));
+        let rules = body.and_then(|body| body.trim_start().strip_prefix(IGNORE_COMMENT));
+        if let Some(rules) = rules.filter(|r| r.is_empty() || r.starts_with(char::is_whitespace)) {
+            let end = span.end - "-->".len();
+            self.ignore_comments.push(Span::new(end - rules.len(), end));
+        }
+    }
+
+    #[inline]
+    fn attribute(&mut self, tag: &Tag, tag_span: Span, attribute: &Attribute) {
+        let Some(role) = link_attributes::role(tag, attribute.name) else { return };
+        let written = &self.text[attribute.value];
+        match role {
+            Role::Url(_) if tag.name == SOURCE && self.is_unused_source(tag_span) => {
+                self.add(self.whole_value(tag_span, attribute, LinkKind::Dormant));
+            }
+            Role::Url(kind) => self.add(self.whole_value(tag_span, attribute, kind)),
+            Role::Anchor | Role::Base | Role::Robots | Role::Suppression
+                if self.inert_depth > 0 => {}
+            Role::Anchor => self.anchor(tag_span, attribute),
+            Role::Base if self.page.base.is_none() && self.shadow_depth == 0 => {
+                self.page.is_template |= page::has_template_syntax(written);
+                self.page.base = Some(self.whole_value(tag_span, attribute, LinkKind::Reference));
+            }
+            Role::Base => {}
+            Role::Robots => {
+                self.page.is_noindex |= page::says_noindex(written);
+            }
+            Role::Suppression => {
+                // HTMLProofer's attribute takes any value, and its values are not our rules.
+                let names_rules = attribute.name == LINKWRIGHT_IGNORE && written != "true";
+                let rules = if names_rules { attribute.value } else { Span::default() };
+                self.ignored_elements.push((tag_span, rules));
+            }
+            Role::Css if memchr(b'(', written.as_bytes()).is_none() && !written.contains('&') => {}
+            // Template code has spaces and commas of its own, so the list cannot be split.
+            Role::Candidates(kind) if page::has_template_syntax(written) => {
+                self.add(self.whole_value(tag_span, attribute, kind));
+            }
+            Role::Css | Role::Candidates(_) | Role::Refresh => {
+                self.within(role, tag_span, attribute)
+            }
+        }
+    }
+
+    #[inline]
+    fn whole_value(&self, tag: Span, attribute: &Attribute, kind: LinkKind) -> Link<'a> {
+        let span = trim_url(&self.text[attribute.value]).shifted(attribute.value.start);
+        let mut url = value::decode(&self.text[span]);
+        if let Cow::Owned(decoded) = &url {
+            url = Cow::Owned(decoded[trim_url(decoded).range()].to_owned());
+        }
+        Link { url, span, tag, kind, attribute: Some(attribute.quote), notation: Notation::Plain }
+    }
+
+    /// Adds the links in a value that has a grammar of its own.
+    fn within(&mut self, role: Role, tag: Span, attribute: &Attribute) {
+        let written = &self.text[attribute.value];
+        let decoded = value::decode(written);
+        let part = |span: Span, kind, notation| {
+            let span = trim_url(&decoded[span.range()]).shifted(span.start);
+            let url = Cow::Borrowed(&decoded[span.range()]);
+            Link { url, span, tag, kind, attribute: None, notation }
+        };
+        let links = match role {
+            Role::Candidates(kind) => (srcset::urls(&decoded).into_iter())
+                .map(|(span, is_valid)| {
+                    let is_dropped = !is_valid && kind != LinkKind::Dormant;
+                    part(
+                        span,
+                        if is_dropped { LinkKind::Malformed } else { kind },
+                        Notation::Candidate,
+                    )
+                })
+                .collect(),
+            Role::Refresh => (refresh::url(&decoded).into_iter())
+                .map(|(span, quote)| part(span, LinkKind::Redirect, Notation::Refresh(quote)))
+                .collect(),
+            _ => css::links_in_declarations(&decoded),
+        };
+        if links.is_empty() {
+            return;
+        }
+        let offsets = Offsets::new(written);
+        for link in links {
+            let span = offsets.written_span(link.span).shifted(attribute.value.start);
+            self.add(Link { span, tag, attribute: Some(attribute.quote), ..link.into_owned() });
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, link: Link<'a>) {
+        // An empty hyperlink reloads the page; with any other empty URL a browser fetches nothing.
+        if !link.url.is_empty() || matches!(link.kind, LinkKind::Hyperlink | LinkKind::Reference) {
+            self.page.links.push(link);
+        }
+    }
+
+    #[inline]
+    fn anchor(&mut self, tag: Span, attribute: &Attribute) {
+        if self.shadow_depth == 0 && !attribute.value.is_empty() {
+            let name = value::decode(&self.text[attribute.value]);
+            let anchor = Anchor { name, span: attribute.value, tag, quote: attribute.quote };
+            self.page.anchors.push(anchor);
+        }
+    }
+
+    fn finish(mut self, dialect: Dialect) -> Page<'a> {
+        self.page.is_template |= match self.evidence {
+            Evidence::None => false,
+            Evidence::Mention => template::has_code_between_tags(self.text, dialect),
+            Evidence::Code => true,
+        };
+        if self.inert_depth > 0 {
+            self.leave_inert_content();
+        }
+        if self.ignored_elements.is_empty() && self.page.suppressions.is_empty() {
+            return self.page;
+        }
+        let elements = Elements::new(self.text, dialect);
+        // A comment covers one tag, but the links of a `<style>` are in its content.
+        for suppression in &mut self.page.suppressions {
+            if let Some(style) = elements.get(suppression.span).filter(|e| e.name == STYLE) {
+                suppression.span = style.span();
+            }
+        }
+        for (tag, rules) in self.ignored_elements {
+            let span = elements.get(tag).map_or(tag, |element| element.span());
+            self.page.suppressions.push(Suppression::new(span, self.text, rules));
+        }
+        self.page.suppressions.sort_by_key(|suppression| suppression.span);
+        self.page
+    }
+}

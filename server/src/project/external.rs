@@ -1,0 +1,276 @@
+//! Checks the links that leave a site: one request for each distinct URL.
+
+mod inquiry;
+mod probe;
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use anyhow::Result;
+use foldhash::HashSet;
+use url::{Origin, Url};
+
+use self::inquiry::Inquiry;
+use self::probe::Question;
+use super::Project;
+use crate::config::NetworkOptions;
+use crate::language::page::{Fragment, Silenced, has_misread_password};
+use crate::progress::Progress;
+use crate::site::{Answer, Document, LeftOut, Site, Target, Verdict, address, not_checked};
+use crate::source::crawl::{DEFAULT_MOST_LINKS, sign_out_links};
+use crate::source::net::{self, Client};
+use crate::source::store::Database;
+use crate::text::count;
+
+/// What is to be asked, by URL.
+#[derive(Clone, Debug, Default)]
+pub struct Questions(BTreeMap<String, Question>);
+
+impl Questions {
+    pub fn add(&mut self, url: &Url, fragment: Option<&str>) {
+        let question = self.entry(url);
+        question.fragments.extend(fragment.map(str::to_owned));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for question in other.0.into_values() {
+            self.entry(&question.url).fragments.extend(question.fragments);
+        }
+    }
+
+    /// Keeps only what goes beyond the questions in `asked`, and then covers those too.
+    pub fn beyond(mut self, asked: &Self) -> Self {
+        self.0.retain(|address, question| {
+            let Some(before) = asked.0.get(address) else { return true };
+            let is_new = !question.fragments.is_subset(&before.fragments);
+            question.fragments.extend(before.fragments.iter().cloned());
+            is_new
+        });
+        self
+    }
+
+    pub fn urls(&self) -> Vec<Url> {
+        self.0.values().map(|question| question.url.clone()).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn entry(&mut self, url: &Url) -> &mut Question {
+        let question =
+            self.0.entry(address(url).into_owned()).or_insert_with(|| Question::new(url.clone()));
+        if !url.username().is_empty() {
+            question.url = url.clone();
+        }
+        question
+    }
+}
+
+/// Asks about the selection's external links, if the options say so. Returns notes for the summary.
+pub fn check_external(project: &Project, progress: &Progress) -> Result<Vec<String>> {
+    let network = &project.options.network;
+    let path = network.db.as_deref().filter(|path| network.checks_external() && path.exists());
+    let notes =
+        ask_external(project, path.map(Database::for_writing).transpose()?.as_ref(), progress)?;
+    progress.resume();
+    Ok(notes)
+}
+
+pub fn ask_external(
+    project: &Project,
+    database: Option<&Database>,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    if !project.options.network.checks_external() {
+        return Ok(Vec::new());
+    }
+    let (site, documents) = (project.site(), project.documents());
+    if !site.is_crawled() && !project.options.network.header.is_empty() {
+        progress.warn("--header goes only to sources that are URLs; give other hosts theirs with `host-headers`");
+    }
+    progress.begin("Reading", documents.len());
+    let all = parking_lot::Mutex::new(Questions::default());
+    let other_schemes = site.open_each(&documents, progress, |document| {
+        let own = questions(document, |_| true);
+        all.lock().merge(own);
+        let is_inline =
+            |url: &str| ["data:", "javascript:"].iter().any(|scheme| url.starts_with(scheme));
+        document
+            .links()
+            .filter(|(_, link, target)| *target == Target::OtherScheme && !is_inline(&link.url))
+            .count()
+    })?;
+    let mut all = all.into_inner();
+    all.0.retain(|_, question| !site.is_crawled() || site.answers.get(&question.url).is_none());
+    let asked = all.urls();
+    let mut notes = ask(site, &project.options.network, all, &[], progress)?;
+    let other_schemes: usize = other_schemes.into_iter().flatten().sum();
+    notes.extend((other_schemes > 0).then(|| {
+        format!("{} with other schemes, such as mailto:, not checked", count(other_schemes, "link"))
+    }));
+    database.iter().try_for_each(|database| note_answers(database, site, &asked))?;
+    Ok(notes)
+}
+
+pub fn note_answers(database: &Database, site: &Site, urls: &[Url]) -> Result<()> {
+    let answers: Vec<_> =
+        urls.iter().filter_map(|url| Some((address(url), site.answers.get(url)?))).collect();
+    database.note_answers(answers.iter().map(|(address, answer)| (&**address, &**answer)))
+}
+
+/// Asks for a page that cannot exist beside each external one that was renamed. If it is sent to
+/// the same place, the answers show a catch-all.
+pub fn look_for_catch_alls(project: &Project, progress: &Progress) -> Result<()> {
+    let mut probes = Questions::default();
+    for url in project.site().answers.arrivals.renamed() {
+        let path = url.path().trim_end_matches('/');
+        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+        // A server's rule may cover only one extension.
+        let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
+        let slash = &url.path()[path.len()..];
+        let mut probe = url.clone();
+        probe.set_path(&format!("{folder}/linkwright-no-such-page{extension}{slash}"));
+        probe.set_query(None);
+        if project.site().answers.get(&probe).is_none() {
+            probes.add(&probe, None);
+        }
+    }
+    ask(project.site(), &project.options.network, probes, &[], progress).map(drop)
+}
+
+/// Remembers the document's sign-out links, so that no credentials are sent to them.
+pub fn note_sign_outs(document: &Document) {
+    // A crawl has done so, and may not have kept the links' text.
+    if document.site.is_crawled() || !document.targets.contains(&Target::External) {
+        return;
+    }
+    for link in sign_out_links(document.text, &document.page, document.labels()) {
+        if let Some(url) = document.requested_url(link) {
+            document.site.answers.sign_outs.insert(url);
+        }
+    }
+}
+
+/// As [`check_external`] for these URLs, reading as far as their titles. Those of a crawled site
+/// that lie just past its depth need no `--external`.
+pub fn ask_titles(project: &Project, urls: Vec<Url>, progress: &Progress) -> Result<Vec<String>> {
+    let mut all = Questions::default();
+    let site = project.site();
+    let is_past_depth = |url: &Url| {
+        site.left_out(url) == Some(LeftOut::Depth) && site.crawled_target(url) == Target::Unknown
+    };
+    for url in
+        urls.iter().filter(|url| project.options.network.checks_external() || is_past_depth(url))
+    {
+        all.entry(url).wants_title = true;
+    }
+    ask(project.site(), &project.options.network, all, &[], progress)
+}
+
+/// What there is to ask about those of a document's links that are `wanted`, by index.
+pub fn questions(document: &Document, wanted: impl Fn(usize) -> bool) -> Questions {
+    let mut questions = Questions::default();
+    let silenced = Silenced::new(&document.page);
+    note_sign_outs(document);
+    for (index, link, target) in document.links() {
+        if target != Target::External
+            || !wanted(index)
+            || silenced.covers(link)
+            || document.is_excluded(link)
+        {
+            continue;
+        }
+        let Some(url) = document.requested_url(index) else { continue };
+        if has_misread_password(&link.url, &url) {
+            continue;
+        }
+        let is_ignored =
+            |fragment: &Fragment| document.site.filter.ignores_fragment(&fragment.name);
+        let needs_anchor = |written: &&str| {
+            Fragment::parse(written)
+                .is_some_and(|fragment| !is_ignored(&fragment) && !fragment.is_image_view())
+        };
+        questions.add(&url, link.fragment().filter(needs_anchor));
+    }
+    questions
+}
+
+/// Fills the site's answers. If `progress` is cancelled, the rest are left unchecked. The `named`
+/// URLs are trusted as sources are.
+pub fn ask(
+    site: &Site,
+    options: &NetworkOptions,
+    all: Questions,
+    named: &[Url],
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let client = Client::new(options)?;
+    if all.is_empty() {
+        return Ok(Vec::new());
+    }
+    let log = site.crawl_log();
+    let roots = log.iter().flat_map(|log| &log.roots);
+    let trusted: Vec<Url> = roots
+        .clone()
+        .filter(|root| root.is_trusted)
+        .map(|root| &root.asked)
+        .chain(named)
+        .map(|url| client.trust(url))
+        .collect();
+    for url in log.iter().flat_map(|log| &log.sign_outs) {
+        client.mark_sign_out(url);
+    }
+    for url in site.answers.sign_outs.iter() {
+        client.mark_sign_out(&url);
+    }
+    let crawled: HashSet<Origin> = roots.map(|root| root.url.origin()).collect();
+    let spent = log.map(|log| log.elapsed).unwrap_or_default();
+    let deadline = options.max_time.map(|time| Instant::now() + time.0.saturating_sub(spent));
+    let most = options
+        .max_links
+        .unwrap_or(DEFAULT_MOST_LINKS)
+        .saturating_sub(log.map_or(0, |log| log.requests));
+
+    // The crawl has made the first hops of a link that leaves by a redirect.
+    let (mut targets, mut links) = (Questions::default(), Vec::new());
+    for question in all.0.into_values() {
+        let exit = site.exit(&question.url);
+        let target = targets.entry(exit.map_or(&question.url, |exit| &exit.to));
+        target.fragments.extend(question.fragments);
+        target.wants_title |= question.wants_title;
+        links.push((question.url, exit));
+    }
+    let mut inquiry = Inquiry::new(client, options, crawled, progress);
+    let stop = match log.is_some_and(|log| log.was_interrupted) {
+        true => LeftOut::Interrupted,
+        false => net::run(
+            progress,
+            deadline,
+            inquiry.run(targets.0.into_values(), &trusted, most, progress),
+        )
+        .err()
+        .unwrap_or(LeftOut::Links),
+    };
+    let answers = inquiry.finish(progress);
+
+    let mut unchecked = Vec::new();
+    for (url, exit) in links {
+        let answer = answers.get(&*address(exit.map_or(&url, |exit| &exit.to))).cloned();
+        let mut answer =
+            answer.unwrap_or_else(|| Answer::new(Verdict::Unchecked, stop.to_string()));
+        if let Some(exit) = exit {
+            answer.redirect = Some(exit.clone().followed_by(answer.redirect));
+        }
+        unchecked.extend((answer.verdict == Verdict::Unchecked).then(|| answer.reason.clone()));
+        site.answers.insert(&url, answer);
+    }
+    Ok(notes(unchecked))
+}
+
+/// One sentence for each reason that URLs were not checked for.
+pub(super) fn notes(reasons: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
+    counts.into_iter().map(|(reason, urls)| not_checked(urls, reason)).collect()
+}

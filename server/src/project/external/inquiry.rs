@@ -1,0 +1,172 @@
+//! Gets many questions answered, from the cache or by their servers.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use tokio::task::JoinSet;
+use url::{Origin, Url};
+
+use super::probe::{Probe, Question};
+use crate::config::NetworkOptions;
+use crate::progress::Progress;
+use crate::site::{Answer, Verdict, address};
+use crate::source::net::{Client, Robots, Zone};
+use crate::source::store::{Cache, Remembered};
+
+/// Requests that are under way or waiting for their host.
+const WINDOW: usize = 2048;
+/// How many cached hosts are looked up to tell a dead name from a machine that is offline.
+const WITNESSES: usize = 3;
+
+pub struct Inquiry {
+    client: Client,
+    cache: Cache,
+    robots: Option<Arc<Robots>>,
+    crawled: HashSet<Origin>,
+    answers: HashMap<String, Answer>,
+    probes: Vec<(Question, Probe)>,
+    witnesses: Vec<Url>,
+}
+
+impl Inquiry {
+    /// On the `crawled` origins robots.txt applies, and nothing is answered from the cache.
+    pub fn new(
+        client: Client,
+        options: &NetworkOptions,
+        crawled: HashSet<Origin>,
+        progress: &Progress,
+    ) -> Self {
+        let (cache, robots) = (
+            Cache::open(options, progress),
+            (options.ignore_robots != Some(true)).then(Arc::default),
+        );
+        Self {
+            client,
+            cache,
+            robots,
+            crawled,
+            answers: HashMap::default(),
+            probes: Vec::new(),
+            witnesses: Vec::new(),
+        }
+    }
+
+    /// Sends at `most` so many questions to their servers. It may be dropped at any point.
+    pub async fn run(
+        &mut self,
+        all: impl Iterator<Item = Question>,
+        trusted: &[Url],
+        most: u64,
+        progress: &Progress,
+    ) {
+        futures_util::future::join_all(trusted.iter().map(|root| self.client.look_up(root))).await;
+        let open: Vec<_> =
+            all.filter(|question| !self.recall(question)).take(most as usize).collect();
+        progress.begin("Asking", open.len());
+        let (mut waiting, mut running) = (hosts_in_turn(open), JoinSet::new());
+        loop {
+            for question in waiting.by_ref().take(WINDOW - running.len()) {
+                let client = self.client.clone();
+                let robots =
+                    self.robots.clone().filter(|_| self.crawled.contains(&question.url.origin()));
+                running.spawn(async move {
+                    let probe = question.ask(&client, robots.as_deref()).await;
+                    (question, probe)
+                });
+            }
+            match running.join_next().await {
+                Some(done) => self.probes.push(
+                    done.unwrap_or_else(|fault| std::panic::resume_unwind(fault.into_panic())),
+                ),
+                None => break,
+            }
+            progress.advance();
+        }
+        // Or a host that is gone would be dead on the first run, and unchecked on the next.
+        let signs = self.client.signs();
+        if self.probes.iter().any(|(_, probe)| {
+            probe.chain.end.as_ref().is_err_and(|failure| failure.suggests_offline(signs))
+        }) {
+            futures_util::future::join_all(
+                self.witnesses.iter().map(|url| self.client.look_up(url)),
+            )
+            .await;
+        }
+    }
+
+    fn recall(&mut self, question: &Question) -> bool {
+        let url = &question.url;
+        let Some(remembered) = self.cache.get(&address(url)) else { return false };
+        let end = remembered.redirect.as_ref().map_or(url, |redirect| &redirect.to);
+        let is_live_only = |url: &Url| {
+            self.client.has_credentials_for(url) || self.crawled.contains(&url.origin())
+        };
+        if is_live_only(url)
+            || is_live_only(end)
+            || remembered.zone > self.client.reach()
+            || !question.is_answered_by(&remembered)
+        {
+            return false;
+        }
+        if remembered.zone == Zone::Public
+            && self.witnesses.len() < WITNESSES
+            && url.domain().is_some()
+            && self.witnesses.iter().all(|other| other.host() != url.host())
+        {
+            self.witnesses.push(url.clone());
+        }
+        let answer = Answer::new(Verdict::Works, remembered.reason);
+        self.answers.insert(
+            address(url).into(),
+            Answer {
+                redirect: remembered.redirect,
+                title: remembered.title,
+                was_cached: true,
+                ..answer
+            },
+        );
+        true
+    }
+
+    /// The answers so far, by address.
+    pub fn finish(mut self, progress: &Progress) -> HashMap<String, Answer> {
+        let mut news = Vec::new();
+        for (question, probe) in self.probes {
+            let (address, zone) = (address(&question.url).into_owned(), probe.chain.zone);
+            // What `--accept` lets pass is no success for the next run.
+            let is_success = !probe.chain.had_credentials
+                && probe.chain.end.as_ref().is_ok_and(|response| response.has_content());
+            let answer = probe.into_answer(self.client.signs());
+            if is_success {
+                let (fragments, knows_title) = (
+                    question.working_fragments(&answer),
+                    question.wants_title || answer.title.is_some(),
+                );
+                let Answer { reason, redirect, title, .. } = answer.clone();
+                news.push((
+                    address.clone(),
+                    Some(Remembered { reason, redirect, title, knows_title, fragments, zone }),
+                ));
+            } else if matches!(answer.verdict, Verdict::Dead | Verdict::Unverified) {
+                news.push((address.clone(), None));
+            }
+            self.answers.insert(address, answer);
+        }
+        self.cache.update(&news, progress);
+        self.answers
+    }
+}
+
+/// Each host's first question, then each host's second, so that no slow host fills the window.
+fn hosts_in_turn(questions: Vec<Question>) -> impl Iterator<Item = Question> {
+    let mut counts = HashMap::<String, usize>::default();
+    let turn = |question: Question| {
+        let count =
+            counts.entry(question.url.host_str().unwrap_or_default().to_owned()).or_default();
+        *count += 1;
+        (*count, question)
+    };
+    let mut turns: Vec<_> = questions.into_iter().map(turn).collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    turns.into_iter().map(|(_, question)| question)
+}

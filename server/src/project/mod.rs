@@ -1,0 +1,21 @@
+//! Finds a site's root, settings and sources, once for both fronts, and makes every write.
+
+pub mod external;
+mod names;
+mod open;
+mod opened;
+pub mod output;
+mod placement;
+mod request;
+mod settings;
+mod stated;
+pub mod web;
+pub mod write;
+
+pub use names::FileNames;
+pub use open::{lock, open};
+pub use opened::Project;
+pub use output::{Watched, format_of, require_summary_file, write_output};
+pub use placement::{Placement, place, place_around};
+pub use request::{Listed, Needs, Purpose, Request, RuleCatalog, Source};
+pub use settings::Settings;

@@ -1,0 +1,104 @@
+//! The opened site that a job works on.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result};
+use url::Url;
+
+use super::Request;
+use super::settings::IGNORE_FILE;
+use crate::config::{ConfigFile, FILE_NAME, Options, is_web_url};
+use crate::language::Format;
+
+use crate::site::{Detail, FileId, ROOT, Site, places_for};
+use crate::source::{Access, Disk, Overlay, normalise};
+
+/// One site with its settings, and the part of it that the job is about.
+pub struct Project {
+    site: Site,
+    pub options: Options,
+    /// Files and folders.
+    pub selection: Vec<FileId>,
+    /// What the user should know was left out, a sentence each.
+    pub notes: Vec<String>,
+    /// As [`Request::folder`] and [`Request::config`].
+    pub folder: PathBuf,
+    config: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn new(site: Site, options: Options, selection: Vec<FileId>, request: &Request) -> Self {
+        let folder = request.folder.clone();
+        let config = request.config.as_ref().map(|named| normalise(&folder.join(named)));
+        Self { site, options, selection, notes: Vec::new(), folder, config }
+    }
+
+    /// The files that decide how the site is checked, and the places where one would if it were
+    /// made. When any changes, the site has to be opened anew.
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        let (site, mut files) = (self.site(), Vec::new());
+        let start = if site.is_crawled() { &self.folder } else { site.root() };
+        match &self.config {
+            Some(named) => files.push(named.clone()),
+            None => {
+                let nearest = ConfigFile::find(start);
+                files.extend(places_for(FILE_NAME, start, &Disk).into_iter().chain(nearest));
+            }
+        }
+        files.extend(ConfigFile::users_own());
+        files.extend(
+            [start, &self.folder].into_iter().flat_map(|from| places_for(IGNORE_FILE, from, &Disk)),
+        );
+        files.extend(self.options.check.baseline.iter().chain(&site.serving.host_files).cloned());
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.site
+    }
+
+    pub fn site_mut(&mut self) -> &mut Site {
+        &mut self.site
+    }
+
+    /// Where visitors come in: the configured pages, else the home pages.
+    pub fn entry_pages(&self) -> Result<Vec<FileId>> {
+        let site = &self.site;
+        let named = self.options.rules.entry.iter().map(|entry| {
+            let found = site.resolve(&site.base(ROOT, None), entry).file();
+            found.with_context(|| {
+                format!("the entry page {entry} does not exist; give its path from the root")
+            })
+        });
+        let mut entries: Vec<FileId> = named.collect::<Result<_>>()?;
+        if entries.is_empty() {
+            entries = site.home_pages();
+        }
+        // A server shows this page although nothing links to it.
+        let error_pages = entries
+            .iter()
+            .filter_map(|&entry| site.existing_child(site.web_root(entry), b"404.html"));
+        entries.extend(error_pages.collect::<Vec<_>>());
+        Ok(entries)
+    }
+
+    /// The selected pages and stylesheets, each folder's together.
+    pub fn documents(&self) -> Vec<FileId> {
+        let mut files = self.site().walk(&self.selection).files;
+        files.retain(|&file| self.is_document(file));
+        files
+    }
+
+    /// Whether a file is read for links. One that the user named is, whatever its extension.
+    pub fn is_document(&self, file: FileId) -> bool {
+        match self.site().format(file) {
+            Some(Format::Redirects) => self.site().is_redirects_file(file),
+            Some(format) => Format::has_links(format),
+            None => !self.site().is_crawled() && self.selection.contains(&file),
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Which site a path belongs to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::stated::{Stated, homes};
+use super::{Project, Request, Settings};
+use crate::config::Options;
+
+use crate::site::{Detail, FileId, Files, ROOT, Reach, Serving, Site};
+use crate::source::{Access, Disk, Surroundings, relative_name};
+
+#[derive(Clone)]
+pub struct Placement {
+    pub root: PathBuf,
+    pub options: Options,
+    /// The paths in it that were asked for.
+    pub paths: Vec<PathBuf>,
+    /// The folder of the configuration file.
+    configured_in: Option<PathBuf>,
+    /// The folders in it that are sites of their own.
+    apart: Vec<PathBuf>,
+}
+
+/// The site that holds `path`, or the configured sites that `path` holds.
+pub fn place(path: &Path, settings: &Settings, request: &Request) -> Result<Vec<Placement>> {
+    if let Some(site) = settings.site_holding(path) {
+        let root = site.site.root.as_deref().unwrap_or(path);
+        return Ok(vec![Placement::new(root, site, path, settings)?]);
+    }
+    let mut within = Vec::new();
+    for site in &settings.sites {
+        if let Some(root) = site.site.root.as_deref().filter(|root| root.starts_with(path)) {
+            within.push(Placement::new(root, site, root, settings)?);
+        }
+    }
+    if !within.is_empty() {
+        return Ok(within);
+    }
+    let is_folder = request.files.kind(path).is_folder();
+    let root = if request.access == Access::Edit && !is_folder {
+        widest_root(path, settings, request)?
+    } else {
+        inferred_root(path, is_folder, settings, request)?
+    };
+    Ok(vec![Placement::new(&root, &settings.general, path, settings)?])
+}
+
+/// The whole site around a file or folder that is to move, as links to it may be anywhere.
+pub fn place_around(path: &Path, settings: &Settings, request: &Request) -> Result<Placement> {
+    if let Some(site) = settings.site_holding(path) {
+        return Placement::new(site.site.root.as_deref().unwrap_or(path), site, path, settings);
+    }
+    let root = widest_root(path, settings, request)?;
+    let mut configured = settings.sites.iter().filter_map(|site| site.site.root.as_ref());
+    ensure!(
+        !configured.any(|site| site.starts_with(&root)),
+        "{} is in none of the configured sites; to move it there, name its root with --root-dir",
+        relative_name(path, &request.folder)
+    );
+    Placement::new(&root, &settings.general, path, settings)
+}
+
+fn inferred_root(
+    path: &Path,
+    is_folder: bool,
+    settings: &Settings,
+    request: &Request,
+) -> Result<PathBuf> {
+    if let Some(root) = root_by_options(path, settings, request)? {
+        return Ok(root);
+    }
+    let folder = if is_folder {
+        path
+    } else if path.starts_with(&request.folder) {
+        &request.folder
+    } else {
+        path.parent().unwrap_or(path)
+    };
+    if is_served_by_its_name(folder, &settings.general) {
+        return Ok(folder.to_owned());
+    }
+    let Some(surroundings) = surroundings(folder, settings, request) else {
+        return Ok(folder.to_owned());
+    };
+    let root = surroundings.root_with_referrers();
+    if settings.general.site.site_url.is_some() && root != surroundings.root() {
+        ensure!(
+            request.access == Access::Read,
+            "pages in {} link into {}; say with --root-dir which of the two is served at the site URL",
+            root.display(),
+            folder.display()
+        );
+        return Ok(surroundings.root());
+    }
+    Ok(root)
+}
+
+fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<PathBuf> {
+    if let Some(root) = root_by_options(path, settings, request)? {
+        return Ok(root);
+    }
+    let holder = path.parent().context("that is no part of a site")?;
+    let options = &settings.general;
+    if !options.site.extra_root.is_empty() {
+        return inferred_root(path, false, settings, request);
+    }
+    if let Some(root) = holder.ancestors().find(|above| is_served_by_its_name(above, options)) {
+        return Ok(root.to_owned());
+    }
+    let surroundings = surroundings(holder, settings, request);
+    Ok(surroundings.map_or_else(|| holder.to_owned(), |around| around.widest_root()))
+}
+
+/// For a path that lies in no configured root.
+fn root_by_options(path: &Path, settings: &Settings, request: &Request) -> Result<Option<PathBuf>> {
+    if let Some(root) = &request.overrides.site.root {
+        let [path, root] = [path, root].map(|path| relative_name(path, &request.folder));
+        bail!("{path} is outside the root {root}; change --root-dir");
+    }
+    let mut extra_roots = settings.general.site.extra_root.iter();
+    let is_extra = extra_roots.any(|extra| path.starts_with(&extra.folder));
+    Ok(is_extra.then(|| settings.folder().unwrap_or(&request.folder).to_owned()))
+}
+
+/// Whether the site URL ends in the folder's name, so that what lies above it is another site.
+fn is_served_by_its_name(folder: &Path, options: &Options) -> bool {
+    let url = options.site.site_url.as_ref().map(|url| Path::new(url.0.path()));
+    url.and_then(Path::file_name).is_some_and(|name| folder.ends_with(name))
+}
+
+fn surroundings(folder: &Path, settings: &Settings, request: &Request) -> Option<Surroundings> {
+    let access = if request.detail == Detail::Live { Access::Edit } else { request.access };
+    Surroundings::of(folder, &request.folder, access, |root| {
+        let mut serving = Serving::new(&settings.general.site);
+        serving.mounts.clear();
+        // The host is not known before the root is, and many add this.
+        serving.conventions.extensions.push(".html".to_owned());
+        let reach = reach(root, &settings.general, settings.folder().unwrap_or(root), [folder]);
+        let filter = settings.general.filter.clone();
+        Site::new(root.to_owned(), Arc::new(Disk), serving, filter, reach, Detail::Anchors)
+    })
+}
+
+fn reach<'a>(
+    root: &Path,
+    options: &Options,
+    patterns_from: &Path,
+    named: impl IntoIterator<Item = &'a Path>,
+) -> Reach {
+    let inside = named.into_iter().filter_map(|path| path.strip_prefix(root).ok());
+    Reach {
+        filter: options.filter.clone(),
+        root_prefix: match relative_name(root, patterns_from) {
+            name if name.starts_with("..") || name == "." => String::new(),
+            name => name + "/",
+        },
+        named: inside.flat_map(Path::ancestors).map(Path::to_owned).collect(),
+        apart: Vec::new(),
+    }
+}
+
+impl Placement {
+    fn new(root: &Path, options: &Options, path: &Path, settings: &Settings) -> Result<Self> {
+        ensure!(
+            Disk.kind(root).is_folder() || options.site.root.is_none(),
+            "the root {} is not a folder",
+            root.display()
+        );
+        Ok(Self {
+            root: root.to_owned(),
+            options: options.clone(),
+            paths: vec![path.to_owned()],
+            configured_in: settings.folder().map(Path::to_owned),
+            apart: Vec::new(),
+        })
+    }
+
+    pub(super) fn is_same_site(&self, other: &Self) -> bool {
+        self.root == other.root && self.configured_in == other.configured_in
+    }
+
+    /// Where an edit of the site may write: other configured sites link to it too.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        [&*self.root].into_iter().chain(self.configured_in.as_deref())
+    }
+
+    pub fn open(self, request: &Request) -> Result<Project> {
+        let mut site = self.site(request)?;
+        let stated = Stated::about(&site, self.home(&site), &self.options.site);
+        site.serve_as(stated.serving(&site, &self.options.site, &request.folder)?);
+        let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
+        Ok(Project::new(site, self.options, selection, request))
+    }
+
+    /// Where a folder holds several sites, each that states how it is served gets a placement of
+    /// its own. What is left comes last, and those in which nothing was asked for have no paths.
+    pub fn split(mut self, request: &Request) -> Result<Vec<Self>> {
+        if self.options.site.root.is_some() || self.root.join("index.html").is_file() {
+            return Ok(vec![self]);
+        }
+        let site = self.site(request)?;
+        let mut homes = homes(&site);
+        if homes.len() < 2 {
+            return Ok(vec![self]);
+        }
+        homes.retain(|&home| {
+            home != ROOT
+                && Stated::about(&site, home, &self.options.site).is_particular_to(&self.root)
+        });
+        let mut parts = Vec::new();
+        for root in homes.into_iter().map(|home| site.absolute_path(home)) {
+            let mut paths: Vec<_> =
+                self.paths.extract_if(.., |path| path.starts_with(&root)).collect();
+            if self.paths.iter().any(|path| root.starts_with(path)) {
+                paths = vec![root.clone()];
+            }
+            self.apart.push(root.clone());
+            parts.push(Self { root, paths, apart: Vec::new(), ..self.clone() });
+        }
+        if !parts.is_empty() && !self.has_pages(request)? {
+            self.paths.clear();
+        }
+        parts.push(self);
+        Ok(parts)
+    }
+
+    fn has_pages(&self, request: &Request) -> Result<bool> {
+        let site = self.site(request)?;
+        let selection: Vec<_> = self.paths.iter().filter_map(|path| site.locate(path)).collect();
+        Ok(site.walk(&selection).files.iter().any(|&file| site.is_page(file)))
+    }
+
+    /// What the project's files add to the options.
+    pub fn stated(&self, request: &Request) -> Result<Stated> {
+        let site = self.site(request)?;
+        Ok(Stated::about(&site, self.home(&site), &self.options.site))
+    }
+
+    /// The folder that is served as the root of what was asked for.
+    fn home(&self, site: &Site) -> FileId {
+        let holds_all = |home: FileId| {
+            let folder = site.absolute_path(home);
+            self.paths.iter().all(|path| path.starts_with(&folder))
+        };
+        if let Some(first) = self.paths.first().and_then(|path| site.locate(path))
+            && site.web_root(first) != ROOT
+            && holds_all(site.web_root(first))
+        {
+            return site.web_root(first);
+        }
+        match homes(site)[..] {
+            [only] => only,
+            _ => ROOT,
+        }
+    }
+
+    /// Served as the options alone say.
+    fn site(&self, request: &Request) -> Result<Site> {
+        for extra in &self.options.site.extra_root {
+            let name = relative_name(&extra.folder, &request.folder);
+            ensure!(
+                request.files.kind(&extra.folder).is_folder(),
+                "the extra root {name} is not a folder"
+            );
+            ensure!(
+                !self.root.starts_with(&extra.folder),
+                "the extra root {name} holds the root; name a folder in it or beside it"
+            );
+        }
+        let patterns_from = self.configured_in.as_ref().unwrap_or(&request.folder);
+        let named = self.paths.iter().map(PathBuf::as_path);
+        let apart = self.apart.iter().filter_map(|folder| folder.strip_prefix(&self.root).ok());
+        let apart = apart.map(Path::to_owned).collect();
+        Ok(Site::new(
+            self.root.clone(),
+            request.files.clone(),
+            Serving::new(&self.options.site),
+            self.options.filter.clone(),
+            Reach { apart, ..reach(&self.root, &self.options, patterns_from, named) },
+            request.detail.max((request.rules.needs)(&self.options)?.detail),
+        ))
+    }
+}

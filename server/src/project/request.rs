@@ -1,0 +1,115 @@
+//! What a front asks for, whatever the job.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result};
+use url::Url;
+
+use super::settings::IGNORE_FILE;
+use crate::config::{CheckFormat, Schema};
+use crate::config::{ConfigFile, FILE_NAME, Options, is_web_url};
+use crate::language::Format;
+use crate::source::crawl::Hook;
+
+use crate::site::{Detail, FileId, Site, places_for};
+use crate::source::{Access, Disk, Overlay, normalise};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A folder or file, absolute or from [`Request::folder`].
+    Path(PathBuf),
+    Url(Url),
+}
+
+/// What a front knows, whatever the job.
+#[derive(Clone)]
+pub struct Request {
+    /// The current folder, or the editor's workspace folder.
+    pub folder: PathBuf,
+    /// The configuration file that the user named.
+    pub config: Option<PathBuf>,
+    /// What the user set for this job, with absolute paths.
+    pub overrides: Options,
+    /// The disk, beneath unsaved buffers or standard input.
+    pub files: Arc<Overlay>,
+    /// The least that the job needs; rules may ask for more.
+    pub detail: Detail,
+    pub access: Access,
+    pub rules: RuleCatalog,
+    pub crawl: Purpose,
+}
+
+impl Source {
+    pub fn parse(written: &OsStr) -> Result<Self> {
+        match written.to_str().filter(|text| is_web_url(text)) {
+            // The text may hold a password, so the message does not repeat it.
+            Some(url) => Ok(Self::Url(Url::parse(url).context("a source is not a valid URL")?)),
+            None => Ok(Self::Path(written.into())),
+        }
+    }
+}
+
+impl Request {
+    pub fn new(folder: PathBuf, rules: RuleCatalog) -> Self {
+        let files = Arc::new(Overlay::new(Arc::new(Disk)));
+        Self {
+            folder,
+            config: None,
+            overrides: Options::default(),
+            files,
+            detail: Detail::Anchors,
+            access: Access::Read,
+            rules,
+            crawl: Default::default(),
+        }
+    }
+}
+
+/// What a crawl is for.
+#[derive(Clone, Default)]
+pub struct Purpose {
+    /// Asked about each link that has a text. One that it declines is not requested.
+    pub follows: Option<Hook>,
+    pub default_depth: Option<u32>,
+    /// Whether a cancelled crawl is an error, rather than the results so far.
+    pub is_all_or_nothing: bool,
+    /// If only findings are wanted, their format where the options name none.
+    pub report: Option<CheckFormat>,
+    pub(super) listed: OnceLock<Vec<Listed>>,
+}
+
+/// What opening a site has to know of the rules, which lie in a later layer.
+#[derive(Clone, Copy)]
+pub struct RuleCatalog {
+    pub schema: fn() -> &'static Schema,
+    /// Refuses a name that is no rule's.
+    pub needs: fn(&Options) -> Result<Needs>,
+}
+
+/// What the rules that are on need of a site.
+pub struct Needs {
+    pub detail: Detail,
+    /// Whether a link that plainly works has no finding.
+    pub finds_only_faults: bool,
+}
+
+/// An entry of a list.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub source: Source,
+    /// Addresses that stand in for the source's own in the output.
+    pub shown: Vec<String>,
+    /// Other `show` text, which goes beside the address.
+    pub captions: Vec<String>,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Origin {
+    /// The user's own file, with the entry's password if it has one.
+    File(Url),
+    /// The list's URL. What that lists is a stranger's choice.
+    Web(Url),
+}

@@ -1,0 +1,120 @@
+//! The site's address, by its `CNAME` file or its pages' canonical links.
+
+use std::path::PathBuf;
+
+use foldhash::HashMap;
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::config::SiteUrl;
+use crate::language::html::{Dialect, Tokenizer, name};
+use crate::language::page::{LinkKind, Page};
+use crate::site::{FileId, Serving, Site, read_text};
+
+pub(super) const CNAME: &str = "CNAME";
+
+pub(super) struct Address {
+    pub url: Url,
+    /// `None` if the pages state it.
+    pub file: Option<PathBuf>,
+    /// Whether pages give their addresses without `.html`.
+    pub has_clean_urls: bool,
+}
+
+impl Address {
+    pub fn find(site: &Site, home: FileId) -> Option<Self> {
+        Self::in_cname(site, home).or_else(|| Self::in_pages(site, home))
+    }
+
+    fn in_cname(site: &Site, home: FileId) -> Option<Self> {
+        let file = site.absolute_path(site.existing_child(home, CNAME.as_bytes())?);
+        let text = read_text(site.files(), &file).ok()?;
+        let line = text.split_whitespace().next()?;
+        let domain = line.split_once("://").map_or(line, |(_, rest)| rest).split('/').next()?;
+        let SiteUrl(url) = format!("https://{domain}/").parse().ok()?;
+        Some(Self { url, file: Some(file), has_clean_urls: false })
+    }
+
+    /// The address under which most pages give their own path.
+    fn in_pages(site: &Site, home: FileId) -> Option<Self> {
+        /// If none of the first few has a canonical link, the rest are not read.
+        const FIRST_FEW: usize = 4;
+
+        let may_have_one = |&page: &FileId| {
+            site.text(page)
+                .is_ok_and(|text| text.contains("anonical") || text.contains("CANONICAL"))
+        };
+        let first_few = site.some_pages_in(home, FIRST_FEW);
+        if !first_few.is_empty() && !first_few.iter().any(may_have_one) {
+            return None;
+        }
+
+        let pages = site.some_pages_below(home);
+        let mut voters = 0;
+        let mut votes = HashMap::<Url, usize>::default();
+        let mut has_clean_urls = false;
+        for &file in &pages {
+            let path = site.path(file).strip_prefix(site.path(home)).ok()?.to_string_lossy();
+            site.peek(file, |text, page| {
+                // A page that sends its readers on, or stands for any missing one, has no address.
+                if page.redirect().is_some() || path == "404.html" {
+                    return;
+                }
+                voters += 1;
+                if let Some(own) = canonical(text, page)
+                    && let Some((url, is_clean)) = site_url(&site.serving, own, &path)
+                {
+                    *votes.entry(url).or_default() += 1;
+                    has_clean_urls |= is_clean;
+                }
+            });
+        }
+        let (url, _) = votes.into_iter().find(|&(_, count)| count * 2 > voters)?;
+        let address = Self { url, file: None, has_clean_urls };
+        address.suits_links(site, home, &pages).then_some(address)
+    }
+
+    /// A mirror names the original as canonical, but its links from `/` are written for itself.
+    fn suits_links(&self, site: &Site, home: FileId, pages: &[FileId]) -> bool {
+        if self.url.path() == "/" {
+            return true;
+        }
+        let sample = site.sample_links(pages);
+        let with_base = sample.from_root.iter().filter(|path| path.starts_with(self.url.path()));
+        let leads_home = usize::from(sample.from_root.contains("/"));
+        with_base.count() + leads_home >= site.working_from(home, &sample)
+    }
+}
+
+fn canonical(text: &str, page: &Page) -> Option<Url> {
+    let mut previews = page.links.iter().filter(|link| link.kind == LinkKind::Preview);
+    let link = previews.find(|link| {
+        let tokenizer = Tokenizer::at_tag(text, link.tag, Dialect::Html);
+        let relations = tokenizer.tag.value(name::REL).unwrap_or_default();
+        relations.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case("canonical"))
+    })?;
+    Url::parse(&link.url).ok()
+}
+
+/// What is left of `own` without the page's `path`, and whether it gave that without its extension.
+fn site_url(serving: &Serving, mut own: Url, path: &str) -> Option<(Url, bool)> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = path.rsplit_once('.')?.0;
+    let is_index = serving.is_index_name(name.as_bytes());
+    let endings = [(path, false), if is_index { (folder, false) } else { (stem, true) }];
+
+    let segments: Vec<&str> = own.path().split('/').filter(|name| !name.is_empty()).collect();
+    let (base, is_clean) = endings.into_iter().find_map(|(ending, is_clean)| {
+        let length = if ending.is_empty() { 0 } else { ending.split('/').count() };
+        let (base, rest) = segments.split_at(segments.len().checked_sub(length)?);
+        let is_own = percent_decode_str(&rest.join("/")).decode_utf8_lossy() == ending;
+        is_own.then(|| (base.join("/"), is_clean))
+    })?;
+    // A home page that names some other page says nothing of the root.
+    if crate::language::Format::of(base.as_bytes()).is_some() {
+        return None;
+    }
+    own.set_path(&base);
+    let SiteUrl(url) = own.as_str().parse().ok()?;
+    Some((url, is_clean))
+}

@@ -1,0 +1,101 @@
+//! The jobs that use the network: crawling, and checking external links.
+
+pub mod resumable;
+mod sources;
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+
+pub use self::sources::list_entries;
+pub use self::sources::{Job, jobs, open_paths};
+use super::Needs;
+use super::external;
+use super::{Project, Request, Settings, Source};
+use crate::config::{CheckFormat, Local, Options};
+use crate::progress::{Cancelled, Progress};
+use crate::site::{ROOT, Site, Verdict};
+use crate::source::crawl::{self, Hook};
+use crate::source::net::{self, Client};
+
+/// Crawls the URLs among `sources`, and opens whatever the options add to them.
+pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
+    let mut projects = Vec::new();
+    let jobs = jobs(sources, request, progress)?;
+    let configured = jobs.first().and_then(|first| first.options.check.format);
+    // SARIF carries fixes, for which whole elements are needed.
+    let needs_pages = request
+        .crawl
+        .report
+        .is_none_or(|report| configured.unwrap_or(report) == CheckFormat::Sarif);
+    for mut job in jobs {
+        let Needs { detail, finds_only_faults } = (request.rules.needs)(&job.options)?;
+        let detail = detail.max(request.detail);
+        let (site, mut notes) = match &job.options.network.db {
+            Some(path) => resumable::crawl(path, &job, detail, progress)?,
+            None => {
+                job.plan.keeps_only_doubts = !needs_pages && finds_only_faults;
+                (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new())
+            }
+        };
+        notes.extend(crawl_notes(&site));
+        let was_interrupted = progress.is_cancelled();
+
+        projects.push_mut(Project::new(site, job.options, vec![ROOT], request)).notes = notes;
+        if was_interrupted && request.crawl.is_all_or_nothing {
+            bail!(Cancelled);
+        }
+        if was_interrupted {
+            progress.resume();
+            break;
+        }
+    }
+    let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
+    let paths: Vec<Source> =
+        listed.filter(|source| matches!(source, Source::Path(_))).cloned().collect();
+    projects.extend(open_paths(&paths, request, progress).context("in the list of sources")?);
+    Ok(projects)
+}
+
+/// Whether the options name sources of their own, as `--list` does.
+pub fn replaces_default_source(request: &Request) -> Result<bool> {
+    Ok(!Settings::load(&request.folder, request)?.general.network.list.is_empty())
+}
+
+/// Settles `--local confirm` for a folder that has a site URL.
+pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
+    let Some(url) =
+        options.site.site_url.as_ref().filter(|_| options.site.local == Some(Local::Confirm))
+    else {
+        return Ok(());
+    };
+    let is_one_site = if options.network.checks_external() {
+        let client = Client::new(&options.network)?;
+        let compare = async {
+            anyhow::Ok(
+                crawl::serves_both_www_forms(&client, &url.0, &client.fetch(&url.0).await?.bytes)
+                    .await,
+            )
+        };
+        net::run(progress, None, compare)
+            .map_err(|_| Cancelled)?
+            .map_err(|fault| format!("{fault:#}"))
+    } else {
+        Err("that takes two requests, which need --external".to_owned())
+    };
+    if let Err(why) = &is_one_site {
+        progress.warn(format!(
+            "the other `www.` form of the site is not confirmed, and counts as external: {why}"
+        ));
+    }
+    options.site.local =
+        Some(if is_one_site == Ok(true) { Local::IgnoreWww } else { Local::Specified });
+    Ok(())
+}
+
+fn crawl_notes(site: &Site) -> Vec<String> {
+    let mut refused = site.answers.all();
+    refused.retain(|answer| answer.verdict == Verdict::Unchecked && answer.redirect.is_none());
+    let refused = external::notes(refused.iter().map(|answer| answer.reason.clone()));
+    site.crawl_log().iter().flat_map(|log| log.notes()).chain(refused).collect()
+}

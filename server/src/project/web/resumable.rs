@@ -1,0 +1,57 @@
+//! A crawl whose ledger is the database, so that it can be resumed.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use url::Url;
+
+use super::Job;
+use crate::progress::Progress;
+use crate::site::{Detail, LeftOut, Serving, Site};
+use crate::source::crawl::{Crawled, Ledger, Outcome, Spool, assemble, explore};
+use crate::source::store::{DiskLedger, SiteRecord};
+
+const RESUMED: &str = "resumed an unfinished crawl; what it had fetched was not asked for again";
+const UNFINISHED: &str = "the crawl is unfinished; the same command resumes it";
+
+/// As a crawl in memory, but it can be resumed, and its links are kept. Drops only pages that it
+/// saw to be gone, as its scope may be narrower than the index's.
+pub fn crawl(
+    path: &Path,
+    job: &Job,
+    detail: Detail,
+    progress: &Progress,
+) -> Result<(Site, Vec<String>)> {
+    let record = SiteRecord { name: &job.name, folder: None, config: None };
+    let (mut ledger, crawled, notes) =
+        run(DiskLedger::open(path, &record, &job.plan, true, progress)?, job, progress)?;
+    ledger.conclude(&crawled)?;
+    let site = assemble(&job.plan, crawled, &mut ledger, detail)?;
+    ledger.close()?.finish()?;
+    Ok((site, notes))
+}
+
+pub fn run(
+    mut ledger: DiskLedger,
+    job: &Job,
+    progress: &Progress,
+) -> Result<(DiskLedger, Crawled, Vec<String>)> {
+    match explore(&job.client, &job.plan, &mut ledger, progress) {
+        Ok(crawled) => {
+            let notes = [(ledger.is_resumed, RESUMED), (crawled.stop.is_some(), UNFINISHED)];
+            Ok((
+                ledger,
+                crawled,
+                notes
+                    .into_iter()
+                    .filter(|&(applies, _)| applies)
+                    .map(|(_, note)| note.to_owned())
+                    .collect(),
+            ))
+        }
+        // Or the next run would carry on from a root that has failed.
+        Err(fault) => ledger.close().and(Err(fault)),
+    }
+}

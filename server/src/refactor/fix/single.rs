@@ -1,0 +1,103 @@
+//! The fixes that are offered at one place, and carrying out the one that was picked.
+
+use anyhow::{Context as _, Result};
+use toml_edit::{Array, DocumentMut, Item, Table, value};
+
+use crate::config::{FILE_NAME, Severity};
+use crate::language::page::Notation;
+use crate::project::write::{FileEdit, Plan};
+use crate::project::{Request, Settings};
+use crate::rules::Checker;
+use crate::rules::check::findings_of;
+use crate::rules::{Effect, Finding, Fix, Setting};
+use crate::site::{Document, Files};
+use crate::text::{Edit, Span};
+
+/// What can be done in a stretch of a document: each fix with the finding that it mends.
+pub fn actions_at(
+    checker: &Checker,
+    document: &Document,
+    span: Span,
+) -> Vec<(Option<Finding>, Fix)> {
+    /// A selection can cover thousands of links, and a menu cannot.
+    const MOST_LINKS: usize = 8;
+    let context = checker.context(document);
+    let meets = |other: Span| other.start <= span.end && span.start <= other.end;
+    let mut findings = findings_of(checker, document, Severity::Hint);
+    findings.retain(|finding| {
+        meets(
+            context
+                .link(finding)
+                .filter(|link| link.attribute.is_some() && link.notation == Notation::Plain)
+                .map_or(finding.span, |link| link.tag),
+        )
+    });
+    findings.sort_by_key(|finding| std::cmp::Reverse((meets(finding.span), finding.severity)));
+    findings.truncate(MOST_LINKS);
+    let each = |offer: &dyn Fn(&Finding) -> Vec<Fix>| -> Vec<_> {
+        findings
+            .iter()
+            .flat_map(|finding| offer(finding).into_iter().map(|fix| (Some(finding.clone()), fix)))
+            .collect()
+    };
+    let link = document.page.links.iter().position(|link| meets(link.span));
+    let respellings =
+        link.into_iter().flat_map(|link| context.respellings(link)).map(|fix| (None, fix));
+    [
+        each(&|finding| context.fixes(finding)),
+        respellings.collect(),
+        each(&|finding| context.suppressions(finding)),
+    ]
+    .concat()
+}
+
+/// The plan that carries out one fix for `document`.
+pub fn plan_one(fix: Fix, document: &Document, request: &Request) -> Result<Plan> {
+    let (site, mut plan) = (document.site, Plan::default());
+    match fix.effect {
+        Effect::Edit(edits) => plan.edits.extend(FileEdit::of(document, (edits, 1))),
+        Effect::Create(path, text) => plan.new_files.push((site.root().join(path), text)),
+        Effect::Configure(setting) => {
+            match Settings::file_for(&site.absolute_path(document.file), request) {
+                None => {
+                    plan.new_files.push((site.root().join(FILE_NAME), configured("", &setting)?))
+                }
+                Some(path) => {
+                    let mut buffer = Vec::new();
+                    let old = request.files.read(&path, &mut buffer)?.plain_text();
+                    let new = configured(&old, &setting)?;
+                    let new = if old.contains("\r\n") {
+                        new.replace("\r\n", "\n").replace('\n', "\r\n")
+                    } else {
+                        new
+                    };
+                    plan.edits.push(FileEdit::new(
+                        path,
+                        &old,
+                        encoding_rs::UTF_8,
+                        vec![Edit::replace(Span::new(0, old.len()), new)],
+                        1,
+                    ));
+                }
+            }
+        }
+    }
+    Ok(plan)
+}
+
+/// A configuration file's text with one more setting, and all its comments.
+fn configured(text: &str, setting: &Setting) -> Result<String> {
+    let mut file: DocumentMut = text.parse()?;
+    match setting {
+        Setting::TurnOff(rule) => {
+            let rules =
+                file.entry("rules").or_insert(Item::Table(Table::new())).as_table_like_mut();
+            rules.context("`rules` is not a table")?.insert(rule, value("off"));
+        }
+        Setting::Exclude(pattern) => {
+            let patterns = file.entry("exclude").or_insert(value(Array::new())).as_array_mut();
+            patterns.context("`exclude` is not a list")?.push(pattern);
+        }
+    }
+    Ok(file.to_string())
+}

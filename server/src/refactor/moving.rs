@@ -1,0 +1,265 @@
+//! Plans moving files, with every link repaired.
+
+mod anchors;
+mod mentions;
+mod neighbours;
+mod symlinks;
+mod unread_pages;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use self::anchors::plan_rename;
+use self::mentions::{Mentions, may_be_text};
+use self::neighbours::Neighbours;
+use self::unread_pages::{apparent_links, is_unread_page};
+use super::guessed_root;
+use super::last_check::{Intent, broken_links};
+use super::moves::{Moves, Relocations, Repair};
+use super::planner::{Note, Notes, Planner};
+use crate::language::html::redirect_page;
+use crate::language::{Format, is_template_name};
+use crate::progress::Progress;
+use crate::project::write::Plan;
+use crate::project::{Project, Request};
+use crate::site::{Document, FileId, Kind, Site, Style, Target};
+use crate::text::{self, Edit, Span, quoted};
+
+/// What becomes of a file that is in the way of a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occupied {
+    Refuse,
+    /// The user has told their editor to replace it.
+    Replace,
+}
+
+/// One or more moves in a site, while they are planned.
+struct Moving<'a> {
+    site: &'a Site,
+    moves: Moves<'a>,
+    /// The files and folders that move.
+    moved: Vec<FileId>,
+    /// Whether each page leaves one in its place that sends visitors on.
+    leaves_stubs: bool,
+}
+
+/// `pairs` are absolute old and new paths.
+pub fn plan_moves(
+    project: &Project,
+    pairs: &[(PathBuf, PathBuf)],
+    occupied: Occupied,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Plan> {
+    Moving::new(project.site(), pairs, occupied)?.plan(pairs, request, progress)
+}
+
+/// As [`plan_moves`], with a page at each moved page's old place that sends visitors on.
+pub fn plan_moves_with_stubs(
+    project: &Project,
+    pairs: &[(PathBuf, PathBuf)],
+    request: &Request,
+    progress: &Progress,
+) -> Result<Plan> {
+    let moving = Moving::new(project.site(), pairs, Occupied::Refuse)?;
+    Moving { leaves_stubs: true, ..moving }.plan(pairs, request, progress)
+}
+
+impl<'a> Moving<'a> {
+    fn new(site: &'a Site, pairs: &[(PathBuf, PathBuf)], occupied: Occupied) -> Result<Self> {
+        let inside = pairs.iter().map(|(old, new)| within_root(site, old, new, occupied));
+        let mut inside: Vec<_> = inside.collect::<Result<_>>()?;
+        symlinks::require_whole(site, &Relocations(inside.clone()))?;
+        inside.extend(symlinks::other_names(site, pairs));
+        let moved = pairs.iter().filter_map(|(old, _)| site.locate(old)).collect();
+        Ok(Self { site, moves: Moves::new(site, &inside), moved, leaves_stubs: false })
+    }
+
+    fn plan(
+        &self,
+        pairs: &[(PathBuf, PathBuf)],
+        request: &Request,
+        progress: &Progress,
+    ) -> Result<Plan> {
+        let Self { site, moves, .. } = self;
+        let neighbours = Neighbours::open(site, request, progress)?;
+        let mut documents = Vec::new();
+        let mut templates = Vec::new();
+        let mut others = Vec::new();
+        for &file in site.all_files().iter() {
+            match site.format(file) {
+                // A neighbour repairs its own documents. The rest of its files are searched here.
+                Some(format) if format.has_links() && neighbours.have(file) => {}
+                _ if neighbours.have(file) => others.push(file),
+                Some(format) if Format::has_links(format) => documents.push(file),
+                _ if is_template_name(site.file_name(file)) => templates.push(file),
+                _ => others.push(file),
+            }
+        }
+        // A file that moves takes its links along, whether or not it is read.
+        others.extend(self.moved.iter().filter(|&&file| !site.is_read(file)));
+        others.retain(|&file| is_unread_page(site, file) || may_be_text(site.path(file)));
+
+        let mentions = Mentions::new(site, moves, &request.folder)?;
+        let mut planner = Planner::new(site, &request.folder, progress);
+        progress.begin("Repairing links", documents.len() + templates.len());
+        let mut unread = planner.edit_each(&documents, |document, notes| {
+            guessed_root::require_whole_site(document)?;
+            notes.breaks.extend(self.doubtful_links(document));
+            notes.left.extend(mentions.in_document(document));
+            Ok(combined(moves.repairs(document)))
+        })?;
+        let unknown: Vec<_> =
+            templates.iter().filter(|&&file| site.known_outline(file).is_none()).collect();
+        unread.extend(planner.edit_each(&templates, |document, notes| {
+            let mut repairs = moves.repairs_in_template(document);
+            repairs.retain(|(_, edits)| edits.is_some());
+            let repaired: Vec<Span> = repairs.iter().map(|(link, _)| link.span).collect();
+            notes.breaks = self.unread_links(document.file, document.text, &repaired);
+            if notes.breaks.is_empty() {
+                notes.left.extend(mentions.in_template(document));
+            }
+            Ok(combined(repairs))
+        })?);
+        // A template is no page, so its links must not stay in the site's graph.
+        for &file in unknown {
+            site.forget(file);
+        }
+        unread.retain(|&file| site.kind(file) == Kind::File);
+        planner.search_each(&unread, |_, text| {
+            let may_link = text.is_none_or(|text| mentions.has_a_name(&text.replace('\0', "")));
+            let doubt = (0, "it cannot be read, and may link to what moves".to_owned());
+            Notes { breaks: Vec::from_iter(may_link.then_some(doubt)), ..Notes::default() }
+        });
+        planner.search_each(&others, |file, text| {
+            let text = text.unwrap_or_default();
+            let breaks = self.unread_links(file, text, &[]);
+            let mention =
+                if breaks.is_empty() { mentions.first(file, text, |_| false) } else { None };
+            Notes { breaks, left: Vec::from_iter(mention) }
+        });
+
+        let mut plan = Plan { moves: pairs.to_vec(), ..planner.finish() };
+        if self.leaves_stubs {
+            plan.new_files = self.stubs()?;
+        }
+        plan.left.extend(moves.stranded_routes().into_iter().map(|route| {
+            let (source, destination) = (quoted(&route.written), quoted(&route.destination));
+            format!("{}: the rule for {source} still leads to {destination}", route.file)
+        }));
+        plan.extend(neighbours.plan_moves(moves, pairs)?);
+        let broken =
+            broken_links(&plan, Intent::Keep, site, &documents, &request.folder, progress)?;
+        plan.breaks.extend(broken);
+        plan.breaks.extend(neighbours.broken_links(&plan, Intent::Keep)?);
+        Ok(plan)
+    }
+
+    /// The links that seem broken, and that the move breaks if the site is served otherwise.
+    fn doubtful_links(&self, document: &Document) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for (_, link, target) in document.links() {
+            if let Target::Missing(missing) = target
+                && !document.page.is_template
+                && let Some(alternative) = guessed_root::alternative(document, link, missing)
+                    .or_else(|| guessed_root::alternative_under_base(document, link, missing))
+                && self.leaves_its_address(alternative.file)
+                // One that moves with its folder is repaired like any other missing path.
+                && self.moves.new_path(self.site.path(missing)).is_none()
+            {
+                let (url, condition) = (quoted(&link.url), alternative.condition);
+                notes.push((link.span.start, format!("{url} leads to what moves {condition}")));
+            }
+        }
+        notes
+    }
+
+    /// The links that the move breaks in a page whose language is not read.
+    fn unread_links(&self, page: FileId, text: &str, repaired: &[Span]) -> Vec<Note> {
+        let site = self.site;
+        if !is_unread_page(site, page) {
+            return Vec::new();
+        }
+        let stays = self.moves.new_path(site.path(page)).is_none();
+        let mut links = apparent_links(site, page, text, &self.moved);
+        links.retain(|link| {
+            let next = repaired.partition_point(|span| span.end <= link.span.start);
+            let is_repaired = repaired.get(next).is_some_and(|span| span.start <= link.span.start);
+            let finds_stub = stays && !self.leaves_its_address(link.target);
+            !is_repaired
+                && !finds_stub
+                && !link.survives(site, page, |path| self.moves.path_after(path))
+        });
+        links.iter().map(|link| unread_link(text, link.span)).collect()
+    }
+
+    /// Whether nothing will lead on from a file's address to its new one.
+    fn leaves_its_address(&self, file: FileId) -> bool {
+        self.moves.new_path(self.site.path(file)).is_some()
+            && !(self.leaves_stubs && self.site.is_page(file))
+    }
+
+    fn stubs(&self) -> Result<Vec<(PathBuf, String)>> {
+        let site = self.site;
+        let mut stubs = Vec::new();
+        for page in site.walk(&self.moved).files.into_iter().filter(|&file| site.is_page(file)) {
+            let old = site.serving.url_of(site.path(page));
+            let new = site.serving.url_of(&self.moves.path_after(site.path(page)));
+            let url = Style::Relative.spell(&old, &new, "");
+            stubs.push((site.absolute_path(page), redirect_page(&url)));
+        }
+        ensure!(
+            !stubs.is_empty(),
+            "only a page can redirect, and no page moves; leave out --redirect"
+        );
+        Ok(stubs)
+    }
+}
+
+fn unread_link(text: &str, span: Span) -> Note {
+    (span.start, format!("{} is in a kind of page that cannot be repaired", quoted(&text[span])))
+}
+
+/// A document's edits with their count. The last check finds the links that have none.
+fn combined(repairs: Vec<Repair>) -> (Vec<Edit>, usize) {
+    text::combine(repairs.into_iter().filter_map(|(_, edits)| edits))
+}
+
+fn within_root(
+    site: &Site,
+    old: &Path,
+    new: &Path,
+    occupied: Occupied,
+) -> Result<(PathBuf, PathBuf)> {
+    let (files, root) = (site.files(), site.root());
+    let inside = |path: &Path| {
+        let existing = path.ancestors().skip(1).find_map(|above| files.real_path(above).ok());
+        let stays = existing
+            .zip(files.real_path(root).ok())
+            .is_none_or(|(above, root)| above.starts_with(root));
+        let inside =
+            path.strip_prefix(root).ok().filter(|inside| stays && !inside.as_os_str().is_empty());
+        inside.map(Path::to_owned).with_context(|| {
+            format!("{} is not inside the site's root, {}", path.display(), root.display())
+        })
+    };
+    let (old, new) = (inside(old)?, inside(new)?);
+    let kind =
+        |path: &Path| site.locate(&root.join(path)).map_or(Kind::Missing, |file| site.kind(file));
+    ensure!(kind(&old) != Kind::Missing, "{} does not exist", old.display());
+    ensure!(
+        kind(&new) == Kind::Missing || occupied == Occupied::Replace,
+        "{} exists already; nothing is overwritten",
+        new.display()
+    );
+    let holds_extra_root =
+        site.serving.extra_roots().any(|folder| folder.starts_with(root.join(&old)));
+    ensure!(
+        !holds_extra_root,
+        "{} is or holds an extra root; move it by hand, and change the setting",
+        old.display()
+    );
+    ensure!(!new.starts_with(&old), "{} cannot move into itself", old.display());
+    Ok((old, new))
+}

@@ -1,0 +1,189 @@
+//! Plans renaming an anchor, with every link and selector repaired.
+
+use anyhow::{Context, Result, bail};
+use foldhash::HashSet;
+
+use super::neighbours::Neighbours;
+use super::unread_link;
+use super::unread_pages::{apparent_links, is_unread_page};
+use crate::language::Format;
+use crate::language::page::{Fragment, LinkKind};
+use crate::progress::Progress;
+use crate::project::write::{FileEdit, Plan};
+use crate::project::{FileNames, Project, Request};
+use crate::refactor::last_check::{Intent, broken_links};
+use crate::refactor::planner::{Note, Notes, Planner, plain_text};
+use crate::refactor::rename::{Renaming, Restyling};
+use crate::refactor::{guessed_root, references};
+use crate::site::{AnchorKey, Document, FileId, Reader, Site};
+use crate::text::{self, Span, quoted};
+
+/// With `at`, only the anchor there is renamed if it merely repeats an earlier one's name.
+pub fn plan_rename(
+    project: &Project,
+    renaming: &Renaming,
+    at: Option<Span>,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Plan> {
+    let site = project.site();
+    let plan = |page: &Document| {
+        renaming.validate(page)?;
+        let first = renaming.target(page).map(|anchor| anchor.tag);
+        let mut anchors = page.page.anchors.iter();
+        let Some(repeat) =
+            anchors.find(|anchor| Some(anchor.span) == at && Some(anchor.tag) != first)
+        else {
+            return plan_everywhere(renaming, page, request, progress);
+        };
+        let edit = FileEdit::of(page, text::combine(renaming.in_tag(page, repeat.tag)));
+        let mut plan = Plan { edits: Vec::from_iter(edit), ..Plan::default() };
+        if let Some(refusal) = plan.settle_aliases(site).first() {
+            bail!("nothing was renamed: {refusal}");
+        }
+        Ok(plan)
+    };
+    let name = FileNames::new(site, &request.folder).of(renaming.page);
+    Reader::new(site).open(renaming.page, plan).with_context(|| format!("cannot read {name}"))?
+}
+
+fn plan_everywhere(
+    renaming: &Renaming,
+    page: &Document,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Plan> {
+    guessed_root::require_whole_site(page)?;
+    let site = page.site;
+    let folder = &request.folder;
+    let neighbours = Neighbours::open(site, request, progress)?;
+    let mut asking = references::pages_asking_for(site, page.file, Some(renaming.old), progress)?;
+    asking.retain(|&file| !neighbours.have(file));
+    let loaded = loaded_by(page);
+    let is_stylesheet = |file: &FileId| site.format(*file) == Some(Format::Css);
+    let stylesheets: Vec<FileId> = loaded.iter().copied().filter(is_stylesheet).collect();
+    let mut files = asking.clone();
+    files.extend(stylesheets.iter().filter(|sheet| !asking.contains(sheet)));
+
+    let is_id = renaming.is_id(page);
+    let mut planner = Planner::new(site, folder, progress);
+    planner.edit_each(&files, |document, notes| {
+        let mut changes = renaming.changes(document);
+        if document.file == renaming.page {
+            notes.breaks = unclear_selectors(document, &renaming.in_style_elements(document));
+        } else if stylesheets.contains(&document.file) {
+            let restyling =
+                renaming.in_css(document.text, Span::new(0, document.text.len()), is_id);
+            notes.breaks = unclear_selectors(document, &restyling);
+            if let Some(first) = restyling.changes.first()
+                && let Some(other) = other_page_styled(renaming, site, document.file)
+            {
+                let other = quoted(&site.name(other));
+                notes
+                    .breaks
+                    .push((first[0].span.start, format!("this selector is also about {other}")));
+            } else {
+                changes.extend(restyling.changes);
+            }
+        }
+        Ok(text::combine(changes))
+    })?;
+    let mut unread = site.all_files().to_vec();
+    unread.retain(|&file| is_unread_page(site, file));
+    planner.search_each(&unread, |file, text| {
+        let breaks = unread_links(renaming, site, file, text.unwrap_or_default());
+        Notes { breaks, ..Notes::default() }
+    });
+
+    let mut plan = planner.finish();
+    let own_path = site.absolute_path(page.file);
+    if !plan.edits.iter().any(|edit| edit.path == own_path) {
+        bail!("nothing was renamed: {}", plan.left.join("; "));
+    }
+    plan.left.extend(left_in_code(renaming, page, &loaded, &FileNames::new(site, folder)));
+    plan.extend(neighbours.plan_rename(renaming)?);
+    let broken = broken_links(&plan, Intent::RenameAnchor, site, &asking, folder, progress)?;
+    plan.breaks.extend(broken);
+    Ok(plan)
+}
+
+fn unclear_selectors(document: &Document, restyling: &Restyling) -> Vec<Note> {
+    let note = |&span: &Span| {
+        (span.start, format!("the selector with {} may mean the id", quoted(&document.text[span])))
+    };
+    restyling.unclear.iter().map(note).collect()
+}
+
+/// Another page that loads a stylesheet, and has the old or the new id.
+fn other_page_styled(renaming: &Renaming, site: &Site, stylesheet: FileId) -> Option<FileId> {
+    let keys = [renaming.old, renaming.new].map(AnchorKey::new);
+    let mut pending = vec![stylesheet];
+    let mut seen = HashSet::from_iter([stylesheet, renaming.page]);
+    while let Some(sheet) = pending.pop() {
+        for user in site.referrers(sheet).into_iter().filter(|&user| seen.insert(user)) {
+            if site.format(user) == Some(Format::Css) {
+                pending.push(user);
+            } else if site.outline(user).is_some_and(|o| keys.iter().any(|&key| o.has_anchor(key)))
+            {
+                return Some(user);
+            }
+        }
+    }
+    None
+}
+
+fn unread_links(renaming: &Renaming, site: &Site, file: FileId, text: &str) -> Vec<Note> {
+    if !text.contains('#') {
+        return Vec::new();
+    }
+    let mut links = apparent_links(site, file, text, &[renaming.page]);
+    links.retain(|link| {
+        link.target == renaming.page
+            && link.fragment.as_ref().is_some_and(|f| f.names(renaming.old))
+    });
+    links.iter().map(|link| unread_link(text, link.span)).collect()
+}
+
+/// The files that a page loads, and those that its stylesheets do.
+fn loaded_by(page: &Document) -> Vec<FileId> {
+    let site = page.site;
+    let links = page.links();
+    let links =
+        links.filter(|(_, link, _)| matches!(link.kind, LinkKind::Resource | LinkKind::Graphic));
+    let mut files: Vec<FileId> = links.filter_map(|(.., target)| target.file()).collect();
+    files.retain(|&file| !site.is_page(file));
+    let mut stylesheets = files.clone();
+    stylesheets.retain(|&file| site.format(file) == Some(Format::Css));
+    files.extend(site.reached_from(&stylesheets).into_keys());
+    files.sort_unstable_by_key(|&file| site.path(file));
+    files.dedup();
+    files
+}
+
+/// What a script may still do with the old name, a sentence each.
+fn left_in_code(
+    renaming: &Renaming,
+    page: &Document,
+    loaded: &[FileId],
+    names: &FileNames,
+) -> Vec<String> {
+    let site = page.site;
+    let old = quoted(renaming.old);
+    let mut left = Vec::new();
+    let range = format!("{0}-{0}", renaming.old);
+    if Fragment::parse(&range).is_some_and(|range| range.line_range().is_some()) {
+        left.push(format!("line ranges that start or end at {old} were not changed"));
+    }
+    let names_it = |&file: &FileId| {
+        site.path(file).extension().is_some_and(|extension| extension == "js" || extension == "mjs")
+            && plain_text(site, file).is_some_and(|text| renaming.is_in_script(&text))
+    };
+    let own = renaming.is_in_embedded_code(page).then_some(page.file);
+    for file in own.into_iter().chain(loaded.iter().copied().filter(names_it)) {
+        left.push(format!(
+            "{} also names {old} in a script, which was not changed",
+            names.of(file)
+        ));
+    }
+    left
+}

@@ -1,0 +1,259 @@
+//! Checks sites.
+
+mod baseline;
+mod coverage;
+mod excerpt;
+pub mod likely_cause;
+mod misplaced;
+mod outcome;
+mod summary;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+pub(super) use self::baseline::Baseline;
+pub use self::coverage::Coverage;
+use self::coverage::unread_kinds;
+pub use self::excerpt::excerpt;
+pub(super) use self::misplaced::NearbyFolders;
+use self::misplaced::look_for_extra_root;
+pub use self::outcome::{FileReport, Located, Outcome, Summary};
+use self::summary::{Tally, add_notes, host_notes};
+use super::{Finding, Rule};
+use crate::config::Severity;
+use crate::progress::Progress;
+use crate::project::external;
+use crate::project::{FileNames, Project};
+use crate::rules::Checker;
+use crate::site::{Document, FileId, ROOT, Walk};
+
+/// Files are named as seen from `folder`.
+pub fn check<'a>(
+    checkers: &'a [Checker],
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Outcome<'a>> {
+    Ok(check_visiting(checkers, folder, progress, |_| ())?.0)
+}
+
+/// As [`check`], with what `visit` makes of each document, which saves reading them all again.
+pub fn check_visiting<'a, T: Send>(
+    checkers: &'a [Checker],
+    folder: &Path,
+    progress: &Progress,
+    visit: impl Fn(&Document) -> T + Sync,
+) -> Result<(Outcome<'a>, Vec<T>)> {
+    run(checkers, folder, progress, visit, baseline::compare)
+}
+
+/// As [`check`], after which the baselines hold all errors and warnings, and the outcome none.
+pub fn update_baseline<'a>(
+    checkers: &'a [Checker],
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Outcome<'a>> {
+    let has_one = checkers.iter().any(|checker| checker.project.options.check.baseline.is_some());
+    ensure!(
+        has_one,
+        "name the file to update with --baseline, or as `baseline` in linkwright.toml"
+    );
+    let update = |checkers: &[Checker], outcome: &mut Outcome| {
+        outcome.summary.require_complete()?;
+        baseline::update(checkers, outcome)
+    };
+    Ok(run(checkers, folder, progress, |_| (), update)?.0)
+}
+
+fn run<'a, T: Send>(
+    checkers: &'a [Checker],
+    folder: &Path,
+    progress: &Progress,
+    visit: impl Fn(&Document) -> T + Sync,
+    settle: fn(&[Checker], &mut Outcome) -> Result<()>,
+) -> Result<(Outcome<'a>, Vec<T>)> {
+    let mut visited = Vec::new();
+    let mut outcome = Outcome { files: Vec::new(), summary: Summary::default() };
+    for checker in checkers {
+        let names = FileNames::new(checker.site(), folder);
+        let links_before = outcome.summary.links;
+        let found =
+            check_project(checker, folder, &mut outcome.summary, progress, &visit, &mut visited)?;
+        let findings = found.values().flatten().map(|located| &located.finding);
+        look_for_extra_root(checker, findings);
+        let cause =
+            likely_cause_of(checker, &found, outcome.summary.links - links_before, progress)?;
+        outcome.summary.likely_causes.extend(cause);
+        outcome.summary.notes.extend(host_notes(checker.site()));
+        let report = |(file, findings)| FileReport {
+            checker: checker,
+            file,
+            name: names.of(file),
+            findings,
+        };
+        outcome.files.extend(found.into_iter().map(report));
+        outcome.summary.roots.push(names.of(ROOT));
+    }
+    outcome.files.par_sort_by(|a, b| a.name.cmp(&b.name));
+    settle(checkers, &mut outcome)?;
+    outcome.tally();
+    if outcome.summary.errors == 0 {
+        outcome.summary.likely_causes.clear();
+    }
+    add_notes(&mut outcome.summary, checkers);
+    Ok((outcome, visited))
+}
+
+fn likely_cause_of(
+    checker: &Checker,
+    found: &HashMap<FileId, Vec<Located>>,
+    links: usize,
+    progress: &Progress,
+) -> Result<Option<String>> {
+    let errors = found.values().flatten().filter(|at| at.finding.severity == Severity::Error);
+    let missing = errors.filter_map(|at| at.finding.missing_path());
+    likely_cause::of_missing(checker, &missing.collect::<Vec<_>>(), links, progress)
+}
+
+/// The findings in one document that are at least this grave, as [`check`] gives them.
+pub fn findings_of(checker: &Checker, document: &Document, least: Severity) -> Vec<Finding> {
+    let rules = &checker.rules;
+    let mut findings = checker.check(document, |rule| rules.severity(rule) >= Some(least));
+    findings.retain(|finding| finding.severity >= least);
+    baseline::drop_known(checker, document, &mut findings);
+    if look_for_extra_root(checker, findings.iter()) {
+        checker.forget_explanations();
+    }
+    findings
+}
+
+/// Gets what the rules and their fixes need beyond the documents. Returns notes on what was left out.
+pub fn prepare(checker: &Checker, progress: &Progress) -> Result<Vec<String>> {
+    let notes = prepare_rules(checker, progress)?;
+    if checker.project.options.network.checks_external() {
+        external::look_for_catch_alls(&checker.project, progress)?;
+    }
+    Ok(notes)
+}
+
+/// Gets servers' answers, and the view of the whole site.
+fn prepare_rules(checker: &Checker, progress: &Progress) -> Result<Vec<String>> {
+    let notes = external::check_external(&checker.project, progress)?;
+    checker.take_overview(progress)?;
+    Ok(notes)
+}
+
+/// Refuses to put the result of an incomplete check in the place of an earlier one.
+pub fn require_no_loss(summary: &Summary, output: &Path) -> Result<()> {
+    if std::fs::metadata(output).is_ok_and(|earlier| earlier.is_file() && earlier.len() > 0) {
+        summary
+            .require_complete()
+            .with_context(|| format!("{} is left as it was", output.display()))?;
+    }
+    Ok(())
+}
+
+/// Refuses a selection that has nothing to work on, which would otherwise pass for a clean site.
+pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()> {
+    let site = project.site();
+    let names_a_file = project.selection.iter().any(|&file| !site.kind(file).is_folder());
+    let Some(&first) = project.selection.first().filter(|_| !names_a_file) else {
+        return Ok(());
+    };
+    if walk.files.iter().any(|&file| site.is_page(file)) {
+        return Ok(());
+    }
+    let name = FileNames::new(site, folder).of(first);
+    match walk.faults.first() {
+        Some((unread, reason)) => {
+            bail!("cannot read {}: {reason}", FileNames::new(site, folder).of(*unread))
+        }
+        None if site.filter.exclude_path.is_empty() => {
+            let kinds = unread_kinds(project, walk, &Progress::default())?;
+            let kinds: String = kinds.iter().map(|kind| format!("\n{kind}")).collect();
+            bail!(
+                "no page (.html, .htm, .xhtml, .shtml) found in {name}; build the site first, or name its folder{kinds}"
+            )
+        }
+        None => bail!("no page found in {name} that exclude-path does not match"),
+    }
+}
+
+fn check_project<T: Send>(
+    checker: &Checker,
+    folder: &Path,
+    summary: &mut Summary,
+    progress: &Progress,
+    visit: &(impl Fn(&Document) -> T + Sync),
+    visited: &mut Vec<T>,
+) -> Result<HashMap<FileId, Vec<Located>>> {
+    let site = checker.site();
+    let walk = site.walk_once(&checker.project.selection);
+    require_pages(&checker.project, &walk, folder)?;
+    summary
+        .notes
+        .extend(checker.project.notes.iter().cloned().chain(prepare_rules(checker, progress)?));
+    let (documents, others): (Vec<FileId>, Vec<FileId>) =
+        walk.files.iter().partition(|&&file| checker.project.is_document(file));
+
+    // Fragments wait until all anchors are known, and then only the pages whose outlines look
+    // wrong are read again. That keeps no page's text or links in memory.
+    let is_one_pass = checker.rules.needs_overview() || !site.answers.is_empty();
+    let run = |document: &Document, wanted: &dyn Fn(&Rule) -> bool| {
+        Located::all(document, checker.check(document, wanted))
+    };
+    progress.begin("Checking", documents.len());
+    let first_pass = site.open_each(&documents, progress, |document| {
+        (
+            run(document, &|rule| is_one_pass || !rule.needs_anchors()),
+            Tally::of(document),
+            visit(document),
+        )
+    })?;
+    let mut found = HashMap::<FileId, Vec<Located>>::default();
+    for (&file, (findings, tally, result)) in
+        documents.iter().zip(first_pass).filter_map(|(file, read)| Some((file, read.ok()?)))
+    {
+        tally.add_to(summary);
+        visited.push(result);
+        found.extend((!findings.is_empty()).then_some((file, findings)));
+    }
+
+    if !is_one_pass && checker.rules.enabled().any(|(rule, _)| rule.needs_anchors()) {
+        let is_suspect = |&file: &FileId| {
+            site.known_outline(file).is_some_and(|o| site.may_have_broken_fragment(&o))
+        };
+        let suspects: Vec<FileId> = documents.par_iter().copied().filter(is_suspect).collect();
+        progress.grow(suspects.len());
+        let second_pass =
+            site.open_each(&suspects, progress, |document| run(document, &Rule::needs_anchors))?;
+        for (file, findings) in
+            suspects.into_iter().zip(second_pass.into_iter().map(Result::unwrap_or_default))
+        {
+            let all = found.entry(file).or_default();
+            all.extend(findings);
+            all.sort_by_key(|located| located.finding.span.start);
+        }
+    }
+
+    let coverage = Coverage::of(&checker.project, &walk, progress)?;
+    summary.unread_pages += coverage.unread;
+    summary.shortfall = summary.shortfall.take().or(coverage.shortfall());
+    summary.notes.extend(coverage.notes);
+
+    let unread_files =
+        walk.files.iter().filter_map(|&file| Some((file, site.reading_fault(file)?.into_string())));
+    let unread = unread_files
+        .chain(walk.faults)
+        .filter_map(|(file, why)| Some((file, checker.unreadable(file, &why)?)));
+    let unused = others
+        .into_iter()
+        .flat_map(|file| checker.check_file(file).into_iter().map(move |f| (file, f)));
+    unread.chain(unused).for_each(|(file, finding)| {
+        found.entry(file).or_default().push(Located::in_whole_file(finding))
+    });
+    found.retain(|_, findings| !findings.is_empty());
+    Ok(found)
+}

@@ -1,0 +1,132 @@
+//! The pages of a folder that are in a language which is not read.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::Result;
+use foldhash::HashMap;
+
+use crate::language::{is_template_name, unread_language};
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::site::{FileId, Site, Walk};
+use crate::source::is_outside_version_control;
+use crate::text::count;
+
+/// A server makes a page of each, so none is a download.
+const SERVER_PAGES: [&str; 6] = ["asp", "aspx", "cshtml", "jsp", "php", "phtml"];
+
+/// What a repository says about itself, whatever its site is written in.
+const PAPERWORK: [&str; 16] = [
+    "agents",
+    "authors",
+    "changelog",
+    "changes",
+    "claude",
+    "code_of_conduct",
+    "contributing",
+    "contributors",
+    "copying",
+    "history",
+    "licence",
+    "license",
+    "notice",
+    "readme",
+    "security",
+    "todo",
+];
+
+/// The unread files of one language.
+pub struct UnreadKind {
+    language: String,
+    files: usize,
+    /// Those that are taken for pages of the site.
+    pub pages: usize,
+}
+
+pub fn unread_kinds(
+    project: &Project,
+    walk: &Walk,
+    progress: &Progress,
+) -> Result<Vec<UnreadKind>> {
+    let site = project.site();
+    let mut finished = HashMap::default();
+    let mut unread = Vec::new();
+    for &file in &walk.files {
+        if site.format(file).is_some() {
+            continue;
+        }
+        let Some(language) = language(site, file) else { continue };
+        if project.is_document(file) || site.is_hidden(file) || is_built(site, file) {
+            continue;
+        }
+        let top = site.web_root(file);
+        if is_server_page(site, file)
+            || !*finished.entry(top).or_insert_with(|| is_finished(site, top))
+        {
+            unread.push((file, language));
+        }
+    }
+
+    // Reading the site again pays only where the answer can tip the balance.
+    let pages: Vec<FileId> =
+        walk.files.iter().copied().filter(|&file| site.is_page(file)).collect();
+    if unread.len() > pages.len() {
+        let linked = site.linked_from(&pages, progress)?;
+        unread.retain(|&(file, _)| is_server_page(site, file) || !linked.contains(&file));
+    }
+
+    let mut kinds = BTreeMap::new();
+    for (file, language) in unread {
+        let kind =
+            kinds.entry(language.clone()).or_insert(UnreadKind { language, files: 0, pages: 0 });
+        kind.files += 1;
+        kind.pages += usize::from(!is_paperwork(site, file));
+    }
+    Ok(kinds.into_values().collect())
+}
+
+impl fmt::Display for UnreadKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let files = count(self.files, &format!("{} file", self.language));
+        write!(f, "{files} not read: check the built or served site, or use --exclude-path")
+    }
+}
+
+fn language(site: &Site, file: FileId) -> Option<String> {
+    let name = site.file_name(file);
+    if is_template_name(name) {
+        return Some(format!(".{}", extension(site, file)));
+    }
+    unread_language(name).map(str::to_owned)
+}
+
+fn extension(site: &Site, file: FileId) -> String {
+    site.path(file).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn is_server_page(site: &Site, file: FileId) -> bool {
+    SERVER_PAGES.contains(&&*extension(site, file))
+}
+
+/// Further down, a README is its folder's page.
+fn is_paperwork(site: &Site, file: FileId) -> bool {
+    let stem = site.path(file).file_stem().unwrap_or_default();
+    site.ancestors(file).count() <= 2
+        && PAPERWORK.iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
+/// Whether the page that was made from `a.md` lies beside it, as `a.html` or `a/index.html`.
+fn is_built(site: &Site, source: FileId) -> bool {
+    let stem = site.path(source).file_stem().unwrap_or_default().as_encoded_bytes();
+    let beside = |name: &[u8]| site.existing_child(site.parent(source), name);
+    let in_folder = || site.index_page(beside(stem).filter(|&it| site.kind(it).is_folder())?);
+    beside(&[stem, b".html"].concat()).or_else(in_folder).is_some_and(|page| site.is_page(page))
+}
+
+/// Whether a folder is finished HTML, in which the sources of pages are downloads.
+fn is_finished(site: &Site, folder: FileId) -> bool {
+    site.index_page(folder).is_some_and(|index| {
+        site.is_page(index) && is_outside_version_control(&site.absolute_path(index))
+    })
+}

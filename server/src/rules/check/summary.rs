@@ -1,0 +1,109 @@
+//! Counts what a check saw, and says what it could not check.
+
+use super::Summary;
+use crate::language::page::Silenced;
+use crate::rules::Checker;
+use crate::site::{Document, FileId, ROOT, Site, Target, Verdict};
+use crate::text::{count, quoted};
+
+#[derive(Default)]
+pub(super) struct Tally {
+    is_page: bool,
+    is_template: bool,
+    links: usize,
+    unchecked: usize,
+    dynamic: usize,
+    excluded: usize,
+    silenced: usize,
+}
+
+impl Tally {
+    pub(super) fn of(document: &Document) -> Self {
+        let mut tally = Self {
+            is_page: document.format.is_page(),
+            is_template: document.page.is_template,
+            links: document.omitted_links(),
+            ..Self::default()
+        };
+        let has_answers = !document.site.answers.is_empty();
+        let was_asked = |link| {
+            has_answers
+                && document.answer(link).is_some_and(|(_, a)| a.verdict != Verdict::Unchecked)
+        };
+        let silenced = Silenced::new(&document.page);
+        for (index, link, target) in document.links() {
+            if document.is_excluded(link) {
+                tally.excluded += 1;
+                continue;
+            }
+            if silenced.covers(link) {
+                tally.silenced += 1;
+                continue;
+            }
+            tally.links += 1;
+            tally.dynamic += usize::from(target == Target::Dynamic);
+            tally.unchecked += usize::from(target == Target::External && !was_asked(index));
+        }
+        tally
+    }
+
+    pub(super) fn add_to(&self, summary: &mut Summary) {
+        summary.pages += usize::from(self.is_page);
+        summary.templates += usize::from(self.is_template);
+        summary.links += self.links;
+        summary.unchecked_external_links += self.unchecked;
+        summary.dynamic_links += self.dynamic;
+        summary.excluded_links += self.excluded;
+        summary.silenced_links += self.silenced;
+    }
+}
+
+/// Where the host may not do what the site's files suggest.
+pub(super) fn host_notes(site: &Site) -> impl Iterator<Item = String> {
+    let is_ignored = !site.serving.reads_redirects() && site.redirects_file(ROOT).is_some();
+    let is_hidden =
+        |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
+    let hidden = site
+        .serving
+        .may_run_jekyll()
+        .then(|| site.children(ROOT).into_iter().find(is_hidden))
+        .flatten();
+    let jekyll = hidden.map(|folder| {
+        format!(
+            "published from a branch, the site lacks {} unless it has a .nojekyll file",
+            quoted(&site.name(folder))
+        )
+    });
+    is_ignored
+        .then(|| "_redirects is not read, as this host ignores it".to_owned())
+        .into_iter()
+        .chain(jekyll)
+        .chain(site.serving.notes.clone())
+}
+
+pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
+    let was_asked_for =
+        checkers.iter().all(|checker| checker.project.options.network.external == Some(true));
+    let notes = [
+        (
+            summary.unchecked_external_links,
+            "external link",
+            if was_asked_for { "not checked" } else { "not checked: use --external" },
+        ),
+        (summary.excluded_links, "excluded link", "not checked"),
+        (summary.silenced_links, "link", "silenced in the page, and not checked"),
+        (summary.dynamic_links, "link", "with template syntax not checked"),
+        (
+            summary.templates,
+            "template",
+            "whose own address is unknown: unresolved links there are only notes",
+        ),
+    ];
+    let notes = notes.into_iter().filter(|&(number, ..)| number > 0);
+    summary
+        .notes
+        .splice(0..0, notes.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))));
+    summary
+        .notes
+        .splice(0..0, summary.likely_causes.iter().map(|cause| format!("likely cause: {cause}")));
+}

@@ -1,0 +1,219 @@
+//! The paths that a rule applies to, in the notation of `_redirects` or of `vercel.json`.
+
+use std::sync::OnceLock;
+
+use fancy_regex::Regex;
+use percent_encoding::percent_decode_str;
+
+use crate::language::redirects::placeholders;
+
+/// Paths are matched with their escapes decoded.
+#[derive(Debug, Default)]
+pub struct Source {
+    /// Texts that every matching path holds. Without `names`, the one is the whole path.
+    pub literals: Vec<String>,
+    /// What each group is called in the destination.
+    names: Vec<String>,
+    pattern: String,
+    /// Compiled when a path first holds all the literals, which for most rules is never.
+    regex: OnceLock<Option<Regex>>,
+    /// Whether `/a` and `/a/` are the same.
+    ignores_final_slash: bool,
+    /// Whether the groups are the user's own, and not made for the names.
+    is_regex: bool,
+    /// Whether there is no end to the paths that match.
+    pub is_open: bool,
+}
+
+impl Source {
+    /// `:name` is one segment and `*` is any text.
+    pub fn with_splats(written: &str, ignores_final_slash: bool) -> Self {
+        let mut source = Self { ignores_final_slash, ..Self::default() };
+        let written = source.comparable(written);
+        let splats = written.match_indices('*').map(|(at, _)| (at, 1, "splat"));
+        let mut holes: Vec<_> =
+            placeholders(written).map(|(at, name)| (at, name.len() + 1, name)).collect();
+        holes.extend(splats);
+        holes.sort_unstable();
+        let mut done = 0;
+        for (at, length, name) in holes {
+            let before = &written[done..at];
+            match (&written[at..], before.strip_suffix('/')) {
+                ("*", Some(folder)) if ignores_final_slash => {
+                    source.push(folder, name, "(?:/", ".*", ")?")
+                }
+                (rest, _) if rest.starts_with('*') => source.push(before, name, "", ".*", ""),
+                _ => source.push(before, name, "", "[^/]+", ""),
+            }
+            done = at + length;
+        }
+        source.push_literal(&written[done..]);
+        source
+    }
+
+    /// `:name`, `(regex)` or both, each perhaps followed by `?`, `*` or `+`.
+    pub fn with_groups(written: &str) -> Result<Self, String> {
+        let (mut source, mut literal, mut rest) = (Self::default(), String::new(), written);
+        let mut unnamed = 0;
+        while let Some(first) = rest.chars().next() {
+            let name = placeholders(rest).next().filter(|&(at, _)| at == 0).map(|(_, name)| name);
+            if name.is_none() && first != '(' {
+                let mut characters = rest.strip_prefix('\\').unwrap_or(rest).chars();
+                literal.extend(characters.next());
+                rest = characters.as_str();
+                continue;
+            }
+            rest = &rest[name.map_or(0, |name| name.len() + 1)..];
+            let regex;
+            (regex, rest) =
+                if rest.starts_with('(') { split_group(rest)? } else { ("[^/]+?", rest) };
+            let slash = literal.strip_suffix('/').map_or("", |_| "/");
+            let modifier = rest.chars().next().filter(|c| "?*+".contains(*c));
+            rest = &rest[modifier.map_or(0, char::len_utf8)..];
+            let repeated = format!("(?:{regex})(?:{slash}(?:{regex}))*");
+            let body = if matches!(modifier, Some('*' | '+')) { &repeated } else { regex };
+            let name = name.map_or_else(
+                || {
+                    unnamed += 1;
+                    unnamed.to_string()
+                },
+                str::to_owned,
+            );
+            match modifier {
+                Some('?' | '*') => {
+                    let before = &literal[..literal.len() - slash.len()];
+                    source.push(before, &name, &format!("(?:{slash}"), body, ")?");
+                }
+                _ => source.push(&literal, &name, "", body, ""),
+            }
+            literal.clear();
+        }
+        source.push_literal(&literal);
+        if written.contains('(') && Regex::new(&source.pattern).is_err() {
+            return Err("its brackets hold no regular expression".to_owned());
+        }
+        Ok(source)
+    }
+
+    /// A regular expression for the whole path, whose groups go by their names or numbers.
+    pub fn with_regex(written: &str, heeds_case: bool) -> Result<Self, String> {
+        let flags = if heeds_case { "" } else { "i" };
+        let pattern = format!("(?{flags}:{written})");
+        let regex = Regex::new(&pattern).map_err(|error| error.to_string())?;
+        let name =
+            |(number, name): (usize, Option<&str>)| name.map_or(number.to_string(), str::to_owned);
+        let mut names: Vec<_> = regex.capture_names().enumerate().map(name).collect();
+        // `$1` is the first of the names, so the whole match goes last.
+        names.rotate_left(1);
+        let is_open = written.contains(['*', '+']);
+        Ok(Self { names, pattern, is_regex: true, is_open, ..Self::default() })
+    }
+
+    /// The one path that matches, a final slash aside, if there is only one.
+    pub fn only_path(&self) -> Option<&str> {
+        self.names
+            .is_empty()
+            .then(|| self.literals.first().map_or("", |path| path.trim_end_matches('/')))
+    }
+
+    /// What each name stands for, if `path` matches.
+    pub fn captures<'a>(&'a self, path: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
+        if self.names.is_empty() {
+            return (self.literals.first().map_or("", |only| only) == self.comparable(path))
+                .then(Vec::new);
+        }
+        if !self.literals.iter().all(|literal| path.contains(literal)) {
+            return None;
+        }
+        let end = if self.ignores_final_slash { "/?" } else { "" };
+        let regex = self.regex.get_or_init(|| Regex::new(&format!("^{}{end}$", self.pattern)).ok());
+        let found = regex.as_ref()?.captures(path).ok()??;
+        let group = |index: usize| match self.is_regex {
+            true => found.get((index + 1) % self.names.len()),
+            false => found.name(&format!("g{index}")),
+        };
+        let value = |index| group(index).map_or("", |value| value.as_str());
+        Some(
+            self.names
+                .iter()
+                .enumerate()
+                .map(|(index, name)| (name.as_str(), value(index)))
+                .collect(),
+        )
+    }
+
+    fn comparable<'a>(&self, path: &'a str) -> &'a str {
+        if self.ignores_final_slash { path.trim_end_matches('/') } else { path }
+    }
+
+    fn push(&mut self, before: &str, name: &str, open: &str, body: &str, close: &str) {
+        self.push_literal(before);
+        self.pattern += &format!("{open}(?P<g{}>{body}){close}", self.names.len());
+        self.names.push(name.to_owned());
+        self.is_open = true;
+    }
+
+    fn push_literal(&mut self, written: &str) {
+        let literal = percent_decode_str(written).decode_utf8_lossy();
+        self.pattern += &regex::escape(&literal);
+        self.literals.extend((!literal.is_empty()).then(|| literal.into_owned()));
+    }
+}
+
+/// What the bracket at the start of `text` encloses, and what follows it.
+fn split_group(text: &str) -> Result<(&str, &str), String> {
+    let (mut depth, mut bytes) = (0, text.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'(' => depth += 1,
+            b')' if depth == 1 => return Ok((&text[1..at], &text[at + 1..])),
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    Err("a bracket is not closed".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values(source: &Source, path: &str) -> Option<String> {
+        let captures = source.captures(path)?;
+        Some(
+            captures
+                .iter()
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    }
+
+    #[test]
+    fn splats_take_the_rest_and_placeholders_a_segment() {
+        let source = Source::with_splats("/caf%C3%A9/:year/*", true);
+        assert_eq!(values(&source, "/café/2020/a/b/").unwrap(), "year=2020 splat=a/b/");
+        assert_eq!(values(&source, "/café/2020").unwrap(), "year=2020 splat=");
+        assert_eq!(values(&source, "/café/"), None);
+        assert_eq!(values(&Source::with_splats("/a/*", false), "/a"), None);
+        assert_eq!(
+            values(&Source::with_splats("/a.b/*.htm", false), "/a.b/c/d.htm").unwrap(),
+            "splat=c/d"
+        );
+        assert_eq!(values(&Source::with_splats("/", true), "/").unwrap(), "");
+    }
+
+    #[test]
+    fn groups_have_regular_expressions_and_modifiers() {
+        let matched = |source, path| values(&Source::with_groups(source).unwrap(), path);
+        assert_eq!(matched("/blog/:path*", "/blog").unwrap(), "path=");
+        assert_eq!(matched("/blog/:path*", "/blog/a/b").unwrap(), "path=a/b");
+        assert_eq!(matched("/blog/:path+", "/blog"), None);
+        assert_eq!(matched(r"/post/:id(\d+)", "/post/x"), None);
+        assert_eq!(matched("/((?!api/).*)", "/app/x").unwrap(), "1=app/x");
+        assert_eq!(matched("/((?!api/).*)", "/api/x"), None);
+        assert_eq!(matched(r"/a\(b\)", "/a(b)").unwrap(), "");
+        assert!(Source::with_groups("/(a").is_err());
+    }
+}

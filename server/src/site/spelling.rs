@@ -1,0 +1,151 @@
+//! Other ways to write a link that leave it on its target. Each is `None` where it does not apply.
+
+use url::Url;
+
+use super::{Document, FileId, Form, ROOT, Serving, Style, Target};
+use crate::config::{Local, Www};
+use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
+
+/// Against the site's URL; root-relative if none is known.
+pub fn absolutized(document: &Document, link: usize) -> Option<String> {
+    let (base, written) = (&document.base, restylable(document, link)?);
+    let is_public = document.site.serving.public_url().is_some();
+    let style = if is_public { Style::Absolute } else { Style::RootRelative };
+    if [style, Style::Absolute].contains(&Style::of(written)) {
+        return None;
+    }
+    let target =
+        remounted(document, base.join(written).ok()?, base.mount_for(written), base.web_root)?;
+    verified(document, link, style.spell(&base.url, &target, written))
+}
+
+pub fn relativized(document: &Document, link: usize) -> Option<String> {
+    let (base, written) = (&document.base, restylable(document, link)?);
+    // Other sites read a preview, and a server shows its error page under any address.
+    let has_no_base = document.page.links[link].kind == LinkKind::Preview
+        || document.site.file_name(document.file) == b"404.html";
+    if has_no_base
+        || Style::of(written) == Style::Relative
+        || document.targets[link].local().is_none()
+    {
+        return None;
+    }
+    let target = remounted(document, base.join(written).ok()?, base.web_root, base.mount)?;
+    verified(document, link, Style::Relative.spell(&base.url, &target, written))
+}
+
+pub fn slashed_directory(document: &Document, link: usize) -> Option<String> {
+    let lacks_slash = match document.targets[link] {
+        Target::File(_, Form::FolderWithoutSlash) => true,
+        _ if document.site.answers.is_empty() => false,
+        _ => document.answer(link).is_some_and(|(url, answer)| answer.only_adds_slash(&url)),
+    };
+    lacks_slash.then(|| UrlParts::new(&document.page.links[link].url).with_slash())
+}
+
+pub fn slashed_host(document: &Document, link: usize) -> Option<String> {
+    let parts = UrlParts::new(on_the_web(document, link)?);
+    parts.is_bare_host().then(|| parts.with_slash())
+}
+
+/// With the wanted form of `www.`; by default, the form of the site's URL.
+pub fn conformed_www(document: &Document, link: usize, wanted: Option<Www>) -> Option<String> {
+    with_own_www(&document.site.serving, on_the_web(document, link)?, wanted)
+}
+
+/// As [`conformed_www`], for any URL that may name the site's host.
+pub fn with_own_www(serving: &Serving, written: &str, wanted: Option<Www>) -> Option<String> {
+    let own_host = serving.public_url().filter(|_| serving.local != Local::Specified)?.domain()?;
+    let is_wanted = match wanted {
+        Some(Www::Keep) => return None,
+        Some(form) => form == Www::Add,
+        None => own_host.starts_with("www."),
+    };
+    with_www(written, is_wanted)
+        .filter(|_| serving.url.join(written).is_ok_and(|url| serving.is_own_host(&url)))
+}
+
+/// A link's URL, if it names a host of the web.
+fn on_the_web<'a>(document: &'a Document, link: usize) -> Option<&'a str> {
+    let url = &document.page.links[link].url;
+    let is_web =
+        matches!(document.targets[link], Target::File(..) | Target::Missing(_) | Target::External);
+    (is_web && url.starts_with(['h', 'H', 'f', 'F', '/'])).then_some(url)
+}
+
+/// A link's URL, unless another style would break it.
+fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
+    let link = &document.page.links[index];
+    let parts = UrlParts::new(&link.url);
+    // SVG only reuses graphics from its own origin, which a preview of the site does not have.
+    let is_svg_reference = link.kind == LinkKind::Graphic && link.notation == Notation::Plain;
+    // A `url()` in a custom property is resolved wherever the property is used.
+    let near = &document.text
+        [document.text.ceil_char_boundary(link.span.start.saturating_sub(200))..link.span.start];
+    let is_in_variable = matches!(link.notation, Notation::Css(_))
+        && near.rsplit([';', '{', '}', '=']).next().is_some_and(|declaration| {
+            declaration.trim_start_matches(['"', '\'']).trim_start().starts_with("--")
+        });
+    let is_fixed = is_svg_reference
+        || link.kind == LinkKind::Dormant
+        || is_in_variable
+        || document.page.is_template
+        || document.format == crate::language::Format::Redirects
+        || (parts.origin.is_empty() && (parts.path.is_empty() || has_scheme(parts.path)))
+        || !matches!(
+            document.targets[index],
+            Target::File(..) | Target::Missing(_) | Target::External
+        );
+    (!is_fixed).then_some(&link.url)
+}
+
+/// The URL of the same path when the folder `to` is served in place of `from`.
+fn remounted(document: &Document, mut url: Url, from: FileId, to: FileId) -> Option<Url> {
+    if from != to {
+        let site = document.site;
+        let prefix = |folder| site.url_below(ROOT, folder).path().trim_end_matches('/').to_owned();
+        let whole = format!("{}{}", prefix(from), site.serving.path_within(&url)?);
+        url.set_path(&format!("{}{}", prefix(ROOT), whole.strip_prefix(&prefix(to))?));
+    }
+    Some(url)
+}
+
+fn verified(document: &Document, link: usize, url: String) -> Option<String> {
+    (document.site.resolve(&document.base, &url) == document.targets[link]).then_some(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::Fixture;
+
+    fn respelled(site: &str, spell: fn(&Document, usize) -> Option<String>) -> Vec<String> {
+        Fixture::new(site).with_first(|document| {
+            (0..document.page.links.len()).filter_map(|i| spell(document, i)).collect()
+        })
+    }
+
+    #[test]
+    fn what_another_style_would_break_is_left_alone() {
+        let site = "//- /docs/index.html
+            <a href=''></a><a href=?a></a><a href=#a></a><a href={{a}}></a><svg><use href=i.svg#a></svg>
+            <p style='--a: url(a.png)'><a href=mailto:a@example.com></a><a href='../a b.html?c#d'></a><a href=../../other/></a>
+            //- /index.html
+            //- /linkwright.toml
+            site-url = 'https://example.com/site/'";
+        assert_eq!(
+            respelled(site, absolutized),
+            ["https://example.com/site/a b.html?c#d", "https://example.com/other/"]
+        );
+    }
+
+    #[test]
+    fn the_slash_stands_for_the_folder_that_is_served() {
+        let site = "//- /public/docs/a.html
+            <a href=b.html></a><a href=/docs/></a><a href=../../outside.html></a>
+            <link rel=canonical href=/docs/a.html>
+            //- /public/index.html";
+        assert_eq!(respelled(site, absolutized), ["/docs/b.html"]);
+        assert_eq!(respelled(site, relativized), ["./"]);
+    }
+}
