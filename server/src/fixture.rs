@@ -132,7 +132,7 @@ impl Fixture {
         let mut all = Vec::new();
         for (path, _) in &self.files {
             let file = locate(checker.site(), path);
-            if !checker.site().format(file).is_some_and(|format| format.has_links()) {
+            if !checker.site().has_links(file) {
                 all.extend(
                     checker
                         .check_file(file)

@@ -86,7 +86,7 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
                     .page
                     .anchors
                     .iter()
-                    .for_each(|anchor| drop(document.format.heading(text, anchor)));
+                    .for_each(|anchor| drop(document.language.heading(text, anchor)));
                 let cursor = text.floor_char_boundary(random.usize(..=text.len()));
                 let mut syntax = Syntax::default();
                 syntax.update(&[], &ropey::Rope::from_str(text));

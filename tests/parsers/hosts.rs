@@ -55,7 +55,7 @@ fn no_host_file_breaks_a_check_or_a_move() {
             }
             document
                 .links()
-                .filter(|(_, link, _)| site.detour(&document.base, &link.url).is_some())
+                .filter(|(_, link, _)| site.router().detour(&document.base, &link.url).is_some())
                 .count() as u64
         };
         for file in project.documents() {

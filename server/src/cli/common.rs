@@ -8,7 +8,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::inputs::parse_source;
 use crate::config::{FilterOptions, NetworkOptions, Options, SiteOptions};
-use crate::language::Format;
+use crate::language::html::HTML;
+use crate::language::{self};
 use crate::project::{Request, Source};
 use crate::rules::CATALOG;
 use crate::site::read_within_limit;
@@ -69,8 +70,8 @@ impl Common {
         let path = normalise(&path);
         if !request.files.holds(&path) {
             let bytes = read_within_limit(io::stdin()).context("cannot read standard input")?;
-            let format = Format::of(path.as_os_str().as_encoded_bytes()).unwrap_or(Format::Html);
-            let decoded = format
+            let language = language::for_file(path.as_os_str().as_encoded_bytes()).unwrap_or(&HTML);
+            let decoded = language
                 .decode(&bytes, None)
                 .map_err(|why| anyhow!("cannot read standard input: {why}"))?;
             request.files.set(&path, decoded.text.into());

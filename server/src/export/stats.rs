@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::report::stats::{PageFigures, Stats};
-use crate::language::Format;
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
 use crate::project::{FileNames, Project};
@@ -20,7 +19,7 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
     let (names, mut pages) = (FileNames::new(site, folder), project.documents());
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, folder)?;
-    pages.retain(|&file| site.format(file).is_none_or(Format::is_page));
+    pages.retain(|&file| site.language(file).is_none_or(|language| language.is_page()));
     progress.begin("Counting", pages.len());
     let counts = site.open_each(&pages, progress, |document| {
         let mut hosts = HashMap::<&str, usize>::default();
@@ -39,7 +38,7 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
 
     site.survey(progress)?;
     let (depths, mut inbound) =
-        (site.reached_from(&project.entry_pages()?), HashMap::<FileId, usize>::default());
+        (site.graph().reached_from(&project.entry_pages()?), HashMap::<FileId, usize>::default());
     for (file, outline) in
         site.all_files().iter().filter_map(|&file| Some((file, site.known_outline(file)?)))
     {

@@ -1,9 +1,29 @@
 //! The syntax of a `_redirects` file: a rule a line, whose destination is a link.
 
+use std::borrow::Cow;
+
 use super::page::{Link, LinkKind, Notation, Page, has_scheme};
+use super::{FileRole, Language};
+use crate::language::page::Space;
 use crate::text::Span;
 
 pub const FILE_NAME: &str = "_redirects";
+
+pub struct Redirects;
+
+impl Language for Redirects {
+    fn role(&self) -> FileRole {
+        FileRole::HostRules
+    }
+
+    fn is_for(&self, file_name: &[u8]) -> bool {
+        file_name == FILE_NAME.as_bytes()
+    }
+
+    fn scan<'a>(&self, text: &'a str) -> Page<'a> {
+        scan(text)
+    }
+}
 
 /// `SOURCE [KEY=VALUE…] DESTINATION [STATUS[!]] [CONDITION=VALUE…]`
 #[derive(Debug, PartialEq, Eq)]
@@ -28,7 +48,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = (Span, Result<Line<'_>, &'stati
     })
 }
 
-pub fn scan(text: &str) -> Page<'_> {
+fn scan(text: &str) -> Page<'_> {
     let link = |(tag, line): (Span, Result<Line, _>)| {
         let whole = line.ok()?.destination?;
         // Of `/blog/:splat` only the folder is known, which a move should still repair.
@@ -43,8 +63,16 @@ pub fn scan(text: &str) -> Page<'_> {
                 (Span::new(whole.start, whole.start + slash + 1), LinkKind::FormAction)
             }
         };
-        let url = text[span].into();
-        Some(Link { url, span, tag, kind, attribute: None, notation: Notation::Plain })
+        let url = Cow::from(&text[span]);
+        Some(Link {
+            space: Space::of_url(&url),
+            url,
+            span,
+            tag,
+            kind,
+            attribute: None,
+            notation: Notation::Plain,
+        })
     };
     Page { links: lines(text).filter_map(link).collect(), ..Page::default() }
 }

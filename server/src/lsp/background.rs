@@ -110,7 +110,7 @@ impl State {
             Chore::PublishReferrers(path) => {
                 let Some((live, file)) = in_published(&path) else { return Ok(()) };
                 let site = live.site();
-                let mut files = site.referrers(file);
+                let mut files = site.graph().referrers(file);
                 let is_stub = |file: &FileId| {
                     site.known_outline(*file).is_some_and(|outline| outline.redirect.is_some())
                 };
@@ -119,7 +119,7 @@ impl State {
                         .iter()
                         .copied()
                         .filter(is_stub)
-                        .flat_map(|stub| site.referrers(stub))
+                        .flat_map(|stub| site.graph().referrers(stub))
                         .collect::<Vec<_>>(),
                 );
                 files.retain(|&file| {
@@ -137,8 +137,8 @@ impl State {
 
     /// Reads what is unread of a site, and checks the open documents again if that tells more.
     pub fn read_whole(&self, live: &LiveSite, progress: &Progress) -> Result<()> {
-        let (checker, was_searchable) = (&live.checker, live.site().is_searchable());
-        live.site().prepare_searches(progress)?;
+        let (checker, was_searchable) = (&live.checker, live.site().search().is_ready());
+        live.site().search().prepare_indexes(progress)?;
         let has_suggestions_to_add = !was_searchable && checker.forget_explanations();
         if checker.rules.needs_overview() {
             checker.take_overview(progress)?;

@@ -90,7 +90,7 @@ fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
 
 /// What mends a finding and all others of its rule in the file, or of its dead target in the site.
 fn for_all_like(subject: &Subject, finding: &Finding) -> Vec<CodeAction> {
-    let (document, project) = (subject.document, &subject.live.checker);
+    let (document, checker) = (subject.document, &subject.live.checker);
     if !finding.rule.means_broken() {
         let recipe = Recipe { safe_fixes: true, rule: Some(finding.rule), ..Recipe::default() };
         let in_file = for_file(

@@ -21,18 +21,18 @@ pub fn lenses(
     state.with_document(uri, |subject| {
         let (document, site) = (subject.document, subject.document.site);
         // A client that can be told to ask again need not wait until the site has been read.
-        let can_wait = !site.is_searchable()
+        let can_wait = !site.search().is_ready()
             && (state.abilities.refreshes_lenses || state.folder_holding(subject.path).is_none());
         if state.preferences.read().code_lens == Some(false)
             || can_wait
-            || site.format(document.file).is_none()
+            || site.language(document.file).is_none()
         {
             return Ok(None);
         }
         state.foreground.settle();
         site.survey(progress)?;
         let (referrers, mut by_anchor) =
-            (site.referrers(document.file), HashMap::<AnchorKey, usize>::default());
+            (site.graph().referrers(document.file), HashMap::<AnchorKey, usize>::default());
         for outline in referrers.iter().filter_map(|&file| site.known_outline(file)) {
             outline.edges_to(document.file).iter().for_each(|edge| {
                 *by_anchor

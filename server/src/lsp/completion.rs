@@ -6,12 +6,10 @@ use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
 use super::state::{State, Subject};
-use crate::language::Format;
-use crate::language::html::rewrite::escape_for;
+use crate::language::page::escape_fragment;
 use crate::language::page::{Link, Quote, UrlParts};
-use crate::language::syntax::css_link_before;
 use crate::progress::Progress;
-use crate::site::{Document, FileId, Reader, escape_fragment};
+use crate::site::{Document, FileId, Reader};
 use crate::text::Span;
 
 /// Past this many, only those that match what is typed are sent, and the client asks again.
@@ -34,12 +32,12 @@ pub fn complete(
 ) -> Result<Option<CompletionResponse>> {
     state.at(&params.text_document_position, |subject, offset| {
         let text = subject.document.text;
-        let typed = match subject.document.format {
-            Format::Css => css_link_before(text, 0, offset),
-            Format::Redirects => None,
-            _ => state
-                .with_syntax(subject.path, |syntax, _| syntax.link_before(text, offset))
+        let language = subject.document.language;
+        let typed = match language.dialect() {
+            Some(_) => state
+                .with_syntax(subject.path, |tree, _| language.link_before(text, offset, Some(tree)))
                 .flatten(),
+            None => language.link_before(text, offset, None),
         };
         let list = match typed {
             Some(link) => list(subject, &link),
@@ -108,7 +106,7 @@ fn list(subject: &Subject, link: &Link) -> Option<CompletionList> {
                 offer.label.clone()
             }),
             label: offer.label,
-            text_edit: Some(TextEdit::new(range, escape_for(link, &text)).into()),
+            text_edit: Some(TextEdit::new(range, document.language.escape_url(link, &text)).into()),
             ..CompletionItem::default()
         }
     };
@@ -141,7 +139,7 @@ fn anchors(document: &Document, file: FileId, word: &str) -> Option<(Vec<Offer>,
             label: anchor.name.to_string(),
             text: escape_fragment(&anchor.name),
             kind: CompletionItemKind::REFERENCE,
-            detail: page.format.heading(page.text, anchor),
+            detail: page.language.heading(page.text, anchor),
         };
         (anchors.into_iter().map(offer).collect(), is_cut)
     };

@@ -50,7 +50,7 @@ pub fn completions(
 
 /// Ordinary pages are not offered these attributes.
 fn description(document: &Document) -> Option<Description> {
-    let dialect = document.format.dialect().filter(|_| document.format.is_page())?;
+    let dialect = document.language.dialect().filter(|_| document.language.is_page())?;
     Some(Description::parse(document.text, dialect)).filter(|description| description.is_in_use)
 }
 

@@ -80,7 +80,7 @@ fn preview(subject: &Subject, file: FileId, fragment: Option<&str>) -> Vec<Strin
     }
     let read = |page: &Document| {
         let anchor = fragment.and_then(|fragment| page.page.anchor_for(fragment));
-        let heading = anchor.and_then(|anchor| page.format.heading(page.text, anchor));
+        let heading = anchor.and_then(|anchor| page.language.heading(page.text, anchor));
         let title = page.page.title().map(|title| format!("**{}**", escape(&title)));
         title.into_iter().chain(heading.map(|heading| format!("§ {}", escape(&heading)))).collect()
     };

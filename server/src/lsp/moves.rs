@@ -6,12 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, WorkspaceEdit};
 
+use crate::language::{self};
+
 use super::sites::LiveSite;
 use super::state::State;
 
 use super::uri;
 use super::workspace_edit::shell_word;
-use crate::language::{Format, is_template_name, unread_language};
+use crate::language::{is_template_name, unread_language};
 use crate::progress::{Cancelled, Progress};
 use crate::project::write::Plan;
 use crate::project::{Project, Request, Settings, Source};
@@ -170,7 +172,7 @@ fn keep_possible_repairs(state: &State, plan: &mut Plan, moves: &[Move], command
 
 fn is_page_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    Format::of(name).is_some() || is_template_name(name) || unread_language(name).is_some()
+    language::for_file(name).is_some() || is_template_name(name) || unread_language(name).is_some()
 }
 
 /// An edit to a file that is about to be replaced could end up in the one that takes its place.

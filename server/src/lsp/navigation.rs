@@ -42,8 +42,8 @@ fn landings(state: &State, site: &Site, page: FileId, fragments: &[&str]) -> Vec
         ranges
     };
     let ranges = site
-        .format(page)
-        .filter(|format| format.has_anchors())
+        .language(page)
+        .filter(|language| language.has_anchors())
         .and_then(|_| Reader::new(site).open(page, find).ok());
     ranges.unwrap_or_else(|| vec![Range::default(); fragments.len()])
 }
@@ -113,7 +113,12 @@ pub fn references(
         found.splice(
             0..0,
             declaration.and_then(|a| {
-                location(state, site, a.page, Some(&crate::site::escape_fragment(&a.name)))
+                location(
+                    state,
+                    site,
+                    a.page,
+                    Some(&crate::language::page::escape_fragment(&a.name)),
+                )
             }),
         );
         Ok(Some(found))

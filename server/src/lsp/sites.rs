@@ -66,7 +66,10 @@ impl LiveSite {
     /// Whether a file's findings are published. A template counts only while it is open.
     pub fn is_checked(&self, file: FileId, is_open: bool) -> bool {
         self.site().is_read(file)
-            && self.site().format(file).map_or(is_open, |_| self.checker.project.is_document(file))
+            && self
+                .site()
+                .language(file)
+                .map_or(is_open, |_| self.checker.project.is_document(file))
     }
 }
 

@@ -41,7 +41,7 @@ pub fn in_document(
         #[expect(deprecated, reason = "the type has a deprecated field and no default")]
         let symbol = |(anchor, end): (&Anchor, usize)| DocumentSymbol {
             name: format!("#{}", anchor.name),
-            detail: document.format.heading(document.text, anchor),
+            detail: document.language.heading(document.text, anchor),
             kind: SymbolKind::KEY,
             range: Range::new(positions.position(anchor.tag.start), end_positions[&end]),
             selection_range: positions.range(anchor.span),

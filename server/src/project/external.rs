@@ -14,6 +14,7 @@ use self::inquiry::Inquiry;
 use self::probe::Question;
 use super::Project;
 use crate::config::NetworkOptions;
+use crate::language::page::is_inline;
 use crate::language::page::{Fragment, Silenced, has_misread_password};
 use crate::progress::Progress;
 use crate::site::{Answer, Document, LeftOut, Site, Target, Verdict, address, not_checked};
@@ -94,8 +95,7 @@ pub fn ask_external(
     let other_schemes = site.open_each(&documents, progress, |document| {
         let own = questions(document, |_| true);
         all.lock().merge(own);
-        let is_inline =
-            |url: &str| ["data:", "javascript:"].iter().any(|scheme| url.starts_with(scheme));
+
         document
             .links()
             .filter(|(_, link, target)| *target == Target::OtherScheme && !is_inline(&link.url))

@@ -1,19 +1,17 @@
 //! The opened site that a job works on.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use url::Url;
+
+use crate::language::FileRole;
 
 use super::Request;
 use super::settings::IGNORE_FILE;
-use crate::config::{ConfigFile, FILE_NAME, Options, is_web_url};
-use crate::language::Format;
+use crate::config::{ConfigFile, FILE_NAME, Options};
 
-use crate::site::{Detail, FileId, ROOT, Site, places_for};
-use crate::source::{Access, Disk, Overlay, normalise};
+use crate::site::{FileId, ROOT, Site, places_for};
+use crate::source::{Disk, normalise};
 
 /// One site with its settings, and the part of it that the job is about.
 pub struct Project {
@@ -76,7 +74,7 @@ impl Project {
         });
         let mut entries: Vec<FileId> = named.collect::<Result<_>>()?;
         if entries.is_empty() {
-            entries = site.home_pages();
+            entries = site.graph().home_pages();
         }
         // A server shows this page although nothing links to it.
         let error_pages = entries
@@ -95,9 +93,11 @@ impl Project {
 
     /// Whether a file is read for links. One that the user named is, whatever its extension.
     pub fn is_document(&self, file: FileId) -> bool {
-        match self.site().format(file) {
-            Some(Format::Redirects) => self.site().is_redirects_file(file),
-            Some(format) => Format::has_links(format),
+        match self.site().language(file) {
+            Some(language) if language.role() == FileRole::HostRules => {
+                self.site().router().is_redirects_file(file)
+            }
+            Some(language) => language.has_links(),
             None => !self.site().is_crawled() && self.selection.contains(&file),
         }
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::stated::{Stated, homes};
 use super::{Project, Request, Settings};
 use crate::config::Options;
+use crate::site::generator;
 
 use crate::site::{Detail, FileId, Files, ROOT, Reach, Serving, Site};
 use crate::source::{Access, Disk, Surroundings, relative_name};
@@ -274,13 +275,14 @@ impl Placement {
         let named = self.paths.iter().map(PathBuf::as_path);
         let apart = self.apart.iter().filter_map(|folder| folder.strip_prefix(&self.root).ok());
         let apart = apart.map(Path::to_owned).collect();
-        Ok(Site::new(
+        let site = Site::new(
             self.root.clone(),
             request.files.clone(),
             Serving::new(&self.options.site),
             self.options.filter.clone(),
             Reach { apart, ..reach(&self.root, &self.options, patterns_from, named) },
             request.detail.max((request.rules.needs)(&self.options)?.detail),
-        ))
+        );
+        Ok(site.built_by(generator::recognise(&self.root, &*request.files).into()))
     }
 }

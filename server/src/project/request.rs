@@ -1,20 +1,18 @@
 //! What a front asks for, whatever the job.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use url::Url;
 
-use super::settings::IGNORE_FILE;
 use crate::config::{CheckFormat, Schema};
-use crate::config::{ConfigFile, FILE_NAME, Options, is_web_url};
-use crate::language::Format;
+use crate::config::{Options, is_web_url};
 use crate::source::crawl::Hook;
 
-use crate::site::{Detail, FileId, Site, places_for};
-use crate::source::{Access, Disk, Overlay, normalise};
+use crate::site::Detail;
+use crate::source::{Access, Disk, Overlay};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {

@@ -1,7 +1,6 @@
 //! Finds the options that apply to a path: the user's own, the site's file, then the job's.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail};
 use foldhash::HashSet;
@@ -9,7 +8,7 @@ use serde_json::json;
 
 use super::{Request, Source};
 use crate::config::pattern::AnyCase;
-use crate::config::{ConfigFile, Options, Pattern, Schema, Trust};
+use crate::config::{ConfigFile, Options, Pattern, Trust};
 use crate::site::{Files, Kind, places_for, read_text};
 use crate::source::{Disk, normalise, relative_name};
 

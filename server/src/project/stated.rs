@@ -98,11 +98,11 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
     let mut homes = Vec::new();
     let mut folders = vec![ROOT];
     for _ in 0..DEEPEST {
-        folders = folders.iter().flat_map(|&folder| site.subfolders(folder)).collect();
+        folders = folders.iter().flat_map(|&folder| site.sampler().subfolders(folder)).collect();
         folders.truncate(MOST_FOLDERS);
         for folder in folders.extract_if(.., |folder| site.has_home(*folder)) {
             let Some(index) = site.index_page(folder) else { continue };
-            if site.peek(index, |_, page| page.is_template) != Some(true) {
+            if site.sampler().peek(index, |_, page| page.is_template) != Some(true) {
                 homes.push(site.web_root(index));
             }
         }

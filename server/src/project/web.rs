@@ -3,8 +3,6 @@
 pub mod resumable;
 mod sources;
 
-use std::sync::OnceLock;
-
 use anyhow::{Context, Result, bail};
 
 pub use self::sources::list_entries;
@@ -15,7 +13,7 @@ use super::{Project, Request, Settings, Source};
 use crate::config::{CheckFormat, Local, Options};
 use crate::progress::{Cancelled, Progress};
 use crate::site::{ROOT, Site, Verdict};
-use crate::source::crawl::{self, Hook};
+use crate::source::crawl::{self};
 use crate::source::net::{self, Client};
 
 /// Crawls the URLs among `sources`, and opens whatever the options add to them.

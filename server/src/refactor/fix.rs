@@ -11,8 +11,7 @@ use super::last_check::{Intent, broken_links};
 use super::planner::{Note, Planner};
 use super::{Place, guessed_root};
 use crate::config::Severity;
-use crate::language::html::Element;
-use crate::language::html::rewrite::rewrite;
+use crate::language::page::Link;
 use crate::language::page::{LinkKind, UrlParts};
 use crate::progress::Progress;
 
@@ -173,7 +172,7 @@ fn round(
         let pruned = || prune(&context, finding, recipe.prune?);
         match safe_fix.map(Remedy::Edits).or_else(pruned) {
             Some(Remedy::Edits(edits)) => changes.push(edits),
-            Some(Remedy::Removal(element)) => removed.push(element),
+            Some(Remedy::Removal(link)) => removed.push(link),
             Some(Remedy::Refusal(why)) => {
                 left.push((finding.span.start, why));
                 continue;
@@ -185,17 +184,18 @@ fn round(
     for (index, link) in document.page.links.iter().enumerate() {
         let url = (!touched.contains(&link.span)).then(|| recipe.new_url(document, index, left));
         let url = url.flatten().filter(|url| *url != link.url);
-        changes.extend(url.and_then(|url| rewrite(document, link, &url)));
+        changes.extend(url.and_then(|url| document.rewrite(link, &url)));
     }
     // Removals come first, so that no change within a list item keeps a part of it.
-    let removals = context.markup.remove_all(&removed).into_iter().map(|edit| vec![edit]);
+    let removals =
+        context.markup.iter().flat_map(|markup| markup.remove_all(&removed)).map(|edit| vec![edit]);
     text::combine(removals.chain(changes))
 }
 
 enum Remedy<'a> {
     Edits(Vec<Edit>),
     /// Its edit depends on what else goes from its list item.
-    Removal(&'a Element),
+    Removal(&'a Link<'a>),
     /// Why the link stays.
     Refusal(String),
 }
@@ -229,13 +229,14 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
         (Cause::Anchor(..), _) if finding.severity < Severity::Warning => {
             return keep("it leads into a template");
         }
-        (Cause::Anchor(..), _) if !address.is_empty() => rewrite(document, link, address),
-        _ if how == Pruning::Remove
-            && let Some(element) = context.markup.removable(link) =>
-        {
-            return Some(Remedy::Removal(element));
-        }
-        _ => context.markup.unwrap(link),
+        (Cause::Anchor(..), _) if !address.is_empty() => document.rewrite(link, address),
+        _ => match &context.markup {
+            Some(markup) if how == Pruning::Remove && markup.can_remove(link) => {
+                return Some(Remedy::Removal(link));
+            }
+            Some(markup) => markup.unwrap(link),
+            None => None,
+        },
     };
     edits.map(Remedy::Edits).or_else(|| keep("its markup is unclear"))
 }

@@ -60,7 +60,7 @@ pub(super) fn alternative(
     missing: FileId,
 ) -> Option<Alternative> {
     let site = document.site;
-    if let Some((file, _)) = site.page_with_extension(missing) {
+    if let Some((file, _)) = site.router().page_with_extension(missing) {
         let condition = "with `.html` added, as some hosts do".to_owned();
         return Some(Alternative { file, condition });
     }
@@ -89,7 +89,7 @@ pub(super) fn alternative_under_base(
     if !has_unknown_start || !is_from_root || site.serving.public_url().is_some() {
         return None;
     }
-    let (file, base) = site.file_without_base(missing)?;
+    let (file, base) = site.router().file_without_base(missing)?;
     // Any missing folder would pass for the home page.
     (site.index_page(document.base.web_root) != Some(file)).then(|| Alternative {
         file,

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use foldhash::HashMap;
 
+use crate::language::FileRole;
+
 use self::edited_files::EditedFiles;
 use super::moves::{MovedFiles, Relocations};
 use super::planner::{Note, placed};
-use crate::language::Format;
 use crate::language::page::{Fragment, Link, LinkKind, Page};
 use crate::progress::Progress;
 use crate::project::FileNames;
@@ -86,7 +87,7 @@ impl Comparison<'_> {
             None => &[],
         };
         let new_text = (!edits.is_empty()).then(|| text::apply(document.text, edits));
-        let rescanned = new_text.as_ref().map(|text| document.format.scan(text));
+        let rescanned = new_text.as_ref().map(|text| document.language.scan(text));
         let page = rescanned.as_ref().unwrap_or(&document.page);
         let base = self.future_base(document, file, page);
         let targets = self.future.targets(&mut known.targets, file, page, &base);
@@ -98,7 +99,7 @@ impl Comparison<'_> {
         let mut shifts = Shifts { edits, growth: 0 };
         for (link, &target) in document.page.links.iter().zip(&document.targets) {
             // What stands before a rule's placeholder is only the start of an address.
-            if document.format == Format::Redirects && !link.is_judged() {
+            if document.language.role() == FileRole::HostRules && !link.is_judged() {
                 continue;
             }
             let span = shifts.span_after(link.span);

@@ -10,12 +10,12 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use crate::language::FileRole;
+
 use self::hosted::Future;
 pub use self::hosted::Outlook;
 pub use self::moved_files::MovedFiles;
 pub use self::relocations::Relocations;
-use crate::language::Format;
-use crate::language::html::rewrite::rewrite;
 use crate::language::page::{Link, LinkKind, UrlParts};
 use crate::site::{Base, Document, FileId, Form, ROOT, Site, Style, Target};
 use crate::text::Edit;
@@ -59,7 +59,7 @@ impl<'a> Moves<'a> {
 
     pub fn repairs<'d>(&self, document: &'d Document<'d>) -> Vec<Repair<'d>> {
         let repair =
-            |(link, url): NewUrl<'d>| (link, url.and_then(|url| rewrite(document, link, &url)));
+            |(link, url): NewUrl<'d>| (link, url.and_then(|url| document.rewrite(link, &url)));
         self.new_urls(document).into_iter().map(repair).collect()
     }
 
@@ -75,7 +75,7 @@ impl<'a> Moves<'a> {
             (exists && is_from_root(&link.url)).then(|| {
                 let edits = url
                     .filter(|url| is_from_root(url))
-                    .and_then(|url| rewrite(document, link, &url));
+                    .and_then(|url| document.rewrite(link, &url));
                 (link, edits.filter(|edits| edits.iter().all(is_inert)))
             })
         };
@@ -108,7 +108,7 @@ impl<'a> Moves<'a> {
         let mut is_moving = HashMap::default();
         for (link, &target) in document.page.links.iter().zip(&document.targets) {
             // Before a rule's placeholder stands a folder, whatever page that folder serves.
-            let is_prefix = document.format == Format::Redirects && !link.is_judged();
+            let is_prefix = document.language.role() == FileRole::HostRules && !link.is_judged();
             let target = match (target, &hosted) {
                 (Target::File(page, Form::Folder), _) if is_prefix => {
                     Target::Missing(site.parent(page))

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use self::anchors::plan_rename;
+
 use self::mentions::{Mentions, may_be_text};
 use self::neighbours::Neighbours;
 use self::unread_pages::{apparent_links, is_unread_page};
@@ -19,7 +20,7 @@ use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, Repair};
 use super::planner::{Note, Notes, Planner};
 use crate::language::html::redirect_page;
-use crate::language::{Format, is_template_name};
+use crate::language::is_template_name;
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{Project, Request};
@@ -88,11 +89,11 @@ impl<'a> Moving<'a> {
         let mut templates = Vec::new();
         let mut others = Vec::new();
         for &file in site.all_files().iter() {
-            match site.format(file) {
+            match site.language(file) {
                 // A neighbour repairs its own documents. The rest of its files are searched here.
-                Some(format) if format.has_links() && neighbours.have(file) => {}
+                Some(language) if language.has_links() && neighbours.have(file) => {}
                 _ if neighbours.have(file) => others.push(file),
-                Some(format) if Format::has_links(format) => documents.push(file),
+                Some(language) if language.has_links() => documents.push(file),
                 _ if is_template_name(site.file_name(file)) => templates.push(file),
                 _ => others.push(file),
             }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use url::{Position, Url};
 
+use crate::language::page::escape_fragment;
 use crate::language::page::{Fragment, UrlParts};
-use crate::site::{Document, Kind, Site, Target, escape_fragment};
+use crate::site::{Document, Kind, Site, Target};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -105,7 +106,8 @@ impl Place {
 
     /// Reads a URL, or a path from the root, as a link on the home page would be read.
     pub fn of_url(site: &Site, written: &str) -> Option<Self> {
-        let base = site.base(site.home_pages().first().copied().unwrap_or(crate::site::ROOT), None);
+        let base = site
+            .base(site.graph().home_pages().first().copied().unwrap_or(crate::site::ROOT), None);
         let anchor = written
             .split_once('#')
             .and_then(|(_, f)| Fragment::parse(f))

@@ -4,13 +4,8 @@ use anyhow::Result;
 use foldhash::HashSet;
 
 use super::Place;
-use crate::export::report::refs::Reference;
-use crate::language::Format;
-use crate::language::page::{UrlParts, url_without_password, without_password, without_passwords};
 use crate::progress::Progress;
-use crate::project::FileNames;
 use crate::site::{AnchorKey, Document, FileId, Site, Target};
-use crate::text::{Column, Locator};
 
 /// What `describe` makes of the links to `place`, which it gets by index, file by file.
 pub fn links_to<T: Send>(
@@ -27,11 +22,11 @@ pub fn links_to<T: Send>(
         }
         _ => None,
     };
-    let files = match file.filter(|_| site.knows_every_edge()) {
+    let files = match file.filter(|_| site.graph().knows_every_edge()) {
         Some((file, anchor)) => pages_asking_for(site, file, anchor, progress)?,
         None => {
             let mut all = site.all_files().to_vec();
-            all.retain(|&file| site.format(file).is_some_and(Format::has_links));
+            all.retain(|&file| site.has_links(file));
             all.sort_unstable_by_key(|&file| site.path(file).as_os_str());
             all
         }
@@ -63,6 +58,7 @@ pub fn pages_asking_for(
     let (mut found, mut ways_in, mut seen) = (vec![page], vec![page], HashSet::from_iter([page]));
     while let Some(target) = ways_in.pop() {
         for (file, outline) in site
+            .graph()
             .referrers(target)
             .into_iter()
             .filter_map(|file| Some((file, site.known_outline(file)?)))

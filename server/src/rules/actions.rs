@@ -1,7 +1,6 @@
 //! Everything that can be done at a finding or a link, for the editor and for `fix` alike.
 
 use super::{Context, Effect, Finding, Fix, Safety, Setting};
-use crate::language::html::rewrite::rewrite;
 use crate::language::page::without_password;
 use crate::site::{Document, Target, spelling};
 use crate::text::{Edit, quoted};
@@ -29,7 +28,10 @@ impl Context<'_> {
             safety: Safety::Suggestion,
             effect: Effect::Configure(setting),
         };
-        let here = self.markup.suppress(finding.span, name).map(|edit| vec![edit]);
+        let here = self
+            .markup
+            .as_ref()
+            .and_then(|markup| Some(vec![markup.suppress(finding.span, name)?]));
         let exclude =
             link.filter(|link| finding.rule.means_broken() && !link.url.is_empty()).map(|link| {
                 let pattern = format!("^{}$", regex::escape(&link.url));
@@ -60,7 +62,7 @@ impl Context<'_> {
             Fix::edit(
                 title,
                 Safety::Suggestion,
-                rewrite(self.document, &self.document.page.links[link], &url?),
+                self.document.rewrite(&self.document.page.links[link], &url?),
             )
         };
         spellings.into_iter().filter_map(fix).collect()
@@ -71,7 +73,7 @@ impl Context<'_> {
         Fix::edit(
             format!("Change to {}", quoted(&without_password(url))),
             safety,
-            rewrite(self.document, self.link(finding)?, url),
+            self.document.rewrite(self.link(finding)?, url),
         )
     }
 
@@ -87,17 +89,16 @@ impl Context<'_> {
 
     /// Fixes that take the finding's link away, with or without its content.
     pub(super) fn removals(&self, finding: &Finding) -> Vec<Fix> {
-        let Some(link) = self.link(finding).filter(|_| !self.is_in_bulk) else { return Vec::new() };
+        let (Some(link), Some(markup), false) = (self.link(finding), &self.markup, self.is_in_bulk)
+        else {
+            return Vec::new();
+        };
         let removals = [
-            Fix::edit(
-                "Remove the link, keep its content",
-                Safety::Suggestion,
-                self.markup.unwrap(link),
-            ),
+            Fix::edit("Remove the link, keep its content", Safety::Suggestion, markup.unwrap(link)),
             Fix::edit(
                 "Remove the link and its content",
                 Safety::Suggestion,
-                self.markup.remove(link),
+                markup.can_remove(link).then(|| markup.remove_all(&[link])),
             ),
         ];
         removals.into_iter().flatten().collect()

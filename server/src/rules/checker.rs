@@ -17,7 +17,7 @@ use super::repeats::{Repeat, repeats};
 use super::{
     Cause, Check, Explanation, Finding, Rule, RuleSet, missing_file, missing_fragment, unreadable,
 };
-use crate::language::html::Markup;
+use crate::language::Markup;
 use crate::language::page::{Link, Suppression, without_password};
 use crate::site::{Document, FileId, Site};
 use crate::text::{Names, Span, quoted};
@@ -39,7 +39,8 @@ pub struct Context<'a> {
     pub checker: &'a Checker,
     pub site: &'a Site,
     pub document: &'a Document<'a>,
-    pub markup: Markup<'a>,
+    /// `None` in a language that has nothing around its links.
+    pub markup: Option<Box<dyn Markup + 'a>>,
     repeats: OnceCell<Vec<(usize, Repeat)>>,
     pub(super) destination_keys: OnceCell<Vec<u64>>,
     /// Whether only safe fixes are wanted, so that costly suggestions need not be worked out.
@@ -76,7 +77,7 @@ impl Checker {
             checker: self,
             site: self.site(),
             document,
-            markup: Markup::new(document),
+            markup: document.language.markup(document.text, &document.page),
             repeats: OnceCell::new(),
             destination_keys: OnceCell::new(),
             is_in_bulk: false,

@@ -1,14 +1,15 @@
 //! What the rules say about links that a host's redirects and rewrites lead astray.
 
+use crate::language::FileRole;
+
 use super::{Context, Findings};
-use crate::language::Format;
 use crate::language::page::Link;
 use crate::site::{FileId, Kind, Target};
 use crate::text::quoted;
 
 /// Why a link leads to the missing `path`, if that is a rule's doing.
 pub(super) fn dead_end(context: &Context, link: &Link, path: FileId) -> Option<String> {
-    let route = context.site.detour(&context.document.base, &link.url)?;
+    let route = context.site.router().detour(&context.document.base, &link.url)?;
     let (file, source) = (quoted(route.file), quoted(&route.written));
     let name = quoted(&context.site.name(path));
     Some(match route.status {
@@ -24,11 +25,13 @@ pub(super) fn dead_end(context: &Context, link: &Link, path: FileId) -> Option<S
 pub(super) fn report_empty_folders(context: &Context, findings: &mut Findings) {
     let (site, document) = (context.site, context.document);
     let links = document.page.links.iter().zip(&document.targets).enumerate();
-    for (index, (link, target)) in
-        links.filter(|(_, (link, _))| document.format == Format::Redirects && !link.is_judged())
-    {
+    for (index, (link, target)) in links.filter(|(_, (link, _))| {
+        document.language.role() == FileRole::HostRules && !link.is_judged()
+    }) {
         let Target::Missing(path) = *target else { continue };
-        if site.kind(path) == Kind::Missing && !site.has_rules_below(&document.base, &link.url) {
+        if site.kind(path) == Kind::Missing
+            && !site.router().has_rules_below(&document.base, &link.url)
+        {
             findings
                 .at_link(index, format!("the folder {} does not exist", quoted(&site.name(path))));
         }

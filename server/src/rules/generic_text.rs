@@ -19,7 +19,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for label in context.document.labels().iter() {
         let link = &context.document.page.links[label.link];
         if context.checker.rules.wording.is_generic(label.text)
-            && !context.markup.has_accessible_name(link)
+            && !context.markup.as_ref().is_some_and(|markup| markup.has_accessible_name(link))
         {
             findings.at_link(
                 label.link,

@@ -1,6 +1,8 @@
+use crate::language::FileRole;
+
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::language::{Format, redirects};
+use crate::language::redirects;
 use crate::site::Route;
 
 pub static RULE: Rule = Rule {
@@ -16,7 +18,7 @@ does. A destination that does not exist is a `missing-file`, and a loop is a `de
 
 fn check(context: &Context, findings: &mut Findings) {
     let (document, host) = (context.document, context.site.serving.host);
-    if document.format != Format::Redirects {
+    if document.language.role() != FileRole::HostRules {
         return;
     }
     for (span, line) in redirects::lines(document.text) {

@@ -44,16 +44,17 @@ fn check(context: &Context, findings: &mut Findings) {
         }
         let old_base = old_base.get_or_insert_with(|| {
             let written = document.page.base.as_ref().map(|base| &*base.url);
-            site.renamed_from(document.file)
+            site.search()
+                .renamed_from(document.file)
                 .map(|(old, is_certain)| (site.base(old, written), is_certain))
         });
         let reached_before = old_base.as_ref().and_then(|(base, is_certain)| {
             let (file, is_still_certain) = match site.resolve(base, &link.url) {
-                Target::Missing(gone) => site.renamed_to(gone)?,
+                Target::Missing(gone) => site.search().renamed_to(gone)?,
                 target => (target.file()?, true),
             };
             // If its target was there after the move, the link was meant for the new place.
-            Some((file, *is_certain && is_still_certain && !site.was_there(path)))
+            Some((file, *is_certain && is_still_certain && !site.search().was_there(path)))
         });
         let climbs_out = document.file_above_root(link).is_some();
         let finding = findings.at_link(index, Cause::Missing { path, climbs_out, reached_before });
@@ -107,7 +108,7 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
         Repair::Scheme(scheme) => format!("{scheme}{}", missing_part(site, path)),
     });
 
-    let suggestion = match (did_you_mean(shown), setting_that_would_help(site, path)) {
+    let suggestion = match (did_you_mean(shown), setting_that_would_help(checker, path)) {
         (Some(guess), Some(setting)) => Some(format!("{guess} Or, {setting}")),
         (guess, setting) => guess.or(setting),
     };
@@ -115,8 +116,9 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
 }
 
 /// The link may be right, and the site served otherwise than the settings say.
-fn setting_that_would_help(site: &Site, path: FileId) -> Option<String> {
-    if let Some(folder) = site.misplaced_in(path) {
+fn setting_that_would_help(checker: &Checker, path: FileId) -> Option<String> {
+    let site = checker.site();
+    if let Some(folder) = checker.nearby.holder_of(path) {
         let (name, option) =
             (quoted(&format!("{folder}/")), quoted(&format!("--extra-root {folder}")));
         return Some(format!(
@@ -124,6 +126,7 @@ fn setting_that_would_help(site: &Site, path: FileId) -> Option<String> {
         ));
     }
     let (_, extension) = site
+        .router()
         .page_with_extension(path)
         .filter(|(_, e)| site.serving.extensions().all(|added| added != *e))?;
     Some(match site.serving.host {
@@ -149,7 +152,7 @@ fn candidates(
     let site = checker.site();
     let only = |repair, safety| vec![Candidate { repair, safety }];
     let missing = missing_part(site, path);
-    let by_git = [site.renamed_to(path), reached_before].into_iter().flatten();
+    let by_git = [site.search().renamed_to(path), reached_before].into_iter().flatten();
     if let Some((file, is_certain)) = by_git.max_by_key(|&(_, is_certain)| is_certain) {
         return only(
             Repair::File(file),
@@ -168,7 +171,7 @@ fn candidates(
     }
     let searches: [&dyn Fn() -> Vec<FileId>; 4] = [
         &|| equivalents.clone(),
-        &|| site.page_with_extension(path).into_iter().map(|(page, _)| page).collect(),
+        &|| site.router().page_with_extension(path).into_iter().map(|(page, _)| page).collect(),
         &|| namesakes(site, path),
         &|| follow(checker, path, |names, name| names.near(name)),
     ];
@@ -233,9 +236,9 @@ fn namesakes(site: &Site, path: FileId) -> Vec<FileId> {
     /// A name that so many files have says nothing about which one was meant.
     const COMMON: usize = 64;
     let name = site.path(path).file_name().unwrap_or_default().as_encoded_bytes();
-    let mut files = site.files_named(name, COMMON);
+    let mut files = site.search().files_named(name, COMMON);
     for extension in site.serving.extensions() {
-        files.extend(site.files_named(&[name, extension.as_bytes()].concat(), COMMON));
+        files.extend(site.search().files_named(&[name, extension.as_bytes()].concat(), COMMON));
     }
     let likeness = |&file: &FileId| {
         let folders = |file| site.path(file).iter().rev().skip(1);

@@ -1,14 +1,16 @@
 use foldhash::HashMap;
 
+use crate::language::FileRole;
+
 use super::finding::did_you_mean;
 use super::{
     Candidate, Cause, Check, Checker, Context, Explanation, Finding, Findings, Fix, Repair, Rule,
     Safety,
 };
 use crate::config::Severity;
-use crate::language::Format;
+use crate::language::page::escape_fragment;
 use crate::language::page::{Fragment, UrlParts};
-use crate::site::{FileId, Outline, Target, address, escape_fragment};
+use crate::site::{FileId, Outline, Target, address};
 use crate::text::quoted;
 
 pub static RULE: Rule = Rule {
@@ -49,7 +51,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 let Some(outline) = outline.as_ref().filter(|outline| !has(outline)) else {
                     continue;
                 };
-                let is_view = site.format(file) == Some(Format::Svg) && fragment.is_image_view();
+                let is_view = site.role(file) == Some(FileRole::Image) && fragment.is_image_view();
                 let Some(page) = site.lacking(file, has).filter(|_| !is_view && !is_ignored())
                 else {
                     continue;
@@ -110,7 +112,7 @@ fn candidates(checker: &Checker, page: FileId, name: &str) -> Vec<Candidate> {
         near = names.shortened(name).into_iter().collect();
     }
     let elsewhere =
-        site.only_page_with(name).map(|other| candidate(other, name, Safety::Suggestion));
+        site.search().only_page_with(name).map(|other| candidate(other, name, Safety::Suggestion));
     near.into_iter()
         .map(|near| candidate(page, near, Safety::Suggestion))
         .chain(elsewhere)
@@ -197,7 +199,7 @@ mod tests {
     #[test]
     fn the_named_page_comes_before_any_other() {
         let site = "//- /index.html
-            <a href=format.html#varint_format>a</a>
+            <a href=language.html#varint_format>a</a>
             //- /format.html
             <p id=varint>
             //- /fts3.html

@@ -10,10 +10,9 @@ use parking_lot::Mutex;
 use super::inconsistent_text::{self, Usage};
 use super::unlinked_mention::{self, Phrases};
 use super::{Cause, Checker, Context};
-use crate::language::Format;
 use crate::language::page::Label;
 use crate::progress::Progress;
-use crate::site::{Destination, FileId, Form, ROOT, Reached, Target};
+use crate::site::{Destination, Form, Reached, Target};
 
 #[derive(Default)]
 pub(super) struct Overview {
@@ -66,7 +65,7 @@ impl Checker {
                 !entries.is_empty(),
                 "the site has no index page to start from; name one with --entry"
             );
-            overview.reached = Some(self.site().reached_from(&entries));
+            overview.reached = Some(self.site().graph().reached_from(&entries));
         }
         *self.overview.write() = Arc::new(overview);
         Ok(())
@@ -76,7 +75,7 @@ impl Checker {
 
     fn pairings(&self, progress: &Progress) -> Result<Vec<Pairing>> {
         let mut pages = self.site().all_files().to_vec();
-        pages.retain(|&file| self.site().format(file).is_some_and(Format::is_page));
+        pages.retain(|&file| self.site().language(file).is_some_and(|language| language.is_page()));
         progress.begin("Reading", pages.len());
         let pairings = Mutex::new(HashMap::<(u64, u64), Pairing>::default());
         self.site().open_each(&pages, progress, |document| {

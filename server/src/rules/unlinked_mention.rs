@@ -161,7 +161,7 @@ fn check(context: &Context, findings: &mut Findings) {
     let (document, overview) = (context.document, context.checker.overview.read().clone());
     let mut linked: HashSet<u64> = context.keyed_links().map(|(_, key)| key).collect();
     let mut in_run = Vec::new();
-    for run in document.format.prose(document.text) {
+    for run in document.language.prose(document.text) {
         let text = &document.text[run];
         in_run.clear();
         in_run.extend(words(text));

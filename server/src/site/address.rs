@@ -3,17 +3,12 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use percent_encoding::{
-    AsciiSet, CONTROLS, percent_decode_str, percent_encode, utf8_percent_encode,
-};
+use percent_encoding::{percent_decode_str, percent_encode};
 use url::{Position, Url};
 
 use super::host::IN_PATH;
 use super::{Base, FileId, Site};
 use crate::language::page::{UrlParts, has_scheme};
-
-const IN_FRAGMENT: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'{');
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -58,15 +53,6 @@ pub fn escape_name(name: &[u8]) -> String {
     percent_encode(name, IN_PATH).to_string()
 }
 
-/// An anchor's name as a fragment, without the `#`.
-pub fn escape_fragment(name: &str) -> String {
-    let escape = |c: char| match c.is_ascii() {
-        true => utf8_percent_encode(c.encode_utf8(&mut [0; 4]), IN_FRAGMENT).to_string(),
-        false => c.to_string(),
-    };
-    name.chars().map(escape).collect()
-}
-
 impl Site {
     /// The URL that a visitor would give for a file.
     pub fn url(&self, file: FileId) -> Url {
@@ -75,23 +61,7 @@ impl Site {
 
     /// A file's URL when the folder `mount` is served as the root. It must lie in `mount`.
     pub fn url_below(&self, mount: FileId, file: FileId) -> Url {
-        let named = self.named_url(mount, file);
-        if !self.serving.has_clean_urls() || self.is_crawled() {
-            return named;
-        }
-        // A home page keeps its slash, from whatever folder above it is seen.
-        let web_root = self.web_root(file);
-        let is_inner_home = web_root != mount && self.index_page(web_root) == Some(file);
-        let reaches = |url: &Url| {
-            self.serving
-                .path_within(url)
-                .is_some_and(|path| self.look_up(mount, path).file() == Some(file))
-        };
-        self.serving
-            .spellings(&named)
-            .into_iter()
-            .find(|url| !is_inner_home && reaches(url))
-            .unwrap_or(named)
+        self.space.address(self, mount, file)
     }
 
     /// The URL `old` with `file` as its target, in the same style where that can reach it.
@@ -119,7 +89,7 @@ impl Site {
             return Vec::new();
         };
         let mount = base.mount_for(written);
-        let folders = self.folders_at(mount, path).into_iter();
+        let folders = self.router().folders_at(mount, path).into_iter();
         let mut children: Vec<_> = folders.flat_map(|folder| self.children(folder)).collect();
         choose(&mut children);
         let entry = |file: FileId| {
@@ -139,12 +109,13 @@ impl Site {
         entries
     }
 
-    fn named_url(&self, mount: FileId, file: FileId) -> Url {
-        let crawled = self.web.as_ref().and_then(|_| Url::parse(&self.name(file)).ok());
-        crawled.unwrap_or_else(|| {
-            let path = self.path(file);
-            self.serving.url_of(path.strip_prefix(self.path(mount)).unwrap_or(path))
-        })
+    /// The URL that spells out the name under which a file is published.
+    pub(super) fn named_url(&self, mount: FileId, file: FileId) -> Url {
+        if self.is_crawled() {
+            return self.url_below(mount, file);
+        }
+        let path = self.generator.published_path(self.path(file));
+        self.serving.url_of(path.strip_prefix(self.path(mount)).unwrap_or(&path))
     }
 }
 

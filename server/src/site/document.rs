@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use crate::language::Language;
+
 use super::reader::Text;
 use super::{Anchors, Base, FileId, Memo, Outline, Site, Target};
-use crate::language::Format;
 use crate::language::page::{Labels, Link, Page, UrlParts};
-use crate::text::{Encoding, find_byte};
+use crate::text::{Edit, Encoding, find_byte};
 
 pub struct Document<'a> {
     pub site: &'a Site,
     pub file: FileId,
-    pub format: Format,
+    pub language: &'static dyn Language,
     pub text: &'a str,
     pub encoding: &'static Encoding,
     pub page: Page<'a>,
@@ -37,7 +38,7 @@ impl<'a> Document<'a> {
         site: &'a Site,
         memo: &mut Memo<Target>,
         file: FileId,
-        Text { format, text, encoding, for_queries }: Text<'a>,
+        Text { language, text, encoding, for_queries }: Text<'a>,
         page: Page<'a>,
     ) -> Self {
         let base = Base {
@@ -52,7 +53,7 @@ impl<'a> Document<'a> {
         Self {
             site,
             file,
-            format,
+            language,
             text,
             encoding,
             page,
@@ -65,9 +66,9 @@ impl<'a> Document<'a> {
 
     /// This document as it would be with another text. The site does not remember it.
     pub fn with_text<'b>(&'b self, text: &'b str) -> Document<'b> {
-        let Self { site, file, format, encoding, .. } = *self;
-        let text = Text { format, text, encoding, for_queries: self.base.encoding };
-        Document::new(site, &mut Memo::default(), file, text, format.scan(text.text))
+        let Self { site, file, language, encoding, .. } = *self;
+        let text = Text { language, text, encoding, for_queries: self.base.encoding };
+        Document::new(site, &mut Memo::default(), file, text, language.scan(text.text))
     }
 
     /// The links that can have findings, each with its index and target.
@@ -90,14 +91,14 @@ impl<'a> Document<'a> {
 
     /// The text of the links, which is read only if someone asks.
     pub fn labels(&self) -> &Labels {
-        self.labels.get_or_init(|| self.format.labels(self.text, &self.page))
+        self.labels.get_or_init(|| self.language.labels(self.text, &self.page))
     }
 
     pub fn destination(&self, link: usize) -> Destination<'_> {
         let (url, target) = (&*self.page.links[link].url, self.targets[link]);
         let rest = match target.local() {
             // A crawled page's query is part of its name.
-            Some(_) if self.site.is_crawled() => UrlParts::new(url).fragment.into(),
+            Some(_) if self.site.space.heeds_query() => UrlParts::new(url).fragment.into(),
             Some(_) => url[find_byte(url.as_bytes(), 0, *b"?#").unwrap_or(url.len())..].into(),
             None if target == Target::External => {
                 self.base.join(url).map_or(url.into(), |u| String::from(u).into())
@@ -105,6 +106,11 @@ impl<'a> Document<'a> {
             None => url.into(),
         };
         Destination { file: target.local(), rest }
+    }
+
+    /// The edits that give a link another URL. `None` if it cannot be written.
+    pub fn rewrite(&self, link: &Link, url: &str) -> Option<Vec<Edit>> {
+        self.language.rewrite_url(self.text, link, url)
     }
 
     /// Whether the filters leave a link out, by its URL as written or as resolved.

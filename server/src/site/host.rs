@@ -2,6 +2,7 @@
 
 mod conventions;
 mod extra_roots;
+mod folder;
 mod follow;
 mod host_files;
 mod look_up;
@@ -19,6 +20,7 @@ use url::{Position, Url};
 use self::conventions::Conventions;
 pub(super) use self::extra_roots::Mount;
 
+pub(super) use self::folder::HostedFolder;
 pub use self::host_files::{places_for, read_text};
 pub use self::routes::Route;
 pub(super) use self::routes::Routes;

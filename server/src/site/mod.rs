@@ -7,6 +7,7 @@ mod address;
 mod anchors;
 mod document;
 mod files;
+pub mod generator;
 mod graph;
 mod host;
 mod memo;
@@ -17,6 +18,7 @@ mod sample;
 mod search;
 pub mod spelling;
 mod tree;
+mod url_space;
 mod walk;
 mod web;
 mod web_root;
@@ -26,7 +28,7 @@ use std::sync::Arc;
 
 use dashmap::DashMap;
 
-pub use self::address::{Style, escape_fragment, escape_name};
+pub use self::address::{Style, escape_name};
 pub use self::anchors::{AnchorKey, Anchors};
 pub use self::document::{Destination, Document};
 pub use self::files::{
@@ -39,11 +41,12 @@ pub use self::memo::{Memo, Pool};
 pub use self::outline::{Edge, Outline};
 pub use self::reader::{Reader, Unreadable};
 pub use self::resolve::{Base, Form, Target};
-pub use self::sample::SampledLinks;
+pub use self::sample::{Around, SampledLinks};
 pub use self::tree::{Change, FileId, ROOT};
-pub use self::walk::{Reach, Walk};
 pub use self::web::*;
-pub use self::web_root::Around;
+pub use generator::Generator;
+pub use url_space::UrlSpace;
+pub use walk::{Reach, Walk};
 
 use crate::config::FilterOptions;
 
@@ -57,13 +60,12 @@ pub struct Site {
     reach: Reach,
     detail: Detail,
     nodes: boxcar::Vec<tree::Node>,
-    search: search::Search,
-    /// Missing paths that exist in a folder that is not served, with its name.
-    misplaced: DashMap<FileId, Arc<str>>,
+    indexes: search::Indexes,
+
     /// What `/` means in each folder that was asked about.
     web_roots: DashMap<FileId, Option<FileId>>,
-    /// Only for a crawled site.
-    web: Option<web::Web>,
+    space: Box<dyn UrlSpace>,
+    generator: Arc<dyn Generator>,
 }
 
 /// How much a site remembers of each page that it has read. Each level includes the one before.
@@ -87,8 +89,8 @@ impl Site {
         detail: Detail,
     ) -> Self {
         let nodes = boxcar::vec![tree::Node::root()];
-        let (answers, search) = (Arc::default(), search::Search::new(detail));
-        let (misplaced, web) = (DashMap::new(), None);
+        let (answers, indexes) = (Arc::default(), search::Indexes::new(detail));
+
         let mut site = Self {
             serving,
             filter,
@@ -98,13 +100,18 @@ impl Site {
             reach,
             detail,
             nodes,
-            search,
-            misplaced,
+            indexes,
             web_roots: DashMap::new(),
-            web,
+            space: Box::new(host::HostedFolder),
+            generator: Arc::new(generator::NoGenerator),
         };
         site.place_extra_roots();
         site
+    }
+
+    /// No folder may have been listed yet.
+    pub fn built_by(self, generator: Arc<dyn Generator>) -> Self {
+        Self { generator, ..self }
     }
 
     /// The absolute path of the root folder.
@@ -137,14 +144,9 @@ impl Site {
     }
 
     fn variant(&self, files: Arc<dyn Files>, serving: Serving) -> Self {
-        Self::new(
-            self.root.clone(),
-            files,
-            serving,
-            self.filter.clone(),
-            self.reach.clone(),
-            Detail::Anchors,
-        )
+        let Self { root, filter, reach, generator, .. } = self;
+        Self::new(root.clone(), files, serving, filter.clone(), reach.clone(), Detail::Anchors)
+            .built_by(generator.clone())
     }
 
     pub fn absolute_path(&self, file: FileId) -> PathBuf {

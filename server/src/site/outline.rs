@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{AnchorKey, Anchors, Detail, Document, FileId, Reader, Site, Target};
-use crate::language::Format;
 use crate::language::page::{Fragment, Page};
 
 /// Browsers give up on a longer chain of redirects.
@@ -102,7 +101,7 @@ impl Site {
     pub fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
         self.known_outline(file).or_else(|| {
             let is_readable = self.kind(file).is_served() && self.reading_fault(file).is_none();
-            self.format(file).filter(|_| is_readable && self.is_read(file))?;
+            self.language(file).filter(|_| is_readable && self.is_read(file))?;
             Reader::new(self).open(file, |document| document.outline.clone()).ok()
         })
     }
@@ -132,7 +131,8 @@ impl Site {
     pub fn caption(&self, file: FileId, fragment: Option<&str>) -> Option<String> {
         let caption = |document: &Document| {
             let anchor = fragment.and_then(|fragment| document.page.anchor_for(fragment));
-            let heading = anchor.and_then(|anchor| document.format.heading(document.text, anchor));
+            let heading =
+                anchor.and_then(|anchor| document.language.heading(document.text, anchor));
             heading.or_else(|| document.page.title())
         };
         self.is_page(file).then(|| Reader::new(self).open(file, caption).ok())??
@@ -144,7 +144,7 @@ impl Site {
         state.revision += 1;
         (state.outline, state.fault) = (None, None);
         drop(state);
-        self.search.note_change(file);
+        self.indexes.note_change(file);
     }
 
     /// Keeps an outline, unless the file changed while it was being read.
@@ -174,7 +174,9 @@ impl Site {
         file: FileId,
     ) -> impl Iterator<Item = Option<(FileId, Arc<Outline>)>> {
         let visit = |target: Option<FileId>| {
-            let file = target.filter(|&file| self.format(file).is_some_and(Format::has_anchors))?;
+            let file = target.filter(|&file| {
+                self.language(file).is_some_and(|language| language.has_anchors())
+            })?;
             Some((file, self.outline(file)?))
         };
         let mut next = Some(Some(file));
@@ -184,6 +186,15 @@ impl Site {
             Some(stop)
         });
         trail.take(MOST_REDIRECTS)
+    }
+
+    /// The page in which a fragment on `file` is found, after redirects; else `file`.
+    pub fn landing_page(&self, file: FileId, fragment: Option<&str>) -> FileId {
+        let found = fragment.and_then(Fragment::parse).and_then(|fragment| {
+            let mut trail = self.redirect_trail(file).map_while(|stop| stop);
+            trail.find(|(_, outline)| outline.anchors.satisfy(&fragment))
+        });
+        found.map_or(file, |(page, _)| page)
     }
 
     /// The file at the end of `file`'s trail, if none along it certainly `has` what is wanted.

@@ -6,7 +6,8 @@ use encoding_rs::UTF_8;
 use rayon::prelude::*;
 
 use super::{Content, Document, FileId, Kind, Memo, Pool, Site, Target};
-use crate::language::Format;
+use crate::language::Language;
+use crate::language::html::HTML;
 use crate::progress::{Cancelled, Progress};
 use crate::text::Encoding;
 
@@ -36,7 +37,7 @@ impl<'a> Reader<'a> {
         let (site, memo) = (self.site, &mut self.memo);
         let revision = site.revision(file);
         let result = site.with_text(file, &mut self.buffer, |text| {
-            let page = site.scan(file, text.format, text.text);
+            let page = site.scan(file, text.language, text.text);
             let document = Document::new(site, memo, file, text, page);
             site.remember(file, revision, &document.outline);
             job(&document)
@@ -50,7 +51,7 @@ impl<'a> Reader<'a> {
 /// A file's decoded text.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
-    pub format: Format,
+    pub language: &'static dyn Language,
     pub text: &'a str,
     pub encoding: &'static Encoding,
     /// Differs for a buffer, which is UTF-8 whatever it will be saved and served as.
@@ -58,8 +59,8 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    fn new(format: Format, text: &'a str, encoding: &'static Encoding) -> Self {
-        Self { format, text, encoding, for_queries: encoding }
+    fn new(language: &'static dyn Language, text: &'a str, encoding: &'static Encoding) -> Self {
+        Self { language, text, encoding, for_queries: encoding }
     }
 }
 
@@ -123,18 +124,18 @@ impl Site {
         job: impl FnOnce(Text) -> T,
     ) -> Result<T, Unreadable> {
         // Only a file that the user named or opened is read without a known extension.
-        let format = self.format(file).unwrap_or(Format::Html);
+        let language = self.language(file).unwrap_or(&HTML);
 
         if let Some(short) = self.abridgement(file) {
-            return Ok(job(Text::new(format, &short.text, short.encoding)));
+            return Ok(job(Text::new(language, &short.text, short.encoding)));
         }
         match self.content(file, buffer)? {
             Content::Text(text) => Ok(job(Text {
                 encoding: UTF_8,
-                ..Text::new(format, &text, format.declared_encoding(&text))
+                ..Text::new(language, &text, language.declared_encoding(&text))
             })),
-            Content::Bytes(bytes, transport) => match format.decode(bytes, transport) {
-                Ok(decoded) => Ok(job(Text::new(format, &decoded.text, decoded.encoding))),
+            Content::Bytes(bytes, transport) => match language.decode(bytes, transport) {
+                Ok(decoded) => Ok(job(Text::new(language, &decoded.text, decoded.encoding))),
                 Err(reason) => Err(Unreadable(reason.to_owned())),
             },
         }

@@ -4,7 +4,10 @@ use encoding_rs::{Encoding, UTF_8};
 use url::{ParseError, Url};
 
 use super::{FileId, Memo, ROOT, Site, base_url, join_in};
+use crate::config::normalise;
 use crate::language::page::{Link, LinkKind, Page, has_scheme, has_template_syntax};
+use crate::language::page::{Space, UrlParts, is_inline};
+use percent_encoding::percent_decode_str;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -114,27 +117,37 @@ impl Site {
 
     /// What a browser would get for `url` on a page with this base, fragment aside.
     pub fn resolve(&self, base: &Base, url: &str) -> Target {
-        // Inline data can be megabytes long, and anything may follow these schemes.
-        if url.starts_with("data:") || url.starts_with("javascript:") {
+        if is_inline(url) {
             return Target::OtherScheme;
         }
         if has_template_syntax(url) {
             return Target::Dynamic;
         }
-        // A static server ignores a query; any other may answer with another page.
-        if url.is_empty() || url.starts_with('#') || (url.starts_with('?') && self.web.is_none()) {
+
+        if url.is_empty()
+            || url.starts_with('#')
+            || (url.starts_with('?') && !self.space.heeds_query())
+        {
             return base.itself;
         }
         match base.join(url) {
             Ok(joined) if !matches!(joined.scheme(), "http" | "https" | "ftp") => {
                 Target::OtherScheme
             }
-            Ok(joined) => match &self.web {
-                Some(web) => web.target(&joined),
-                None => self.serve(base, url, joined).target,
-            },
+            Ok(joined) => self.space.answer(self, base, url, joined),
             Err(error) => Target::Invalid(Some(error)),
         }
+    }
+
+    /// Where redirects send a link, with the last fragment that any of them gave.
+    pub fn redirected(&self, base: &Base, written: &str) -> Option<Url> {
+        self.space.redirected(self, base, written)
+    }
+
+    /// The URL to ask about an external link.
+    pub fn whole_url(&self, base: &Base, written: &str) -> Option<Url> {
+        let url = base.join(written).ok()?;
+        Some(self.serving.remapped(&url).unwrap_or(url))
     }
 
     /// What each link of a page leads to.
@@ -149,13 +162,30 @@ impl Site {
         page.links.iter().map(|link| self.target(memo, file, base, link)).collect()
     }
 
+    /// The file at a path from the folder of `page`, wherever either is served.
+    fn source_target(&self, page: FileId, written: &str) -> Target {
+        let path = percent_decode_str(UrlParts::new(written).path).decode_utf8_lossy();
+        if path.is_empty() {
+            return Target::File(page, Form::Itself);
+        }
+        match self.locate(&normalise(&self.absolute_path(page).with_file_name(&*path))) {
+            Some(file) if self.kind(file).is_served() => Target::File(file, Form::Named),
+            Some(missing) => Target::Missing(missing),
+            None => Target::Unknown,
+        }
+    }
+
     #[inline]
     fn target(&self, memo: &mut Memo<Target>, file: FileId, base: &Base, link: &Link) -> Target {
-        let (address, fragment) = link.split_fragment();
+        match link.space {
+            Space::Url => {}
+            Space::SourcePath => return self.source_target(file, &link.url),
+            Space::Name => return self.generator.named(self, file, &link.url),
+            Space::Dynamic => return Target::Dynamic,
+        }
+        let (address, _) = link.split_fragment();
         match link.kind {
-            LinkKind::Malformed if has_template_syntax(&link.url) => Target::Dynamic,
             LinkKind::Malformed => Target::Invalid(None),
-            _ if fragment.is_some_and(has_template_syntax) => self.resolve(base, &link.url),
             LinkKind::Graphic if address.is_empty() => Target::File(file, Form::Itself),
             _ if address.is_empty() => base.itself,
             _ => match memo.get(address, || self.resolve(base, address)) {

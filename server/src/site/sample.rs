@@ -12,6 +12,15 @@ const PAGES_OF_SUBFOLDER: usize = 2;
 const MOST_PAGES: usize = 20;
 const MOST_FOLDERS: usize = 24;
 
+/// Which pages around a folder are searched for links into it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Around {
+    /// Those that lie in the folder above.
+    OwnPages,
+    /// Those in its other subfolders too.
+    Subfolders,
+}
+
 /// Where some pages' links lead, in so far as that does not depend on the root.
 #[derive(Default)]
 pub struct SampledLinks {
@@ -21,20 +30,32 @@ pub struct SampledLinks {
     pub from_root: HashSet<String>,
 }
 
+/// Looks at a few pages.
+#[derive(Clone, Copy)]
+pub struct Sampler<'a> {
+    site: &'a Site,
+}
+
 impl Site {
+    pub fn sampler(&self) -> Sampler<'_> {
+        Sampler { site: self }
+    }
+}
+
+impl Sampler<'_> {
     /// The index page and a spread of the folder's own pages.
-    pub fn some_pages_in(&self, folder: FileId, most: usize) -> Vec<FileId> {
-        let index = self.index_page(folder).filter(|&index| self.is_page(index));
-        let mut pages = self.children(folder);
+    pub fn some_pages_in(self, folder: FileId, most: usize) -> Vec<FileId> {
+        let index = self.site.index_page(folder).filter(|&index| self.site.is_page(index));
+        let mut pages = self.site.children(folder);
         pages.retain(|&file| {
-            self.is_page(file) && self.kind(file) == Kind::File && Some(file) != index
+            self.site.is_page(file) && self.site.kind(file) == Kind::File && Some(file) != index
         });
         let sample = index.into_iter().chain(spread(pages, most));
-        sample.filter(|&page| self.is_read(page)).take(most).collect()
+        sample.filter(|&page| self.site.is_read(page)).take(most).collect()
     }
 
     /// Some pages of a folder and of the nearest folders in it.
-    pub fn some_pages_below(&self, top: FileId) -> Vec<FileId> {
+    pub fn some_pages_below(self, top: FileId) -> Vec<FileId> {
         let mut pages = self.some_pages_in(top, PAGES_OF_TOP);
         let mut folders = VecDeque::from_iter(spread(self.subfolders(top), PAGES_OF_TOP));
         for _ in 0..MOST_FOLDERS {
@@ -49,23 +70,23 @@ impl Site {
     }
 
     /// The folders in a folder that are read, and neither hidden nor symbolic links.
-    pub fn subfolders(&self, folder: FileId) -> Vec<FileId> {
-        let mut folders = self.children(folder);
+    pub fn subfolders(self, folder: FileId) -> Vec<FileId> {
+        let mut folders = self.site.children(folder);
         folders.retain(|&child| {
-            self.kind(child) == Kind::Folder
-                && self.is_read(child)
-                && !self.file_name(child).starts_with(b".")
+            self.site.kind(child) == Kind::Folder
+                && self.site.is_read(child)
+                && !self.site.file_name(child).starts_with(b".")
         });
         folders
     }
 
     /// Scans a page without resolving its links, which would need the root.
-    pub fn peek<T>(&self, page: FileId, job: impl FnOnce(&str, &Page) -> T) -> Option<T> {
-        let text = self.text(page).ok()?;
-        Some(job(&text, &self.format(page)?.scan(&text)))
+    pub fn peek<T>(self, page: FileId, job: impl FnOnce(&str, &Page) -> T) -> Option<T> {
+        let text = self.site.text(page).ok()?;
+        Some(job(&text, &self.site.language(page)?.scan(&text)))
     }
 
-    pub fn sample_links(&self, pages: &[FileId]) -> SampledLinks {
+    pub fn sample_links(self, pages: &[FileId]) -> SampledLinks {
         let mut sample = SampledLinks::default();
         for &file in pages {
             self.peek(file, |_, page| self.add_links(file, page, &mut sample));
@@ -73,11 +94,11 @@ impl Site {
         sample
     }
 
-    fn add_links(&self, file: FileId, page: &Page, sample: &mut SampledLinks) {
+    fn add_links(self, file: FileId, page: &Page, sample: &mut SampledLinks) {
         /// Enough to hold a page's navigation.
         const MOST_LINKS: usize = 200;
 
-        let own = self.serving.url_of(self.path(file));
+        let own = self.site.serving.url_of(self.site.path(file));
         let written_base = page.base.as_ref().map(|base| &*base.url);
         let base = base_url(&own, written_base).unwrap_or(own);
         let is_relative = |url| Style::of(url) == Style::Relative;
@@ -87,13 +108,70 @@ impl Site {
             addresses.filter(|&url| !UrlParts::new(url).is_pathless() && seen.insert(url));
         for written in distinct.take(MOST_LINKS) {
             let Ok(url) = base.join(written) else { continue };
-            let Some(path) = self.serving.path_within(&url) else { continue };
+            let Some(path) = self.site.serving.path_within(&url) else { continue };
             if is_relative(written) && written_base.is_none_or(is_relative) {
-                sample.relative.extend(self.look_up(ROOT, path).file());
+                sample.relative.extend(self.site.router().look_up(ROOT, path).file());
             } else {
                 sample.from_root.insert(path.to_owned());
             }
         }
+    }
+
+    /// How many of the sample's links from the root work if `root` is served.
+    pub fn working_from(self, root: FileId, sample: &SampledLinks) -> usize {
+        sample
+            .from_root
+            .iter()
+            .filter(|path| self.site.router().look_up(root, path).file().is_some())
+            .count()
+    }
+
+    /// Whether some pages in `above`, which holds `folder`, link into it.
+    pub fn is_linked_from(self, folder: FileId, above: FileId, around: Around) -> bool {
+        const MOST_OWN_PAGES: usize = 32;
+        const MOST_SUBFOLDERS: usize = 32;
+
+        let links_in = |pages: Vec<FileId>| {
+            let sample = self.sample_links(&pages);
+            let from_root =
+                sample.from_root.iter().filter_map(|p| self.site.router().look_up(above, p).file());
+            from_root
+                .chain(sample.relative.iter().copied())
+                .any(|file| self.site.lies_in(file, folder))
+        };
+        if links_in(self.some_pages_in(above, MOST_OWN_PAGES)) {
+            return true;
+        }
+        if around == Around::OwnPages {
+            return false;
+        }
+        let mut beside = self.subfolders(above);
+        beside.retain(|&other| other != folder && !self.site.lies_in(folder, other));
+        beside.into_iter().take(MOST_SUBFOLDERS).any(|other| links_in(self.some_pages_below(other)))
+    }
+
+    /// The folder or one above it: that from which most links work, and without a winner `usual`.
+    pub(super) fn likeliest_root(self, folder: FileId, usual: FileId) -> FileId {
+        let sample = self.sample_links(&self.some_pages_below(folder));
+        let working = |root| self.working_from(root, &sample);
+        let mut best = usual;
+        for root in [folder].into_iter().chain(self.site.ancestors(folder)) {
+            // Pages that link to each other are one site.
+            let is_one_site = || {
+                let is_beyond = |&file: &FileId| {
+                    self.site.is_page(file)
+                        && self.site.lies_in(file, root)
+                        && !self.site.lies_in(file, best)
+                };
+                self.site.lies_in(best, root)
+                    && (sample.relative.iter().any(is_beyond)
+                        || self.is_linked_from(best, root, Around::OwnPages))
+            };
+            if working(root) > working(best) || (working(root) == working(best) && is_one_site()) {
+                best = root;
+            }
+        }
+        best
     }
 }
 

@@ -11,14 +11,13 @@ use rayon::prelude::*;
 
 use super::{AnchorKey, Detail, FileId, ROOT, Renames, Site};
 
-use crate::language::page::Fragment;
 use crate::progress::{Cancelled, Progress};
 
 /// After this many searches through every page, an index has paid for itself.
 const SEARCHES_WITHOUT_INDEX: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct Indexes {
     /// An editor cannot wait for the whole site, so its searches find nothing until it is read.
     is_deferred: AtomicBool,
     files: Cached<Vec<FileId>>,
@@ -63,7 +62,7 @@ fn in_own_pool<T: Send>(job: impl FnOnce() -> T + Send) -> T {
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-impl Search {
+impl Indexes {
     pub(super) fn new(detail: Detail) -> Self {
         Self { is_deferred: AtomicBool::new(detail == Detail::Live), ..Self::default() }
     }
@@ -81,17 +80,27 @@ impl Search {
     }
 }
 
+/// Finds what a broken link may have meant.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    site: &'a Site,
+}
+
 impl Site {
+    pub fn search(&self) -> Search<'_> {
+        Search { site: self }
+    }
+
     /// Every file that is not excluded.
     pub fn all_files(&self) -> Arc<Vec<FileId>> {
-        self.search.files.get_or(|| in_own_pool(|| self.walk(&[ROOT]).files))
+        self.indexes.files.get_or(|| in_own_pool(|| self.walk(&[ROOT]).files))
     }
 
     /// As [`Self::walk`]. A walk of the whole site is kept for [`Self::all_files`].
     pub fn walk_once(&self, starts: &[FileId]) -> super::Walk {
         let walk = self.walk(starts);
         if starts == [ROOT] && self.detail != Detail::Live {
-            self.search.files.get_or(|| walk.files.clone());
+            self.indexes.files.get_or(|| walk.files.clone());
         }
         walk
     }
@@ -99,15 +108,15 @@ impl Site {
     /// Reads whatever has not been read yet, so that every outline is known.
     pub fn survey(&self, progress: &Progress) -> Result<(), Cancelled> {
         let is_unread = |&file: &FileId| {
-            self.format(file).is_some()
+            self.language(file).is_some()
                 && self.kind(file).is_served()
                 && self.known_outline(file).is_none()
         };
         // Whoever came second would otherwise go on while the first was still reading.
-        let _turn = self.search.surveying.lock();
-        let changed = std::mem::take(&mut *self.search.unread.lock());
+        let _turn = self.indexes.surveying.lock();
+        let changed = std::mem::take(&mut *self.indexes.unread.lock());
         // Set first, so that a file that appears meanwhile clears it again.
-        let was_read = self.search.is_read.0.lock().replace(Arc::new(())).is_some();
+        let was_read = self.indexes.is_read.0.lock().replace(Arc::new(())).is_some();
         let mut files: Vec<FileId> = match was_read {
             true => changed.into_iter().filter(|&file| self.is_read(file)).collect(),
             false => self.all_files().to_vec(),
@@ -116,143 +125,135 @@ impl Site {
         if !files.is_empty() {
             progress.begin("Reading", files.len());
             self.open_each(&files, progress, |_| ())
-                .inspect_err(|_| self.search.is_read.clear())?;
+                .inspect_err(|_| self.indexes.is_read.clear())?;
         }
         Ok(())
     }
+}
 
+impl Search<'_> {
     /// Builds the indexes ahead of need, and lets searches answer from now on.
-    pub fn prepare_searches(&self, progress: &Progress) -> Result<(), Cancelled> {
-        self.survey(progress)?;
+    pub fn prepare_indexes(self, progress: &Progress) -> Result<(), Cancelled> {
+        self.site.survey(progress)?;
         // Each search goes through the changed files one by one.
-        if self.search.changed.lock().len() > SEARCHES_WITHOUT_INDEX {
-            self.search.by_anchor.clear();
+        if self.site.indexes.changed.lock().len() > SEARCHES_WITHOUT_INDEX {
+            self.site.indexes.by_anchor.clear();
         }
         self.anchor_index();
-        self.search.is_deferred.store(false, Relaxed);
+        self.site.indexes.is_deferred.store(false, Relaxed);
         Ok(())
-    }
-
-    /// The page in which a fragment on `file` is found, after redirects; else `file`.
-    pub fn landing_page(&self, file: FileId, fragment: Option<&str>) -> FileId {
-        let found = fragment.and_then(Fragment::parse).and_then(|fragment| {
-            let mut trail = self.redirect_trail(file).map_while(|stop| stop);
-            trail.find(|(_, outline)| outline.anchors.satisfy(&fragment))
-        });
-        found.map_or(file, |(page, _)| page)
     }
 
     /// Whether searches answer, without waiting for the site to be read.
-    pub fn is_searchable(&self) -> bool {
-        !self.search.is_deferred.load(Relaxed)
-    }
-
-    /// Whether outlines tell who links to a file, so that not every page has to be opened.
-    pub fn knows_every_edge(&self) -> bool {
-        self.detail >= Detail::Graph
+    pub fn is_ready(self) -> bool {
+        !self.site.indexes.is_deferred.load(Relaxed)
     }
 
     /// The files called `name`, in whatever folder; none if there are more than `most`.
-    pub fn files_named(&self, name: &[u8], most: usize) -> Vec<FileId> {
-        if !self.is_searchable() {
+    pub fn files_named(self, name: &[u8], most: usize) -> Vec<FileId> {
+        if !self.is_ready() {
             return Vec::new();
         }
-        let files = self.all_files();
-        let index = self.search.by_name.get_or(|| {
+        let files = self.site.all_files();
+        let index = self.site.indexes.by_name.get_or(|| {
             let mut index = HashMap::<_, Vec<_>>::default();
-            files
-                .iter()
-                .for_each(|&file| index.entry(self.file_name(file).into()).or_default().push(file));
+            files.iter().for_each(|&file| {
+                index.entry(self.site.file_name(file).into()).or_default().push(file)
+            });
             index
         });
         index.get(name).filter(|files| files.len() <= most).cloned().unwrap_or_default()
     }
 
     /// The page that has the anchor `name`, if exactly one has.
-    pub fn only_page_with(&self, name: &str) -> Option<FileId> {
-        if !self.is_searchable() {
+    pub fn only_page_with(self, name: &str) -> Option<FileId> {
+        if !self.is_ready() {
             return None;
         }
         let key = AnchorKey::new(name);
         let has_it = |&file: &FileId| {
-            let known = || self.node(file).state.read().outline.as_ref().map(|o| o.has_anchor(key));
-            let read = || self.outline(file).is_some_and(|outline| outline.has_anchor(key));
-            self.is_page(file) && known().unwrap_or_else(read)
+            let known =
+                || self.site.node(file).state.read().outline.as_ref().map(|o| o.has_anchor(key));
+            let read = || self.site.outline(file).is_some_and(|outline| outline.has_anchor(key));
+            self.site.is_page(file) && known().unwrap_or_else(read)
         };
         let only = |candidates: &mut dyn Iterator<Item = FileId>| {
             let mut pages = candidates.filter(has_it);
             pages.next().filter(|&first| pages.all(|other| other == first))
         };
-        let searches = self.search.anchor_searches.fetch_add(1, Relaxed);
-        if searches < SEARCHES_WITHOUT_INDEX && self.detail != Detail::Live {
+        let searches = self.site.indexes.anchor_searches.fetch_add(1, Relaxed);
+        if searches < SEARCHES_WITHOUT_INDEX && self.site.detail != Detail::Live {
             self.read_all();
-            return only(&mut self.all_files().iter().copied());
+            return only(&mut self.site.all_files().iter().copied());
         }
         let index = self.anchor_index();
         let listed = index[index.partition_point(|&(short, _)| short < key.short())..].iter();
         let listed = listed.take_while(|&&(short, _)| short == key.short()).map(|&(_, file)| file);
-        let changed: Vec<FileId> = self.search.changed.lock().iter().copied().collect();
+        let changed: Vec<FileId> = self.site.indexes.changed.lock().iter().copied().collect();
         only(&mut listed.chain(changed))
     }
 
     /// Where version control says that the file at a missing path went, and whether that is certain.
-    pub fn renamed_to(&self, missing: FileId) -> Option<(FileId, bool)> {
+    pub fn renamed_to(self, missing: FileId) -> Option<(FileId, bool)> {
         let renames = self.renames()?;
         let (new, is_certain) =
             self.files_behind(missing).find_map(|old| renames.new_by_old.get(&old))?;
-        let file = self.locate(&self.root.join(new))?;
-        self.kind(file).is_served().then_some((file, *is_certain))
+        let file = self.site.locate(&self.site.root.join(new))?;
+        self.site.kind(file).is_served().then_some((file, *is_certain))
     }
 
     /// Where version control says that a file was before, and whether that is certain.
-    pub fn renamed_from(&self, file: FileId) -> Option<(FileId, bool)> {
+    pub fn renamed_from(self, file: FileId) -> Option<(FileId, bool)> {
         let renames = self.renames()?;
-        let (old, is_certain) = renames.old_by_new.get(self.path(file))?;
-        Some((self.locate(&self.root.join(old))?, *is_certain))
+        let (old, is_certain) = renames.old_by_new.get(self.site.path(file))?;
+        Some((self.site.locate(&self.site.root.join(old))?, *is_certain))
     }
 
     /// Whether version control saw a file leave a path that is missing now.
-    pub fn was_there(&self, missing: FileId) -> bool {
+    pub fn was_there(self, missing: FileId) -> bool {
         self.renames().is_some_and(|renames| {
             self.files_behind(missing).any(|old| renames.vacated.contains(&old))
         })
     }
 
     /// The files that could have answered for a path.
-    fn files_behind(&self, path: FileId) -> impl Iterator<Item = PathBuf> {
-        let path = self.path(path);
+    fn files_behind(self, path: FileId) -> impl Iterator<Item = PathBuf> {
+        let path = self.site.path(path);
         let extended = self
+            .site
             .serving
             .extensions()
             .map(|extension| format!("{}{extension}", path.display()).into());
         [path.to_owned()]
             .into_iter()
-            .chain(self.serving.index_names().map(|name| path.join(name)))
+            .chain(self.site.serving.index_names().map(|name| path.join(name)))
             .chain(extended)
     }
 
-    fn renames(&self) -> Option<Arc<Renames>> {
-        self.is_searchable().then(|| self.search.renames.get_or(|| self.files.renames(&self.root)))
+    fn renames(self) -> Option<Arc<Renames>> {
+        self.is_ready()
+            .then(|| self.site.indexes.renames.get_or(|| self.site.files.renames(&self.site.root)))
     }
 
-    fn read_all(&self) {
-        let files = self.all_files();
-        self.search.is_read.get_or(|| {
+    fn read_all(self) {
+        let files = self.site.all_files();
+        self.site.indexes.is_read.get_or(|| {
             let is_unread =
-                |&file: &FileId| self.is_page(file) && self.known_outline(file).is_none();
+                |&file: &FileId| self.site.is_page(file) && self.site.known_outline(file).is_none();
             let unread: Vec<FileId> = files.iter().copied().filter(is_unread).collect();
             if !unread.is_empty() {
-                in_own_pool(|| unread.par_iter().for_each(|&file| drop(self.outline(file))));
+                in_own_pool(|| unread.par_iter().for_each(|&file| drop(self.site.outline(file))));
             }
         });
     }
 
-    fn anchor_index(&self) -> Arc<Vec<(u32, FileId)>> {
-        self.search.by_anchor.get_or(|| {
-            self.search.changed.lock().clear();
+    fn anchor_index(self) -> Arc<Vec<(u32, FileId)>> {
+        self.site.indexes.by_anchor.get_or(|| {
+            self.site.indexes.changed.lock().clear();
             self.read_all();
-            let files = self.all_files();
-            let outlines = files.iter().filter_map(|&file| Some((file, self.known_outline(file)?)));
+            let files = self.site.all_files();
+            let outlines =
+                files.iter().filter_map(|&file| Some((file, self.site.known_outline(file)?)));
             let outlines: Vec<_> = outlines.collect();
             let mut index = Vec::with_capacity(outlines.iter().map(|(_, o)| o.anchors.len()).sum());
             for (file, outline) in outlines {

@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::language::FileRole;
+
 use super::{Document, FileId, Form, ROOT, Serving, Style, Target};
 use crate::config::{Local, Www};
 use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
@@ -90,7 +92,7 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         || link.kind == LinkKind::Dormant
         || is_in_variable
         || document.page.is_template
-        || document.format == crate::language::Format::Redirects
+        || document.language.role() == FileRole::HostRules
         || (parts.origin.is_empty() && (parts.path.is_empty() || has_scheme(parts.path)))
         || !matches!(
             document.targets[index],

@@ -9,9 +9,10 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use crate::language::{self, FileRole, Language};
+
 use super::host::Routes;
 use super::{Kind, Outline, Site, walk};
-use crate::language::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
@@ -23,7 +24,7 @@ pub(super) struct Node {
     /// From the root, joined with `/` on every system.
     path: PathBuf,
     name_length: usize,
-    format: Option<Format>,
+    language: Option<&'static dyn Language>,
     is_read: bool,
     pub(super) state: RwLock<State>,
     /// The rules of a folder that is served as the root.
@@ -68,9 +69,14 @@ impl Node {
         Self::at_top(PathBuf::new(), 0, Kind::Folder, None)
     }
 
-    fn at_top(path: PathBuf, name_length: usize, kind: Kind, format: Option<Format>) -> Self {
+    fn at_top(
+        path: PathBuf,
+        name_length: usize,
+        kind: Kind,
+        language: Option<&'static dyn Language>,
+    ) -> Self {
         let (state, routes) = (State::new(kind), OnceLock::new());
-        Self { parent: ROOT, path, name_length, format, is_read: true, state, routes }
+        Self { parent: ROOT, path, name_length, language, is_read: true, state, routes }
     }
 }
 
@@ -136,12 +142,20 @@ impl Site {
         self.node(file).state.read().kind
     }
 
-    pub fn format(&self, file: FileId) -> Option<Format> {
-        self.node(file).format
+    pub fn language(&self, file: FileId) -> Option<&'static dyn Language> {
+        self.node(file).language
+    }
+
+    pub fn role(&self, file: FileId) -> Option<FileRole> {
+        self.language(file).map(Language::role)
     }
 
     pub fn is_page(&self, file: FileId) -> bool {
-        self.format(file).is_some_and(Format::is_page)
+        self.role(file) == Some(FileRole::Page)
+    }
+
+    pub fn has_links(&self, file: FileId) -> bool {
+        self.language(file).is_some_and(|language| language.has_links())
     }
 
     /// False for what is only a target: excluded paths and tools' own folders.
@@ -224,15 +238,15 @@ impl Site {
         let name = self.file_name(file);
         let is_decisive = walk::is_marker(name) || self.serving.is_index_name(name);
         let has_rules =
-            self.format(file) == Some(Format::Redirects) && self.serving.reads_redirects();
+            self.role(file) == Some(FileRole::HostRules) && self.serving.reads_redirects();
         if file == top || has_rules || (was != is && is_decisive && self.is_read(file)) {
             return Change::Fundamental;
         }
         match (was, is) {
             (Kind::Missing, Kind::Missing) => return Change::None,
-            (Kind::File, Kind::File) if self.format(file).is_none() => return Change::None,
+            (Kind::File, Kind::File) if self.language(file).is_none() => return Change::None,
             (Kind::File, Kind::File) => self.forget(file),
-            _ => match self.stand_ins(file, is.is_folder() || was.is_folder()) {
+            _ => match self.router().stand_ins(file, is.is_folder() || was.is_folder()) {
                 Some(stand_ins) => self.replace(file, is, &stand_ins),
                 None => return Change::Fundamental,
             },
@@ -243,7 +257,7 @@ impl Site {
     /// Drops all that is known of a file or folder, and of the links into it or its stand-ins.
     fn replace(&self, top: FileId, kind: Kind, stand_ins: &[FileId]) {
         self.node(self.parent(top)).state.write().revision += 1;
-        self.search.forget_files();
+        self.indexes.forget_files();
         let (mut pending, mut stale) = (vec![top], Vec::new());
         for &other in stand_ins {
             stale.append(&mut self.node(other).state.write().linked_from);
@@ -262,8 +276,13 @@ impl Site {
     }
 
     /// Adds an entry to the root of a site that has no folders to list.
-    pub(super) fn add_entry(&self, name: &str, kind: Kind, format: Option<Format>) -> FileId {
-        let node = Node::at_top(name.into(), name.len(), kind, format);
+    pub(super) fn add_entry(
+        &self,
+        name: &str,
+        kind: Kind,
+        language: Option<&'static dyn Language>,
+    ) -> FileId {
+        let node = Node::at_top(name.into(), name.len(), kind, language);
         let file = FileId(self.nodes.push(node) as u32);
         let mut root = self.node(ROOT).state.write();
         let folder = root.folder.get_or_insert_default();
@@ -324,10 +343,12 @@ impl Site {
             let mut path = std::ffi::OsString::with_capacity(above.len() + 1 + name.len());
             path.extend([above, OsStr::new(if parent == ROOT { "" } else { "/" }), name]);
             let path = PathBuf::from(path);
-            let is_read = self.is_read(parent) && self.reach.reads(&path, bytes, folder.is_marked);
-            let (format, state) = (Format::of(bytes), State::new(Kind::Missing));
+            let is_read = self.is_read(parent)
+                && self.generator.is_source(&path)
+                && self.reach.reads(&path, bytes, folder.is_marked);
+            let (language, state) = (language::for_file(bytes), State::new(Kind::Missing));
             let (name_length, routes) = (bytes.len(), OnceLock::new());
-            let node = Node { parent, path, name_length, format, is_read, state, routes };
+            let node = Node { parent, path, name_length, language, is_read, state, routes };
             FileId(self.nodes.push(node) as u32)
         })
     }

@@ -5,6 +5,7 @@ mod arrivals;
 mod log;
 mod scan;
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,25 +18,46 @@ pub use self::answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, 
 pub use self::arrivals::{Arrivals, keeps_name, page_name};
 pub use self::log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
 pub use self::scan::KeptScan;
+use super::{Base, UrlSpace};
 use super::{Detail, Document, FileId, Files, Form, Kind, Reach, Serving, Site, Target};
 use crate::config::FilterOptions;
-use crate::language::Format;
+use crate::language::Language;
+use crate::language::html::HTML;
 use crate::language::page::{Page, has_template_syntax};
 
+/// What a crawl found at each URL that it asked for.
 #[derive(Default)]
-pub(super) struct Web {
+pub struct Crawl {
     targets: HashMap<Box<str>, Target>,
     media_types: HashMap<FileId, Box<str>>,
     /// Redirects that leave the site, and were not followed.
     exits: HashMap<Box<str>, Redirect>,
-    log: CrawlLog,
+    pub log: CrawlLog,
     scans: HashMap<FileId, KeptScan>,
     /// Files whose server asks search engines to leave them out.
     noindex: HashSet<FileId>,
 }
 
-impl Web {
-    pub(super) fn target(&self, url: &Url) -> Target {
+impl UrlSpace for Crawl {
+    fn answer(&self, _: &Site, _: &Base, _: &str, url: Url) -> Target {
+        self.target(&url)
+    }
+
+    fn address(&self, site: &Site, _: FileId, file: FileId) -> Url {
+        Url::parse(&site.name(file)).unwrap_or_else(|_| site.serving.url.clone())
+    }
+
+    fn redirected(&self, site: &Site, base: &Base, written: &str) -> Option<Url> {
+        Some(site.answers.get(&base.join(written).ok()?)?.redirect.as_ref()?.to.clone())
+    }
+
+    fn heeds_query(&self) -> bool {
+        true
+    }
+}
+
+impl Crawl {
+    pub fn target(&self, url: &Url) -> Target {
         self.targets.get(&*address(url)).copied().unwrap_or(Target::External)
     }
 }
@@ -69,7 +91,16 @@ fn encode_query<'a>(encoding: &'static Encoding, query: &'a str) -> Cow<'a, [u8]
     }
 }
 
+/// Fills a crawled site.
+pub struct CrawlRecorder<'a> {
+    site: &'a mut Site,
+}
+
 impl Site {
+    pub fn record(&mut self) -> CrawlRecorder<'_> {
+        CrawlRecorder { site: self }
+    }
+
     /// A site with no files yet. Each file's name is its URL, which `files` gets as the path.
     pub fn crawled(
         files: Arc<dyn Files>,
@@ -79,22 +110,28 @@ impl Site {
     ) -> Self {
         let serving = Serving { is_inferred: false, ..serving };
         let site = Self::new(PathBuf::new(), files, serving, filter, Reach::default(), detail);
-        Self { web: Some(Web::default()), ..site }
+        Self { space: Box::new(Crawl::default()), ..site }
+    }
+
+    pub fn crawl(&self) -> Option<&Crawl> {
+        (&*self.space as &dyn Any).downcast_ref()
     }
 
     pub fn is_crawled(&self) -> bool {
-        self.web.is_some()
+        self.crawl().is_some()
     }
 
     pub fn crawl_log(&self) -> Option<&CrawlLog> {
-        self.web.as_ref().map(|web| &web.log)
+        self.crawl().map(|crawl| &crawl.log)
     }
 
     /// Why a crawl did not request a URL.
     pub fn left_out(&self, url: &Url) -> Option<LeftOut> {
-        let web = self.web.as_ref()?;
-        let is_unasked = || web.target(url) == Target::External && self.answers.get(url).is_none();
-        web.log
+        let crawl = self.crawl()?;
+        let is_unasked =
+            || crawl.target(url) == Target::External && self.answers.get(url).is_none();
+        crawl
+            .log
             .left_out
             .get(&*address(url))
             .copied()
@@ -103,23 +140,49 @@ impl Site {
 
     /// What a crawled file's server called it.
     pub fn media_type(&self, file: FileId) -> Option<&str> {
-        self.web.as_ref()?.media_types.get(&file).map(|name| &**name)
+        self.crawl()?.media_types.get(&file).map(|name| &**name)
     }
 
     /// Where a crawled URL sends its visitors, if that is off the site.
     pub fn exit(&self, url: &Url) -> Option<&Redirect> {
-        self.web.as_ref()?.exits.get(&*address(url))
+        self.crawl()?.exits.get(&*address(url))
     }
 
+    /// The facts of a file, whose `text` this is.
+    pub fn scan<'a>(
+        &self,
+        file: FileId,
+        language: &'static dyn Language,
+        text: &'a str,
+    ) -> Page<'a> {
+        let Some(crawl) = self.crawl() else { return language.scan(text) };
+        let page =
+            crawl.scans.get(&file).map_or_else(|| language.scan(text), |kept| kept.with_text(text));
+        let is_noindex = page.is_noindex || crawl.noindex.contains(&file);
+        // What a server sends is finished, whatever it looks like.
+        Page { is_noindex, is_template: false, ..page }
+    }
+
+    pub(super) fn abridgement(&self, file: FileId) -> Option<&scan::Abridgement> {
+        self.crawl()?.scans.get(&file)?.abridgement()
+    }
+
+    /// What a crawled URL leads to.
+    pub fn crawled_target(&self, url: &Url) -> Target {
+        self.crawl().map_or(Target::External, |crawl| crawl.target(url))
+    }
+}
+
+impl CrawlRecorder<'_> {
     /// Adds a URL that answered with content. Give a `format` only if its body can be read.
     pub fn add_fetched(
         &mut self,
         address: &str,
-        format: Option<Format>,
+        language: Option<&'static dyn Language>,
         media_type: Option<&str>,
     ) -> FileId {
-        let file = self.add_entry(address, Kind::File, format);
-        self.web_mut().media_types.extend(media_type.map(|name| (file, name.into())));
+        let file = self.site.add_entry(address, Kind::File, language);
+        self.crawl_mut().media_types.extend(media_type.map(|name| (file, name.into())));
         self.add_alias(address, Target::File(file, Form::Named));
         file
     }
@@ -127,63 +190,46 @@ impl Site {
     /// Keeps a file a target, with its anchors, but takes it out of every walk.
     pub fn unlist(&mut self, file: FileId) {
         // A walk goes by name, and skips what is missing.
-        self.add_entry(&self.name(file), Kind::Missing, None);
+        self.site.add_entry(&self.site.name(file), Kind::Missing, None);
     }
 
     /// Adds one of the site's URLs for which its server has nothing.
     pub fn add_missing(&mut self, url: &Url) -> FileId {
-        let file = self.add_entry(&address(url), Kind::Missing, None);
+        let file = self.site.add_entry(&address(url), Kind::Missing, None);
         self.add_alias(&address(url), Target::Missing(file));
         file
     }
 
     /// Adds a page that was asked for and cannot be read. Links to it keep their own target.
     pub fn add_unreadable(&mut self, url: &Url) {
-        self.add_entry(&address(url), Kind::File, Some(Format::Html));
+        self.site.add_entry(&address(url), Kind::File, Some(&HTML));
     }
 
     /// Lets a URL, such as one that redirects, lead to a target that is there already.
     pub fn add_alias(&mut self, address: &str, target: Target) {
-        self.web_mut().targets.insert(address.into(), target);
+        self.crawl_mut().targets.insert(address.into(), target);
     }
 
     pub fn mark_noindex(&mut self, file: FileId) {
-        self.web_mut().noindex.insert(file);
+        self.crawl_mut().noindex.insert(file);
     }
 
     pub fn keep_scan(&mut self, file: FileId, scan: KeptScan) {
-        self.web_mut().scans.insert(file, scan);
-    }
-
-    /// The facts of a file, whose `text` this is.
-    pub fn scan<'a>(&self, file: FileId, format: Format, text: &'a str) -> Page<'a> {
-        let Some(web) = &self.web else { return format.scan(text) };
-        let page =
-            web.scans.get(&file).map_or_else(|| format.scan(text), |kept| kept.with_text(text));
-        let is_noindex = page.is_noindex || web.noindex.contains(&file);
-        // What a server sends is finished, whatever it looks like.
-        Page { is_noindex, is_template: false, ..page }
-    }
-
-    pub(super) fn abridgement(&self, file: FileId) -> Option<&scan::Abridgement> {
-        self.web.as_ref()?.scans.get(&file)?.abridgement()
+        self.crawl_mut().scans.insert(file, scan);
     }
 
     pub fn add_exit(&mut self, url: &Url, redirect: Redirect) {
-        self.web_mut().exits.insert(address(url).into(), redirect);
+        self.crawl_mut().exits.insert(address(url).into(), redirect);
     }
 
     pub fn set_crawl_log(&mut self, log: CrawlLog) {
-        self.web_mut().log = log;
+        self.crawl_mut().log = log;
     }
 
-    /// What a crawled URL leads to.
-    pub fn crawled_target(&self, url: &Url) -> Target {
-        self.web.as_ref().map_or(Target::External, |web| web.target(url))
-    }
-
-    fn web_mut(&mut self) -> &mut Web {
-        self.web.get_or_insert_default()
+    fn crawl_mut(&mut self) -> &mut Crawl {
+        (&mut *self.site.space as &mut dyn Any)
+            .downcast_mut()
+            .expect("only a crawled site is recorded")
     }
 }
 

@@ -7,7 +7,6 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::config::FILE_NAME;
-use crate::language::Format;
 use crate::site::{Around, Base, Document, FileId, ROOT, Reader, Site};
 
 /// What lies in the top folder of a project.
@@ -62,7 +61,7 @@ impl Surroundings {
                 Around::OwnPages
             };
             if (is_near && outer.has_home(above))
-                || outer.is_linked_from(roots[roots.len() - 1], above, around)
+                || outer.sampler().is_linked_from(roots[roots.len() - 1], above, around)
             {
                 roots.push(above);
             }
@@ -81,7 +80,7 @@ impl Surroundings {
         if self.access == Access::Edit && !self.serves_itself(root) {
             for &above in &self.roots {
                 if self.outer.lies_in(root, above)
-                    && self.outer.is_linked_from(root, above, Around::Subfolders)
+                    && self.outer.sampler().is_linked_from(root, above, Around::Subfolders)
                 {
                     root = above;
                 }
@@ -97,7 +96,8 @@ impl Surroundings {
             let mut higher = self.roots[index + 1..].iter();
             if higher.clone().any(|&above| outer.has_home(above))
                 && self.serves_itself(root)
-                && !higher.any(|&above| outer.is_linked_from(root, above, Around::OwnPages))
+                && !higher
+                    .any(|&above| outer.sampler().is_linked_from(root, above, Around::OwnPages))
             {
                 return outer.absolute_path(root);
             }
@@ -112,10 +112,10 @@ impl Surroundings {
         if !outer.has_home(folder) {
             return false;
         }
-        let sample = outer.sample_links(&outer.some_pages_below(folder));
-        let own = outer.working_from(folder, &sample);
+        let sample = outer.sampler().sample_links(&outer.sampler().some_pages_below(folder));
+        let own = outer.sampler().working_from(folder, &sample);
         let mut higher = self.roots.iter().filter(|&&above| outer.lies_in(folder, above));
-        higher.all(|&above| outer.working_from(above, &sample) < own)
+        higher.all(|&above| outer.sampler().working_from(above, &sample) < own)
     }
 
     /// The index of the root that the folder's own links need.
@@ -125,7 +125,7 @@ impl Surroundings {
             return 0;
         }
         let mut files = outer.walk(&roots[..1]).files;
-        files.retain(|&file| outer.format(file).is_some_and(Format::has_links));
+        files.retain(|&file| outer.has_links(file));
         let mut evidence = Evidence::default();
         // Nearly always the first few pages climb all the way, and the rest need not be read.
         for batch in files.chunks(256) {

@@ -163,7 +163,7 @@ fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
         _ => None,
     };
     let facts =
-        PageFacts::new(document.format, document.text, &document.page, document.labels(), target);
+        PageFacts::new(document.language, document.text, &document.page, document.labels(), target);
     (facts, known.into_keys().map(|file| (file, site.kind(file).is_served())).collect())
 }
 

@@ -14,7 +14,7 @@ use crate::project::web::Job;
 use crate::project::web::resumable::run;
 use crate::rules::check::Coverage;
 use crate::site::{Detail, LeftOut, Serving, Site};
-use crate::source::crawl::{Crawled, Ledger, Outcome, Spool, assemble, explore};
+use crate::source::crawl::{Ledger, Outcome, Spool};
 use crate::source::store::{DiskLedger, SiteRecord};
 
 pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<Indexed> {
@@ -53,7 +53,7 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
         Default::default(),
         Detail::Anchors,
     );
-    site.set_crawl_log(crawled.log);
+    site.record().set_crawl_log(crawled.log);
     let asked = external.urls();
     notes.extend(ask(&site, &job.options.network, external, &[], progress)?);
     note_answers(&refresh.database, &site, &asked)?;

@@ -118,7 +118,7 @@ impl<'a> Reading<'a> {
             let Some(index) = checkers.iter().position(is_its) else { return };
             if is_left_from_earlier_run(&checkers[index], document) {
                 harvests[index].lock().generated.insert(document.file);
-            } else if document.format.is_page() {
+            } else if document.language.is_page() {
                 let facts = Facts::new(document, &sieves[index].dropped(document));
                 harvests[index].lock().facts.push(facts);
             }
@@ -286,7 +286,7 @@ fn ranked_sections(
     let ranks: HashMap<_, _> =
         named.filter_map(|(rank, named)| Some((page_of(&named.source)?, rank))).collect();
     let sections = read_each(&checker.project, progress, |document| {
-        if !document.format.is_page() || is_left_from_earlier_run(checker, document) {
+        if !document.language.is_page() || is_left_from_earlier_run(checker, document) {
             return None;
         }
         let mut section = links::section(

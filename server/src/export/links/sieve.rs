@@ -157,7 +157,7 @@ fn clickable<'a>(document: &'a Document) -> impl Iterator<Item = Clickable<'a>> 
     document.page.links.iter().enumerate().filter_map(|(index, link)| match link.kind {
         LinkKind::Hyperlink => Some((index, document.labels().of(index)?.text.into())),
         LinkKind::Reference => {
-            let tag = Tokenizer::at_tag(document.text, link.tag, document.format.dialect()?).tag;
+            let tag = Tokenizer::at_tag(document.text, link.tag, document.language.dialect()?).tag;
             (tag.name == name::AREA)
                 .then(|| (index, fold_space(&tag.value(name::ALT).unwrap_or_default()).into()))
         }

@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use url::Url;
 
+use crate::language::FileRole;
+
 use super::{Absence, ImageRules, Library, Neighbours, Place, needs};
 use crate::config::{Extent, FilterOptions};
-use crate::language::Format;
 use crate::language::page::{Link, LinkKind};
 use crate::progress::{Cancelled, Progress};
 use crate::site::{Document, LeftOut, Outline, Reader};
@@ -279,7 +280,7 @@ fn look_at(
 fn only_forwards(document: &Document, link: &Link) -> bool {
     let words = || {
         document
-            .format
+            .language
             .prose(document.text)
             .into_iter()
             .flat_map(|run| document.text[run].split_whitespace())
@@ -309,7 +310,7 @@ fn offsite_resources(
                 Err(Absence::OffSite) => urls.extend(web_address(document, link)),
                 Ok(sheet)
                     if sheet.site == place.site
-                        && document.site.format(sheet.file) == Some(Format::Css) =>
+                        && document.site.role(sheet.file) == Some(FileRole::Stylesheet) =>
                 {
                     sheets.extend(
                         (library.confine(sheet).is_ok() && seen.insert(sheet)).then_some(sheet),

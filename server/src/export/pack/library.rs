@@ -89,10 +89,10 @@ impl<'a> Library<'a> {
                 found.ok_or_else(|| self.refusal(base, url).unwrap_or(Absence::OffSite))
             }
             Target::OtherScheme => Err(Absence::OtherScheme),
-            Target::Unknown if site.redirect_loop(base, url).is_some() => {
+            Target::Unknown if site.router().redirect_loop(base, url).is_some() => {
                 Err(fault("its redirects form a loop"))
             }
-            Target::Unknown if site.detour(base, url).is_some() => {
+            Target::Unknown if site.router().detour(base, url).is_some() => {
                 site.redirected(base, url).and_then(|url| self.find(&url)).ok_or(Absence::OffSite)
             }
             Target::Unknown => Err(self.refusal(base, url).unwrap_or(match site.is_crawled() {

@@ -116,7 +116,8 @@ impl<'a> Addresses<'a> {
     /// Whether a rule of the host sends visitors who ask for a page somewhere else.
     pub fn is_redirected(&self, file: FileId) -> bool {
         let site = self.site;
-        !site.is_crawled() && site.detour(&site.base(file, None), site.url(file).as_str()).is_some()
+        !site.is_crawled()
+            && site.router().detour(&site.base(file, None), site.url(file).as_str()).is_some()
     }
 
     fn on_disk(&self, file: FileId) -> (Place, Page) {

@@ -32,7 +32,7 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
     let addresses = Addresses::new(site, homes, options, audience);
     let mut pages: Vec<&Facts> =
         pages.iter().filter(|page| addresses.home(page.file).is_some()).collect();
-    let reached = site.reached_from(entries);
+    let reached = site.graph().reached_from(entries);
     let is_orphan = |file| !entries.is_empty() && !reached.contains_key(&file);
     if pages.iter().any(|page| page.drops_links) {
         let unreached =

@@ -140,7 +140,9 @@ impl SiteMap {
     /// Each of a page's linked anchors, with its address.
     pub fn anchors_of<'a>(&'a self, page: &'a Page) -> impl Iterator<Item = (&'a str, String)> {
         let names = page.anchors.iter().map(|&anchor| &*self.anchors[anchor as usize]);
-        names.map(|name| (name, format!("{}#{}", page.address, crate::site::escape_fragment(name))))
+        names.map(|name| {
+            (name, format!("{}#{}", page.address, crate::language::page::escape_fragment(name)))
+        })
     }
 }
 

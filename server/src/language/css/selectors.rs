@@ -1,27 +1,65 @@
 //! Where a stylesheet names an id.
 
-use cssparser::Token;
+use std::sync::LazyLock;
 
-use crate::language::css;
-use crate::text::Span;
+use cssparser::Token;
+use regex::Regex;
+
+use super::scanner::tokens;
+use crate::language::page::{AnchorOrigin, Fragment, Notation, Quote, escape_fragment};
+use crate::language::{NewName, References, url_edit};
+use crate::text::{Edit, Span};
+
+static LOCAL_URL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u:url)\([ \t\r\n]*(?:["']|&quot;)?#([^"')& \t\r\n]+)"#)
+        .expect("the pattern is valid")
+});
+
+/// Adds what names an anchor in the CSS that stands at `span` of a text.
+pub fn add_references(text: &str, span: Span, name: NewName, found: &mut References) {
+    let selectors = IdSelectors::find(&text[span], name.old);
+    if name.origin != AnchorOrigin::LinkName {
+        for old in selectors.plain {
+            found.changes.push(vec![Edit::replace(old.shifted(span.start), escape_id(name.new))]);
+        }
+    }
+    found.changes.extend(local_urls(text, span, name));
+    found.unclear.extend(selectors.in_attributes.iter().map(|value| value.shifted(span.start)));
+}
+
+/// The changes to each `url(#old)` at `span` of a text.
+pub fn local_urls(text: &str, span: Span, name: NewName) -> Vec<Vec<Edit>> {
+    let mut changes = Vec::new();
+    for old in LOCAL_URL.captures_iter(&text[span]).filter_map(|found| found.get(1)) {
+        if Fragment::parse(old.as_str()).is_some_and(|fragment| fragment.names(name.old)) {
+            let new =
+                url_edit::escape(&escape_fragment(name.new), Notation::Css(Quote::None), None);
+            changes.push(vec![Edit::replace(
+                Span::of_part(text, old.as_str()),
+                new.replace('&', "%26"),
+            )]);
+        }
+    }
+    changes
+}
 
 #[derive(Default)]
-pub struct IdSelectors {
+struct IdSelectors {
     /// Each name after its `#`.
-    pub plain: Vec<Span>,
+    plain: Vec<Span>,
     /// Values in attribute selectors, which may or may not be about the id.
-    pub in_attributes: Vec<Span>,
+    in_attributes: Vec<Span>,
 }
 
 impl IdSelectors {
-    pub fn find(text: &str, id: &str) -> Self {
+    fn find(text: &str, id: &str) -> Self {
         let mut found = Self::default();
         // `#fab` may be a colour. It is a selector only if a block follows it.
         let mut pending = Self::default();
         let mut is_condition = false;
         let mut is_in_attribute = false;
         let mut is_value = false;
-        for (token, span) in css::tokens(text) {
+        for (token, span) in tokens(text) {
             match &token {
                 Token::IDHash(name) if *name == id => {
                     pending.plain.push(Span::new(span.start + 1, span.end))
@@ -57,7 +95,7 @@ impl IdSelectors {
 }
 
 /// An id as a selector spells it after `#`, safely in any page and any encoding.
-pub fn escape_id(id: &str) -> String {
+fn escape_id(id: &str) -> String {
     let escape = |(index, character): (usize, char)| match character {
         'a'..='z' | 'A'..='Z' | '_' => character.to_string(),
         '0'..='9' | '-' if index > 0 => character.to_string(),

@@ -7,26 +7,24 @@ use foldhash::HashMap;
 use super::name::*;
 use super::rewrite::ends_in_open_reference;
 use super::{Attribute, Dialect, Element, Elements, IGNORE_COMMENT, TokenKind, Tokenizer};
+use crate::language::Markup;
+use crate::language::page::Page;
 use crate::language::page::{Link, LinkKind};
-use crate::site::Document;
 use crate::text::{Edit, Span};
 
-pub struct Markup<'a> {
-    document: &'a Document<'a>,
+pub(super) struct TagMarkup<'a> {
+    text: &'a str,
+    page: &'a Page<'a>,
+    dialect: Dialect,
     elements: OnceCell<Elements>,
 }
 
-impl<'a> Markup<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
-        Self { document, elements: OnceCell::new() }
-    }
-
-    /// Takes a link away and leaves its content. Where its tags still have a job, such as being
-    /// an anchor, only the attributes that make it a link go.
-    pub fn unwrap(&self, link: &Link) -> Option<Vec<Edit>> {
+impl Markup for TagMarkup<'_> {
+    /// Where its tags still have a job, such as being an anchor, only the attributes that make it a link go.
+    fn unwrap(&self, link: &Link) -> Option<Vec<Edit>> {
         let element = self.element(link)?;
         let attributes = self.attributes(link.tag);
-        let text = self.document.text;
+        let text = self.text;
         let is_needed = |attribute: &Attribute| {
             let name = text[attribute.name_span].to_ascii_lowercase();
             ["id", "name", "xlink:href", "transform", "hidden", "style", "lang", "dir", "slot"]
@@ -67,27 +65,14 @@ impl<'a> Markup<'a> {
         Some(of_a_link.map(delete).collect())
     }
 
-    /// Takes a link away with its content, and its list item if nothing else is in that.
-    /// `None` if an anchor would go with it.
-    pub fn remove(&self, link: &Link) -> Option<Vec<Edit>> {
-        Some(self.remove_all(&[self.removable(link)?]))
+    fn can_remove(&self, link: &Link) -> bool {
+        self.removable(link).is_some()
     }
 
-    /// The link's element, unless it is not closed or an anchor would go with it.
-    pub fn removable(&self, link: &Link) -> Option<&Element> {
-        self.element(link).filter(|element| {
-            element.end_tag.is_some_and(|tag| tag.start == element.content_end)
-                && !self.holds_anchor(element.span())
-                && !self.ends_open_link(element)
-        })
-    }
-
-    /// An edit for each of some removable links, which are in the order of the text. Together
-    /// the edits also take the list items that held nothing else.
-    pub fn remove_all(&self, links: &[&Element]) -> Vec<Edit> {
-        let (text, mut spans) = (self.document.text, Vec::new());
+    fn remove_all(&self, links: &[&Link]) -> Vec<Edit> {
+        let (text, mut spans) = (self.text, Vec::new());
         let mut by_item = HashMap::<_, Vec<Span>>::default();
-        for link in links {
+        for link in links.iter().filter_map(|link| self.removable(link)) {
             let item = self.item_around(link).map(|item| item.start_tag);
             by_item.entry(item).or_default().push(link.span());
         }
@@ -107,14 +92,13 @@ impl<'a> Markup<'a> {
         spans.into_iter().map(Edit::delete).collect()
     }
 
-    /// A comment that silences `rule` for the link or anchor at `span`, or for the page at none.
-    pub fn suppress(&self, span: Span, rule: &str) -> Option<Edit> {
-        let (page, dialect) = (&self.document.page, self.document.format.dialect()?);
+    fn suppress(&self, span: Span, rule: &str) -> Option<Edit> {
+        let page = self.page;
         let of_link = || page.links.iter().find(|link| link.span == span).map(|link| link.tag);
         let of_anchor =
             || page.anchors.iter().find(|anchor| anchor.span == span).map(|anchor| anchor.tag);
         let first = || {
-            let first = Tokenizer::new(self.document.text, dialect)
+            let first = Tokenizer::new(self.text, self.dialect)
                 .find(|token| token.kind == TokenKind::StartTag);
             first.filter(|_| span == Span::at(0)).map(|token| token.span)
         };
@@ -122,18 +106,29 @@ impl<'a> Markup<'a> {
         Some(Edit::insert(tag.start, format!("<!-- {IGNORE_COMMENT} {rule} -->")))
     }
 
-    pub fn has_accessible_name(&self, link: &Link) -> bool {
+    fn has_accessible_name(&self, link: &Link) -> bool {
         self.attributes(link.tag)
             .iter()
             .any(|a| matches!(a.name, ARIA_LABEL | ARIA_LABELLEDBY) && !a.value.is_empty())
     }
+}
 
-    fn dialect(&self) -> Dialect {
-        self.document.format.dialect().unwrap_or(Dialect::Html)
+impl<'a> TagMarkup<'a> {
+    pub fn new(text: &'a str, page: &'a Page<'a>, dialect: Dialect) -> Self {
+        Self { text, page, dialect, elements: OnceCell::new() }
+    }
+
+    /// The link's element, unless it is not closed or an anchor would go with it.
+    fn removable(&self, link: &Link) -> Option<&Element> {
+        self.element(link).filter(|element| {
+            element.end_tag.is_some_and(|tag| tag.start == element.content_end)
+                && !self.holds_anchor(element.span())
+                && !self.ends_open_link(element)
+        })
     }
 
     fn elements(&self) -> &Elements {
-        self.elements.get_or_init(|| Elements::new(self.document.text, self.dialect()))
+        self.elements.get_or_init(|| Elements::new(self.text, self.dialect))
     }
 
     fn element(&self, link: &Link) -> Option<&Element> {
@@ -141,7 +136,7 @@ impl<'a> Markup<'a> {
     }
 
     fn attributes(&self, tag: Span) -> Vec<Attribute> {
-        Tokenizer::at_tag(self.document.text, tag, self.dialect()).tag.attributes
+        Tokenizer::at_tag(self.text, tag, self.dialect).tag.attributes
     }
 
     /// The list item that holds a link with at most a few wrappers between them.
@@ -156,7 +151,7 @@ impl<'a> Markup<'a> {
 
     /// How far a list item reaches, if without `links` it would show nothing.
     fn emptied_item(&self, item: &Element, links: &[Span]) -> Option<Span> {
-        let (text, content) = (self.document.text, item.content());
+        let (text, content) = (self.text, item.content());
         let starts = [content.start].into_iter().chain(links.iter().map(|link| link.end));
         let ends = links.iter().map(|link| link.start).chain([content.end]);
         let rest = starts.zip(ends).map(|(start, end)| self.wrappers_opened(Span::new(start, end)));
@@ -171,14 +166,13 @@ impl<'a> Markup<'a> {
     /// How many more inline wrappers a stretch opens than it closes. `None` unless it has only
     /// space, line breaks and the tags of wrappers.
     fn wrappers_opened(&self, span: Span) -> Option<isize> {
-        let (text, mut at, mut opened) = (self.document.text, span.start, 0);
-        let links = &self.document.page.links;
+        let (text, mut at, mut opened) = (self.text, span.start, 0);
+        let links = &self.page.links;
         let next = links.get(links.partition_point(|link| link.span.start < span.start));
         if next.is_some_and(|link| link.span.start < span.end) {
             return None;
         }
-        let (mut tokenizer, mut have_attributes) =
-            (Tokenizer::new(text, self.dialect()), Vec::new());
+        let (mut tokenizer, mut have_attributes) = (Tokenizer::new(text, self.dialect), Vec::new());
         tokenizer.seek(span);
         while let Some(token) = tokenizer.next() {
             match token.kind {
@@ -209,7 +203,7 @@ impl<'a> Markup<'a> {
     }
 
     fn holds_anchor(&self, span: Span) -> bool {
-        let anchors = &self.document.page.anchors;
+        let anchors = &self.page.anchors;
         let next = anchors.get(anchors.partition_point(|anchor| anchor.span.start < span.start));
         next.is_some_and(|anchor| anchor.span.start < span.end)
     }
@@ -238,10 +232,14 @@ mod tests {
     use crate::fixture::Fixture;
 
     /// The markup after `change` to its last link.
-    fn changed(markup: &str, change: impl Fn(&Markup, &Link) -> Option<Vec<Edit>>) -> String {
+    fn changed(markup: &str, change: impl Fn(&dyn Markup, &Link) -> Option<Vec<Edit>>) -> String {
         let fixture = Fixture::new(&format!("//- /index.html\n{markup}"));
         fixture.edited(|document| {
-            change(&Markup::new(document), document.page.links.last().unwrap()).unwrap_or_default()
+            change(
+                &TagMarkup::new(document.text, &document.page, Dialect::Html),
+                document.page.links.last().unwrap(),
+            )
+            .unwrap_or_default()
         })
     }
 
@@ -258,7 +256,11 @@ mod tests {
 
     #[test]
     fn removing_takes_an_emptied_list_item_but_never_an_anchor() {
-        let remove = |markup| changed(markup, |markup, link| markup.remove(link));
+        let remove = |markup| {
+            changed(markup, |markup, link| {
+                markup.can_remove(link).then(|| markup.remove_all(&[link]))
+            })
+        };
         assert_eq!(remove("<ul>\n<li>a\n<li> <a href=x>b</a>\n</ul>"), "<ul>\n<li>a\n</ul>");
         assert_eq!(remove("<li>a <a href=x>b</a></li>"), "<li>a </li>");
         assert_eq!(remove("<ul><li><p><b><a href=x>b</a></b></p></li></ul>"), "<ul></ul>");

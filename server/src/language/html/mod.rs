@@ -6,14 +6,16 @@ mod elements;
 mod encoding;
 mod foreign;
 mod label;
+mod languages;
 mod link_attributes;
 mod markup;
 pub mod name;
 mod pages;
 mod prose;
 mod raw_text;
+mod references;
 mod refresh;
-pub mod rewrite;
+mod rewrite;
 mod scanner;
 mod source_element;
 pub mod srcset;
@@ -22,10 +24,7 @@ mod tokenizer;
 pub mod value;
 
 pub use self::elements::{Element, Elements};
-pub use self::encoding::declared as declared_encoding;
 pub use self::foreign::Namespace;
-pub use self::label::{heading, labels};
-pub use self::prose::prose;
 pub use self::scanner::scan;
 pub use self::tokenizer::{Attribute, Tag, Token, TokenKind, Tokenizer};
 
@@ -38,5 +37,6 @@ pub enum Dialect {
     /// XHTML and SVG files, where `/>` closes any element and CDATA sections are text.
     Xml,
 }
-pub use markup::Markup;
+pub use languages::{HTML, SVG, XHTML};
 pub use pages::{new_page, redirect_page};
+pub use references::is_in_script;

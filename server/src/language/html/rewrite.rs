@@ -1,57 +1,37 @@
-//! Gives a link another URL, escaped for its place, changing no more bytes than it must.
-
-use std::fmt::Write;
+//! Edits within an attribute's value, escaped for its quotes.
 
 use super::value::{self, Offsets};
-use crate::language::page::{Link, Notation, Quote};
-use crate::site::Document;
-use crate::text::{Edit, Span, shared_ends};
+use crate::language::page::{Link, Quote};
+use crate::language::url_edit;
+use crate::text::{Edit, Span};
 
-/// `None` if that would take rewriting bytes that could not be decoded.
-pub fn rewrite(document: &Document, link: &Link, url: &str) -> Option<Vec<Edit>> {
-    let written = &document.text[link.span];
-    let (kept_start, kept_end) = shared_ends(&link.url, url);
-    let changed = Span::new(kept_start, link.url.len() - kept_end);
-    let span = match link.attribute {
-        _ if written == link.url => Some(changed),
-        Some(_) if value::decode(written) == link.url => {
-            Some(Offsets::new(written).written_span(changed))
-        }
-        _ => None,
+/// For a link in an attribute with these quotes.
+pub(super) fn rewrite_url(text: &str, link: &Link, url: &str, quote: Quote) -> Option<Vec<Edit>> {
+    let written = &text[link.span];
+    let locate = |changed: Span| {
+        let span = if written == link.url {
+            changed
+        } else if value::decode(written) == link.url {
+            Offsets::new(written).written_span(changed)
+        } else {
+            return None;
+        };
+        written.get(span.range())?;
+        // After a lone `&`, new letters could spell a character reference.
+        (!ends_in_open_reference(&written[..span.start])).then_some(span)
     };
-    // After a lone `&`, new letters could spell a character reference.
-    let span = span.filter(|span| {
-        written.get(span.range()).is_some()
-            && !(link.attribute.is_some() && ends_in_open_reference(&written[..span.start]))
-    });
-    let (span, new) = match span {
-        Some(span) => (span, &url[kept_start..url.len() - kept_end]),
-        None => (Span::new(0, written.len()), url),
-    };
-    if new.contains(char::REPLACEMENT_CHARACTER) {
-        return None;
-    }
-    let new = escape_for_notation(new, link.notation, link.attribute);
-    let Some(quote) = link.attribute else {
-        return Some(vec![Edit::replace(span.shifted(link.span.start), new)]);
-    };
-    Some(edit_in_attribute(document.text, link.span, span.shifted(link.span.start), &new, quote))
-}
-
-/// Part of a URL as it has to be written where `link` stands.
-pub fn escape_for(link: &Link, part: &str) -> String {
-    let part = escape_for_notation(part, link.notation, link.attribute);
-    link.attribute.map_or_else(|| part.clone(), |quote| escape_for_attribute(&part, quote))
-}
-
-fn escape_for_attribute(text: &str, quote: Quote) -> String {
-    let escaped = htmlize::escape_attribute(text);
-    if quote == Quote::Single { escaped.replace('\'', "&#39;") } else { escaped.into_owned() }
+    let (span, new) = url_edit::change(link, url, locate)?;
+    Some(edit_in_attribute(text, link.span, span, &new, quote))
 }
 
 /// Gives the part `span` of an attribute's value a new text, which is no URL.
-pub fn rewrite_value(text: &str, span: Span, new: &str, quote: Quote) -> Vec<Edit> {
+pub(super) fn rewrite_value(text: &str, span: Span, new: &str, quote: Quote) -> Vec<Edit> {
     edit_in_attribute(text, span, span, new, quote)
+}
+
+pub(super) fn escape_for_attribute(text: &str, quote: Quote) -> String {
+    let escaped = htmlize::escape_attribute(text);
+    if quote == Quote::Single { escaped.replace('\'', "&#39;") } else { escaped.into_owned() }
 }
 
 pub(super) fn ends_in_open_reference(text: &str) -> bool {
@@ -81,36 +61,13 @@ fn edit_in_attribute(text: &str, value: Span, span: Span, new: &str, quote: Quot
     ]
 }
 
-/// Percent-encodes what would end the URL early, which leaves its meaning as it is.
-pub fn escape_for_notation(url: &str, notation: Notation, attribute: Option<Quote>) -> String {
-    let special = match (notation, attribute) {
-        (Notation::Plain, _) => "",
-        // Here the URL is only part of the value, so the value cannot simply gain quotes.
-        (_, Some(Quote::None)) => "'=`()\\,",
-        (Notation::Candidate, _) => ",",
-        (Notation::Refresh(_), _) => "'",
-        (Notation::Css(_), _) => "'()\\",
-    };
-    let mut escaped = String::with_capacity(url.len());
-    for character in url.chars() {
-        match character.is_ascii_control()
-            || " \"<>".contains(character)
-            || special.contains(character)
-        {
-            true => drop(write!(escaped, "%{:02X}", character as u32)),
-            false => escaped.push(character),
-        }
-    }
-    escaped
-}
-
 #[cfg(test)]
 mod tests {
     use crate::fixture::Fixture;
 
     fn rewritten(markup: &str, url: &str) -> String {
         let fixture = Fixture::new(&format!("//- /index.html\n{markup}"));
-        fixture.edited(|document| super::rewrite(document, &document.page.links[0], url).unwrap())
+        fixture.edited(|document| document.rewrite(&document.page.links[0], url).unwrap())
     }
 
     #[test]

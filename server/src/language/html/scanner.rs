@@ -14,6 +14,7 @@ use super::value::{self, Offsets};
 use super::{Dialect, IGNORE_COMMENT, refresh, srcset};
 use crate::language::css;
 use crate::language::page::{self, Anchor, Link, LinkKind, Notation, Page, Suppression, trim_url};
+use crate::language::page::{AnchorOrigin, Space};
 use crate::text::Span;
 
 pub fn scan(text: &str, dialect: Dialect) -> Page<'_> {
@@ -214,7 +215,15 @@ impl<'a> Scanner<'a> {
         if let Cow::Owned(decoded) = &url {
             url = Cow::Owned(decoded[trim_url(decoded).range()].to_owned());
         }
-        Link { url, span, tag, kind, attribute: Some(attribute.quote), notation: Notation::Plain }
+        Link {
+            space: Space::of_url(&url),
+            url,
+            span,
+            tag,
+            kind,
+            attribute: Some(attribute.quote),
+            notation: Notation::Plain,
+        }
     }
 
     /// Adds the links in a value that has a grammar of its own.
@@ -224,7 +233,7 @@ impl<'a> Scanner<'a> {
         let part = |span: Span, kind, notation| {
             let span = trim_url(&decoded[span.range()]).shifted(span.start);
             let url = Cow::Borrowed(&decoded[span.range()]);
-            Link { url, span, tag, kind, attribute: None, notation }
+            Link { space: Space::of_url(&url), url, span, tag, kind, attribute: None, notation }
         };
         let links = match role {
             Role::Candidates(kind) => (srcset::urls(&decoded).into_iter())
@@ -264,7 +273,10 @@ impl<'a> Scanner<'a> {
     fn anchor(&mut self, tag: Span, attribute: &Attribute) {
         if self.shadow_depth == 0 && !attribute.value.is_empty() {
             let name = value::decode(&self.text[attribute.value]);
-            let anchor = Anchor { name, span: attribute.value, tag, quote: attribute.quote };
+            let origin =
+                if attribute.name == ID { AnchorOrigin::Id } else { AnchorOrigin::LinkName };
+            let anchor =
+                Anchor { name, span: attribute.value, tag, quote: attribute.quote, origin };
             self.page.anchors.push(anchor);
         }
     }

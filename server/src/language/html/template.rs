@@ -1,8 +1,8 @@
 //! Tells the code of a template from a built page's mention of such code.
 
+use super::Dialect;
 use super::name::*;
 use super::tokenizer::{Attribute, Tag, TokenKind, Tokenizer};
-use super::{Dialect, prose};
 use crate::language::page::has_scheme;
 use crate::text::Span;
 
@@ -52,7 +52,7 @@ pub(super) fn has_code_between_tags(text: &str, dialect: Dialect) -> bool {
     };
     Tokenizer::new(text, dialect)
         .any(|token| token.kind == TokenKind::Comment && text[token.span].starts_with("<?php"))
-        || prose(text, dialect).into_iter().any(has_statement)
+        || super::prose::prose(text, dialect).into_iter().any(has_statement)
 }
 
 /// Whether a value that only a browser reads holds code.

@@ -7,6 +7,18 @@ use crate::text::is_graphic_without;
 /// What the URL standard escapes in a fragment.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
 
+const IN_FRAGMENT: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'%').add(b'{');
+
+/// An anchor's name as a fragment, without the `#`.
+pub fn escape_fragment(name: &str) -> String {
+    let escape = |c: char| match c.is_ascii() {
+        true => utf8_percent_encode(c.encode_utf8(&mut [0; 4]), IN_FRAGMENT).to_string(),
+        false => c.to_string(),
+    };
+    name.chars().map(escape).collect()
+}
+
 /// A fragment that only works if its page has an anchor for it.
 #[derive(Debug)]
 pub struct Fragment<'a> {

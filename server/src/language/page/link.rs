@@ -14,6 +14,7 @@ pub struct Link<'a> {
     /// The tag that holds it; in a stylesheet, the same as `span`.
     pub tag: Span,
     pub kind: LinkKind,
+    pub space: Space,
     /// The quotes of the attribute that holds it, if one does.
     pub attribute: Option<Quote>,
     pub notation: Notation,
@@ -42,6 +43,32 @@ pub enum LinkKind {
     Preview,
     /// Written so that a browser drops it before looking at the URL.
     Malformed,
+}
+
+/// What sort of thing a link's text names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Url,
+    /// A source file, by its path from the page's own.
+    SourcePath,
+    /// A page, by a name that the generator gives it.
+    Name,
+    /// Whatever a template engine puts in its place.
+    Dynamic,
+}
+
+impl Space {
+    /// For what is written where a browser expects a URL.
+    #[inline]
+    pub fn of_url(url: &str) -> Self {
+        if !is_inline(url) && has_template_syntax(url) { Self::Dynamic } else { Self::Url }
+    }
+}
+
+/// Inline data can be megabytes long, and anything may follow these schemes.
+#[inline]
+pub fn is_inline(url: &str) -> bool {
+    url.starts_with("data:") || url.starts_with("javascript:")
 }
 
 /// The grammar around a URL, which decides how new text must be escaped.
@@ -116,6 +143,7 @@ impl Link<'_> {
             span: self.span,
             tag: self.tag,
             kind: self.kind,
+            space: self.space,
             attribute: self.attribute,
             notation: self.notation,
         }

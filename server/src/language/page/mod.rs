@@ -10,9 +10,11 @@ mod written_url;
 
 use std::borrow::Cow;
 
-pub use self::fragment::Fragment;
+pub use self::fragment::{Fragment, escape_fragment};
 pub use self::label::{Label, LabelEntry, Labels, Wording};
-pub use self::link::{Link, LinkKind, Notation, Quote, has_template_syntax, trim_url};
+pub use self::link::{
+    Link, LinkKind, Notation, Quote, Space, has_template_syntax, is_inline, trim_url,
+};
 pub use self::passwords::{
     has_misread_password, part_without_passwords, url_without_password, without_password,
     without_passwords,
@@ -77,6 +79,19 @@ pub struct Anchor<'a> {
     /// The tag that carries it.
     pub tag: Span,
     pub quote: Quote,
+    pub origin: AnchorOrigin,
+}
+
+/// What gives an anchor its name, and so what a rename has to edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnchorOrigin {
+    Id,
+    /// `<a name>`, which an id of the same name outranks and no selector sees.
+    LinkName,
+    /// Made from a heading's text.
+    Slug,
+    /// Written beside a heading, in place of its slug.
+    HeadingId,
 }
 
 /// Whether directives for search engines ask them to leave a page out.

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use url::Url;
 
-use crate::language::Format;
+use crate::language::{self, Language};
+
 use crate::language::page::Fragment;
 use crate::site::{Anchors, Answer, LeftOut};
 use crate::source::net::{Chain, Client, Cut, Failure, Reading, Response, Robots, Signs, Zone};
@@ -36,7 +37,7 @@ struct Seen {
 
 impl Reading for Question {
     fn wants(&self, response: &Response) -> bool {
-        format_of(response).is_some() && (self.wants_title || !self.fragments.is_empty())
+        language_of(response).is_some() && (self.wants_title || !self.fragments.is_empty())
     }
 
     fn has_enough(&self, response: &Response, bytes: &[u8]) -> bool {
@@ -109,9 +110,9 @@ impl Probe {
 
 impl Seen {
     fn of(response: &Response, bytes: &[u8]) -> Self {
-        let Some(format) = format_of(response) else { return Self::default() };
-        let Ok(decoded) = format.decode(bytes, response.encoding) else { return Self::default() };
-        let page = format.scan(&decoded.text);
+        let Some(language) = language_of(response) else { return Self::default() };
+        let Ok(decoded) = language.decode(bytes, response.encoding) else { return Self::default() };
+        let page = language.scan(&decoded.text);
         let names = page
             .anchors
             .iter()
@@ -126,10 +127,10 @@ impl Seen {
     }
 }
 
-fn format_of(response: &Response) -> Option<Format> {
+fn language_of(response: &Response) -> Option<&'static dyn Language> {
     response
         .media_type
         .as_deref()
-        .and_then(Format::of_media_type)
-        .filter(|format| format.has_anchors())
+        .and_then(language::for_media_type)
+        .filter(|language| language.has_anchors())
 }

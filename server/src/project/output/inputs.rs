@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::language::{self};
+
 use super::earlier::{Earlier, start_of};
 use super::{Author, is_empty, real_path};
 use crate::config::FILE_NAME;
-use crate::language::Format;
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::site::{FileId, Kind, Site};
@@ -19,7 +20,7 @@ pub fn require_summary_file(path: &Path, inputs: &[Project]) -> Result<()> {
     let is_markdown = start.is_empty()
         || start.starts_with(b"\n#")
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
-    let is_a_page = Format::of(path.as_os_str().as_encoded_bytes()).is_some();
+    let is_a_page = language::for_file(path.as_os_str().as_encoded_bytes()).is_some();
     let is_in_a_site = |project: &Project| files_at(project.site(), path).next().is_some();
     ensure!(!is_a_page, NOT_MARKDOWN);
     require_no_input(path, inputs)?;
@@ -44,7 +45,7 @@ pub fn require_unlinked<'a>(
         // Pages beyond the selection link to it just as well.
         let mut documents = site.all_files().to_vec();
         documents.retain(|&file| project.is_document(file));
-        let linked = site.linked_from(&documents, &Progress::default())?;
+        let linked = site.graph().linked_from(&documents, &Progress::default())?;
         let real = real_path(path);
         ensure!(
             !linked.into_iter().any(|file| real_path(&site.absolute_path(file)) == real),

@@ -6,6 +6,8 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use crate::language::{self};
+
 use crate::config::SiteUrl;
 use crate::language::html::{Dialect, Tokenizer, name};
 use crate::language::page::{LinkKind, Page};
@@ -44,18 +46,18 @@ impl Address {
             site.text(page)
                 .is_ok_and(|text| text.contains("anonical") || text.contains("CANONICAL"))
         };
-        let first_few = site.some_pages_in(home, FIRST_FEW);
+        let first_few = site.sampler().some_pages_in(home, FIRST_FEW);
         if !first_few.is_empty() && !first_few.iter().any(may_have_one) {
             return None;
         }
 
-        let pages = site.some_pages_below(home);
+        let pages = site.sampler().some_pages_below(home);
         let mut voters = 0;
         let mut votes = HashMap::<Url, usize>::default();
         let mut has_clean_urls = false;
         for &file in &pages {
             let path = site.path(file).strip_prefix(site.path(home)).ok()?.to_string_lossy();
-            site.peek(file, |text, page| {
+            site.sampler().peek(file, |text, page| {
                 // A page that sends its readers on, or stands for any missing one, has no address.
                 if page.redirect().is_some() || path == "404.html" {
                     return;
@@ -79,10 +81,10 @@ impl Address {
         if self.url.path() == "/" {
             return true;
         }
-        let sample = site.sample_links(pages);
+        let sample = site.sampler().sample_links(pages);
         let with_base = sample.from_root.iter().filter(|path| path.starts_with(self.url.path()));
         let leads_home = usize::from(sample.from_root.contains("/"));
-        with_base.count() + leads_home >= site.working_from(home, &sample)
+        with_base.count() + leads_home >= site.sampler().working_from(home, &sample)
     }
 }
 
@@ -111,7 +113,7 @@ fn site_url(serving: &Serving, mut own: Url, path: &str) -> Option<(Url, bool)> 
         is_own.then(|| (base.join("/"), is_clean))
     })?;
     // A home page that names some other page says nothing of the root.
-    if crate::language::Format::of(base.as_bytes()).is_some() {
+    if language::for_file(base.as_bytes()).is_some() {
         return None;
     }
     own.set_path(&base);

@@ -41,7 +41,7 @@ impl HostFile {
         // Other hosts take a CNAME too, and a `_redirects` file shows that it is one of those.
         site.existing_child(home, CNAME.as_bytes())?;
         let pages = Self { host: Host::GithubPages, path: folder.join(CNAME), published: None };
-        site.redirects_file(home).is_none().then_some(pages)
+        site.router().redirects_file(home).is_none().then_some(pages)
     }
 
     /// Every path at which a file would be found.

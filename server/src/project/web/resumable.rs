@@ -1,16 +1,13 @@
 //! A crawl whose ledger is the database, so that it can be resumed.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use url::Url;
+use anyhow::Result;
 
 use super::Job;
 use crate::progress::Progress;
-use crate::site::{Detail, LeftOut, Serving, Site};
-use crate::source::crawl::{Crawled, Ledger, Outcome, Spool, assemble, explore};
+use crate::site::{Detail, Site};
+use crate::source::crawl::{Crawled, assemble, explore};
 use crate::source::store::{DiskLedger, SiteRecord};
 
 const RESUMED: &str = "resumed an unfinished crawl; what it had fetched was not asked for again";

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use crate::language::FileRole;
+
 use super::{MovedFiles, Moves, NewBase, starts_to_climb_out};
-use crate::language::Format;
 use crate::language::page::Link;
 use crate::language::redirects::placeholders;
 use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Site, Style, Target};
@@ -33,7 +34,7 @@ impl Moves<'_> {
     pub(super) fn foresee(&mut self) {
         let site = self.site;
         let is_rules = |&file: &FileId| {
-            site.format(file) == Some(Format::Redirects) && site.is_redirects_file(file)
+            site.role(file) == Some(FileRole::HostRules) && site.router().is_redirects_file(file)
         };
         let rules: Vec<FileId> = site.all_files().iter().copied().filter(is_rules).collect();
         if rules.is_empty() && site.serving.is_plain() {
@@ -44,8 +45,9 @@ impl Moves<'_> {
         let pairs: Vec<_> = self.relocations.0.iter().map(absolute).collect();
         let future_over = |files| site.over(Arc::new(MovedFiles::new(files, &pairs)));
         let arrivals = pairs.iter().filter_map(|(_, new)| site.locate(new));
-        let shadowed: HashSet<_> =
-            arrivals.flat_map(|new| site.stand_ins(new, false).unwrap_or_default()).collect();
+        let shadowed: HashSet<_> = arrivals
+            .flat_map(|new| site.router().stand_ins(new, false).unwrap_or_default())
+            .collect();
 
         // Other links will pass through the rules as they are once repaired.
         self.future =
@@ -54,7 +56,7 @@ impl Moves<'_> {
         for file in rules {
             let repaired = |document: &Document| {
                 let is_direct = |link: &Link| {
-                    site.detour(&document.base, &link.url).is_none() || !link.is_judged()
+                    site.router().detour(&document.base, &link.url).is_none() || !link.is_judged()
                 };
                 let repairs =
                     self.repairs(document).into_iter().filter(|(link, _)| is_direct(link));
@@ -70,7 +72,7 @@ impl Moves<'_> {
     /// The rules in the host's own settings, which are not edited, whose destinations move.
     pub fn stranded_routes(&self) -> Vec<&Route> {
         let (site, Some(future)) = (self.site, &self.future) else { return Vec::new() };
-        let home = site.home_pages().first().copied().unwrap_or(ROOT);
+        let home = site.graph().home_pages().first().copied().unwrap_or(ROOT);
         let (before, after) =
             (site.base(home, None), future.site.base(self.in_future(future, home), None));
         let is_stranded = |route: &&Route| {
@@ -115,7 +117,7 @@ impl Moves<'_> {
         let same = asked.map(|asked| Style::Relative.spell(&after.url, &asked, written));
         // Only a plain redirect means the same as a link to where it leads.
         let is_redirect =
-            self.site.detour(before, written).is_some_and(|route| route.status != 200);
+            self.site.router().detour(before, written).is_some_and(|route| route.status != 200);
         let may_go_direct = !is_indirect(form) || (form == Form::Indirect && is_redirect);
         let direct = may_go_direct.then(|| future.site.respell(after, written, wanted));
         same.into_iter()

@@ -3,17 +3,21 @@
 use anyhow::{Context, Result, bail};
 use foldhash::HashSet;
 
+use crate::language::FileRole;
+use crate::language::References;
+use crate::language::html::is_in_script;
+use crate::language::page::AnchorOrigin;
+
 use super::neighbours::Neighbours;
 use super::unread_link;
 use super::unread_pages::{apparent_links, is_unread_page};
-use crate::language::Format;
 use crate::language::page::{Fragment, LinkKind};
 use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
 use crate::project::{FileNames, Project, Request};
 use crate::refactor::last_check::{Intent, broken_links};
 use crate::refactor::planner::{Note, Notes, Planner, plain_text};
-use crate::refactor::rename::{Renaming, Restyling};
+use crate::refactor::rename::Renaming;
 use crate::refactor::{guessed_root, references};
 use crate::site::{AnchorKey, Document, FileId, Reader, Site};
 use crate::text::{self, Span, quoted};
@@ -60,22 +64,22 @@ fn plan_everywhere(
     let mut asking = references::pages_asking_for(site, page.file, Some(renaming.old), progress)?;
     asking.retain(|&file| !neighbours.have(file));
     let loaded = loaded_by(page);
-    let is_stylesheet = |file: &FileId| site.format(*file) == Some(Format::Css);
+    let is_stylesheet = |file: &FileId| site.role(*file) == Some(FileRole::Stylesheet);
     let stylesheets: Vec<FileId> = loaded.iter().copied().filter(is_stylesheet).collect();
     let mut files = asking.clone();
     files.extend(stylesheets.iter().filter(|sheet| !asking.contains(sheet)));
 
-    let is_id = renaming.is_id(page);
+    let origin = renaming.target(page).map_or(AnchorOrigin::Id, |anchor| anchor.origin);
+    let own = renaming.references(page, origin);
     let mut planner = Planner::new(site, folder, progress);
     planner.edit_each(&files, |document, notes| {
         let mut changes = renaming.changes(document);
         if document.file == renaming.page {
-            notes.breaks = unclear_selectors(document, &renaming.in_style_elements(document));
+            notes.breaks = unclear_selectors(document, &own);
         } else if stylesheets.contains(&document.file) {
-            let restyling =
-                renaming.in_css(document.text, Span::new(0, document.text.len()), is_id);
-            notes.breaks = unclear_selectors(document, &restyling);
-            if let Some(first) = restyling.changes.first()
+            let references = renaming.references(document, origin);
+            notes.breaks = unclear_selectors(document, &references);
+            if let Some(first) = references.changes.first()
                 && let Some(other) = other_page_styled(renaming, site, document.file)
             {
                 let other = quoted(&site.name(other));
@@ -83,7 +87,7 @@ fn plan_everywhere(
                     .breaks
                     .push((first[0].span.start, format!("this selector is also about {other}")));
             } else {
-                changes.extend(restyling.changes);
+                changes.extend(references.changes);
             }
         }
         Ok(text::combine(changes))
@@ -100,18 +104,18 @@ fn plan_everywhere(
     if !plan.edits.iter().any(|edit| edit.path == own_path) {
         bail!("nothing was renamed: {}", plan.left.join("; "));
     }
-    plan.left.extend(left_in_code(renaming, page, &loaded, &FileNames::new(site, folder)));
+    plan.left.extend(left_in_code(renaming, page, &own, &loaded, &FileNames::new(site, folder)));
     plan.extend(neighbours.plan_rename(renaming)?);
     let broken = broken_links(&plan, Intent::RenameAnchor, site, &asking, folder, progress)?;
     plan.breaks.extend(broken);
     Ok(plan)
 }
 
-fn unclear_selectors(document: &Document, restyling: &Restyling) -> Vec<Note> {
+fn unclear_selectors(document: &Document, references: &References) -> Vec<Note> {
     let note = |&span: &Span| {
         (span.start, format!("the selector with {} may mean the id", quoted(&document.text[span])))
     };
-    restyling.unclear.iter().map(note).collect()
+    references.unclear.iter().map(note).collect()
 }
 
 /// Another page that loads a stylesheet, and has the old or the new id.
@@ -120,8 +124,8 @@ fn other_page_styled(renaming: &Renaming, site: &Site, stylesheet: FileId) -> Op
     let mut pending = vec![stylesheet];
     let mut seen = HashSet::from_iter([stylesheet, renaming.page]);
     while let Some(sheet) = pending.pop() {
-        for user in site.referrers(sheet).into_iter().filter(|&user| seen.insert(user)) {
-            if site.format(user) == Some(Format::Css) {
+        for user in site.graph().referrers(sheet).into_iter().filter(|&user| seen.insert(user)) {
+            if site.role(user) == Some(FileRole::Stylesheet) {
                 pending.push(user);
             } else if site.outline(user).is_some_and(|o| keys.iter().any(|&key| o.has_anchor(key)))
             {
@@ -153,8 +157,8 @@ fn loaded_by(page: &Document) -> Vec<FileId> {
     let mut files: Vec<FileId> = links.filter_map(|(.., target)| target.file()).collect();
     files.retain(|&file| !site.is_page(file));
     let mut stylesheets = files.clone();
-    stylesheets.retain(|&file| site.format(file) == Some(Format::Css));
-    files.extend(site.reached_from(&stylesheets).into_keys());
+    stylesheets.retain(|&file| site.role(file) == Some(FileRole::Stylesheet));
+    files.extend(site.graph().reached_from(&stylesheets).into_keys());
     files.sort_unstable_by_key(|&file| site.path(file));
     files.dedup();
     files
@@ -164,6 +168,7 @@ fn loaded_by(page: &Document) -> Vec<FileId> {
 fn left_in_code(
     renaming: &Renaming,
     page: &Document,
+    own: &References,
     loaded: &[FileId],
     names: &FileNames,
 ) -> Vec<String> {
@@ -176,9 +181,9 @@ fn left_in_code(
     }
     let names_it = |&file: &FileId| {
         site.path(file).extension().is_some_and(|extension| extension == "js" || extension == "mjs")
-            && plain_text(site, file).is_some_and(|text| renaming.is_in_script(&text))
+            && plain_text(site, file).is_some_and(|text| is_in_script(&text, renaming.old))
     };
-    let own = renaming.is_in_embedded_code(page).then_some(page.file);
+    let own = own.is_in_script.then_some(page.file);
     for file in own.into_iter().chain(loaded.iter().copied().filter(names_it)) {
         left.push(format!(
             "{} also names {old} in a script, which was not changed",

@@ -6,7 +6,6 @@ use anyhow::Result;
 use url::Url;
 
 use super::combined;
-use crate::language::html::rewrite::rewrite;
 use crate::language::page::{Link, UrlParts};
 use crate::progress::Progress;
 use crate::project::write::Plan;
@@ -105,7 +104,7 @@ impl<'a> Neighbours<'a> {
                         Outlook::Needs(new) => url.join(&new).ok().and_then(|new| {
                             let new =
                                 Style::of(&link.url).spell(&document.base.url, &new, &link.url);
-                            rewrite(document, link, &new)
+                            document.rewrite(link, &new)
                         }),
                         Outlook::Breaks => None,
                     };

@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 
+use crate::language::FileRole;
+
 use crate::language::page::{Fragment, UrlParts};
-use crate::language::{Format, is_template_name, unread_language};
+use crate::language::{is_template_name, unread_language};
 use crate::site::{FileId, ROOT, Site};
 use crate::text::Span;
 
@@ -50,7 +52,7 @@ pub(super) fn is_unread_page(site: &Site, file: FileId) -> bool {
     let name = site.file_name(file);
     unread_language(name).is_some()
         || is_template_name(name)
-        || site.format(file) == Some(Format::Svg)
+        || site.role(file) == Some(FileRole::Image)
         || name.ends_with(b".jsx")
         || name.ends_with(b".tsx")
 }

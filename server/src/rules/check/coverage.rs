@@ -28,7 +28,8 @@ impl Coverage {
         }
         let mut coverage = Self::default();
         for &file in &walk.files {
-            if project.is_document(file) && site.format(file).is_none_or(|format| format.is_page())
+            if project.is_document(file)
+                && site.language(file).is_none_or(|language| language.is_page())
             {
                 match site.reading_fault(file) {
                     Some(_) => coverage.unread += 1,

@@ -8,7 +8,6 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::misplaced::likeliest_extra_root;
-use crate::language::Format;
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
 
@@ -90,7 +89,7 @@ impl Census {
             checker.project.selection.iter().map(|&file| checker.site().absolute_path(file));
         let selection: Vec<FileId> = selection.filter_map(|path| site.locate(&path)).collect();
         let mut files = site.walk(&selection).files;
-        files.retain(|&file| site.format(file).is_some_and(Format::has_links));
+        files.retain(|&file| site.has_links(file));
         let mut all = Self::default();
         for page in site.open_each(&files, progress, Self::of)?.into_iter().flatten() {
             all.working += page.working;
@@ -133,7 +132,7 @@ fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
     }
     // Any missing path would pass for the home page.
     let bases = paths.iter().filter_map(|&(path, links)| {
-        let (file, base) = site.file_without_base(path)?;
+        let (file, base) = site.router().file_without_base(path)?;
         (site.index_page(site.web_root(path)) != Some(file)).then_some((base, links))
     });
     let bases = bases.flat_map(|(base, links)| std::iter::repeat_n(base, links));
@@ -151,7 +150,8 @@ fn clean_urls(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
     if site.serving.host.is_some() {
         return None;
     }
-    let (_, extension) = paths.iter().find_map(|&(path, _)| site.page_with_extension(path))?;
+    let (_, extension) =
+        paths.iter().find_map(|&(path, _)| site.router().page_with_extension(path))?;
     let mut serving = site.serving.clone();
     serving.conventions.extensions.push(extension.to_owned());
     let option = &extension[1..];

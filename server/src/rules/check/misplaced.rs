@@ -26,7 +26,11 @@ const MOST_FOLDERS: usize = 128;
 /// The folders in the root and beside it, as of a revision of the root. An editor asks about them
 /// for each page and each keystroke.
 #[derive(Default)]
-pub(in crate::rules) struct NearbyFolders(Mutex<Option<(u32, Arc<Listings>)>>);
+pub(in crate::rules) struct NearbyFolders {
+    listings: Mutex<Option<(u32, Arc<Listings>)>>,
+    /// Missing paths that exist in a folder that is not served, with its name.
+    misplaced: DashMap<FileId, Arc<str>>,
+}
 
 struct Listings {
     folders: Vec<PathBuf>,
@@ -36,7 +40,7 @@ struct Listings {
     helps: DashMap<PathBuf, bool>,
 }
 
-/// Lets the site know, so that the findings' messages can name the setting. Says whether that
+/// Remembers it, so that the findings' messages can name the setting. Says whether that
 /// was news.
 pub(super) fn look_for_extra_root<'a>(
     checker: &Checker,
@@ -46,8 +50,15 @@ pub(super) fn look_for_extra_root<'a>(
     let Some((folder, found)) = likeliest_extra_root(checker, missing.collect()) else {
         return false;
     };
-    let name = relative_name(&folder, &checker.project.folder);
-    helps(checker, folder) && checker.site().note_misplaced(found.into_iter(), &name)
+    let name: Arc<str> = relative_name(&folder, &checker.project.folder).into();
+    if !helps(checker, folder) {
+        return false;
+    }
+    let known = checker.nearby.misplaced.len();
+    for path in found {
+        checker.nearby.misplaced.insert(path, name.clone());
+    }
+    checker.nearby.misplaced.len() > known
 }
 
 /// Serving a folder elsewhere breaks the links to where it is now, which may be far more.
@@ -104,8 +115,13 @@ pub(in crate::rules) fn likeliest_extra_root(
 }
 
 impl NearbyFolders {
+    /// The folder, not served, in which a missing path and others like it exist.
+    pub fn holder_of(&self, path: FileId) -> Option<Arc<str>> {
+        self.misplaced.get(&path).map(|folder| folder.clone())
+    }
+
     fn listings(&self, site: &Site, folder: &Path) -> Arc<Listings> {
-        let (mut known, revision) = (self.0.lock(), site.revision(ROOT));
+        let (mut known, revision) = (self.listings.lock(), site.revision(ROOT));
         known.take_if(|(listed, _)| *listed != revision);
         known.get_or_insert_with(|| (revision, Arc::new(Listings::new(site, folder)))).1.clone()
     }

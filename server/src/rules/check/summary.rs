@@ -20,7 +20,7 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn of(document: &Document) -> Self {
         let mut tally = Self {
-            is_page: document.format.is_page(),
+            is_page: document.language.is_page(),
             is_template: document.page.is_template,
             links: document.omitted_links(),
             ..Self::default()
@@ -60,7 +60,8 @@ impl Tally {
 
 /// Where the host may not do what the site's files suggest.
 pub(super) fn host_notes(site: &Site) -> impl Iterator<Item = String> {
-    let is_ignored = !site.serving.reads_redirects() && site.redirects_file(ROOT).is_some();
+    let is_ignored =
+        !site.serving.reads_redirects() && site.router().redirects_file(ROOT).is_some();
     let is_hidden =
         |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
     let hidden = site

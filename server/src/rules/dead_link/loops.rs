@@ -1,6 +1,7 @@
 //! Links that a host's own rules redirect for ever, which takes no request to find.
 
-use crate::language::Format;
+use crate::language::FileRole;
+
 use crate::language::redirects::{self, placeholders};
 use crate::rules::{Context, Findings};
 use crate::site::Target;
@@ -11,12 +12,14 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
     for (index, link) in document.page.links.iter().enumerate() {
         let route = match link.is_judged() {
             true if document.targets[index] == Target::Unknown => {
-                site.redirect_loop(&document.base, &link.url)
+                site.router().redirect_loop(&document.base, &link.url)
             }
             // A forced rule that matches its own destination loops for any value, so one is tried.
-            false if document.format == Format::Redirects => sample(&document.text[link.tag])
-                .and_then(|url| site.redirect_loop(&document.base, &url))
-                .filter(|route| route.is_forced),
+            false if document.language.role() == FileRole::HostRules => {
+                sample(&document.text[link.tag])
+                    .and_then(|url| site.router().redirect_loop(&document.base, &url))
+                    .filter(|route| route.is_forced)
+            }
             _ => None,
         };
         if let Some(route) = route {

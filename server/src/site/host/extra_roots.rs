@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Serving;
 use crate::config::ExtraRoot;
@@ -104,16 +103,5 @@ impl Site {
                 .filter(|&name| name != "/")?;
             Some((name.to_owned(), mount.id))
         })
-    }
-
-    /// Remembers that missing paths exist under `folder`. Tells whether any of that is news.
-    pub fn note_misplaced(&self, paths: impl Iterator<Item = FileId>, folder: &str) -> bool {
-        let folder: Arc<str> = folder.into();
-        paths.filter(|&path| self.misplaced.insert(path, folder.clone()).is_none()).count() > 0
-    }
-
-    /// The folder, not served, in which a missing path and others like it exist.
-    pub fn misplaced_in(&self, path: FileId) -> Option<Arc<str>> {
-        self.misplaced.get(&path).map(|folder| folder.clone())
     }
 }

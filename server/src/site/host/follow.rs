@@ -17,13 +17,25 @@ pub(in crate::site) struct Served<'a> {
     route: Option<&'a Route>,
     is_loop: bool,
     /// The URL that the redirects end at, if a rule was followed.
-    end: Option<Url>,
+    pub end: Option<Url>,
+}
+
+/// Finds the file for a path as the site's host does.
+#[derive(Clone, Copy)]
+pub struct Router<'a> {
+    pub(super) site: &'a Site,
 }
 
 impl Site {
+    pub fn router(&self) -> Router<'_> {
+        Router { site: self }
+    }
+}
+
+impl<'a> Router<'a> {
     /// What the server answers for `url`, which a page with this base wrote as `written`.
-    pub(in crate::site) fn serve(&self, base: &Base, written: &str, url: Url) -> Served<'_> {
-        match self.serving.remapped(&url) {
+    pub(in crate::site) fn serve(self, base: &Base, written: &str, url: Url) -> Served<'a> {
+        match self.site.serving.remapped(&url) {
             Some(url) => {
                 self.serve_from(base.web_root, base.web_root, url).indirect(Form::Indirect)
             }
@@ -32,82 +44,64 @@ impl Site {
     }
 
     /// The last rule that a link passes on its way.
-    pub fn detour(&self, base: &Base, written: &str) -> Option<&Route> {
-        let has_rules = !self.is_crawled() && !self.routes(base.web_root).is_empty();
+    pub fn detour(self, base: &Base, written: &str) -> Option<&'a Route> {
+        let has_rules = !self.site.is_crawled() && !self.routes(base.web_root).is_empty();
         self.serve(base, written, has_rules.then(|| base.join(written))?.ok()?).route
     }
 
-    /// Where redirects send a link, with the last fragment that any of them gave.
-    pub fn redirected(&self, base: &Base, written: &str) -> Option<Url> {
-        let url = base.join(written).ok()?;
-        match self.is_crawled() {
-            true => Some(self.answers.get(&url)?.redirect.as_ref()?.to.clone()),
-            false => self.serve(base, written, url).end,
-        }
-    }
-
     /// A rule in the loop that a link is caught in, if it is.
-    pub fn redirect_loop(&self, base: &Base, written: &str) -> Option<&Route> {
+    pub fn redirect_loop(self, base: &Base, written: &str) -> Option<&'a Route> {
         let served =
-            self.serve(base, written, base.join(written).ok().filter(|_| !self.is_crawled())?);
+            self.serve(base, written, base.join(written).ok().filter(|_| !self.site.is_crawled())?);
         served.route.filter(|_| served.is_loop)
     }
 
     /// Whether some rule answers for paths in the folder that `written` names.
-    pub fn has_rules_below(&self, base: &Base, written: &str) -> bool {
+    pub fn has_rules_below(self, base: &Base, written: &str) -> bool {
         base.join(written).is_ok_and(|url| self.routes(base.web_root).has_any_below(url.path()))
     }
 
-    /// The URL to ask about an external link.
-    pub fn whole_url(&self, base: &Base, written: &str) -> Option<Url> {
-        let url = base.join(written).ok()?;
-        Some(self.serving.remapped(&url).unwrap_or(url))
-    }
-
     /// The `_redirects` file that is deployed with `web_root`, whether or not the host reads it.
-    pub fn redirects_file(&self, web_root: FileId) -> Option<FileId> {
+    pub fn redirects_file(self, web_root: FileId) -> Option<FileId> {
         let name = redirects::FILE_NAME.as_bytes();
         self.folders_at(web_root, "/")
             .into_iter()
-            .find_map(|folder| self.existing_child(folder, name))
+            .find_map(|folder| self.site.existing_child(folder, name))
     }
 
     /// Whether the host takes its rules from `file`.
-    pub fn is_redirects_file(&self, file: FileId) -> bool {
-        self.serving.reads_redirects() && self.redirects_file(self.web_root(file)) == Some(file)
+    pub fn is_redirects_file(self, file: FileId) -> bool {
+        self.site.serving.reads_redirects()
+            && self.redirects_file(self.site.web_root(file)) == Some(file)
     }
 
-    fn serve_from(&self, mount: FileId, web_root: FileId, mut url: Url) -> Served<'_> {
-        let Some(path) = self.serving.path_within(&url) else { return Target::External.into() };
+    fn serve_from(self, mount: FileId, web_root: FileId, mut url: Url) -> Served<'a> {
+        let Some(path) = self.site.serving.path_within(&url) else {
+            return Target::External.into();
+        };
         let (routes, found) = (self.routes(web_root), self.look_up(mount, path));
-        if routes.is_empty() && self.serving.host != Some(Host::Vercel) {
+        if routes.is_empty() && self.site.serving.host != Some(Host::Vercel) {
             return found.into();
         }
         if mount != web_root {
             // A relative link has its path from the root, and the rules have theirs from `/`.
-            let folder = self.serving.url_of(self.path(web_root));
+            let folder = self.site.serving.url_of(self.site.path(web_root));
             let rest = url.path().strip_prefix(folder.path()).filter(|rest| rest.starts_with('/'));
             let Some(rest) = rest else { return found.into() };
-            url.set_path(&format!("{}{}", self.serving.url.path(), &rest[1..]));
+            url.set_path(&format!("{}{}", self.site.serving.url.path(), &rest[1..]));
         }
         self.follow(routes, web_root, url, found)
     }
 
     /// `named` is what the path finds as it stands.
-    fn follow<'a>(
-        &self,
-        routes: &'a Routes,
-        root: FileId,
-        mut url: Url,
-        named: Target,
-    ) -> Served<'a> {
+    fn follow(self, routes: &'a Routes, root: FileId, mut url: Url, named: Target) -> Served<'a> {
         // What lies on another host is not asked here: the rule's own destination is.
         let look_up =
-            |url: &Url| self.serving.path_within(url).map(|path| self.look_up(root, path));
+            |url: &Url| self.site.serving.path_within(url).map(|path| self.look_up(root, path));
         let (mut last, mut form, mut known) = (None, Form::Indirect, Some(named));
         for _ in 0..=MOST_REDIRECTS {
-            if self.serving.host == Some(Host::Vercel) {
-                url.set_path(&self.serving.conventions.normalised(url.path()));
+            if self.site.serving.host == Some(Host::Vercel) {
+                url.set_path(&self.site.serving.conventions.normalised(url.path()));
                 known = None;
             }
             let Some(found) = known.take().or_else(|| look_up(&url)) else {
@@ -166,44 +160,49 @@ impl Site {
 
     /// Cloudflare Pages sends `/about.html` on to `/about`, where a rule may be waiting.
     fn redirected_into_rule(
-        &self,
+        self,
         routes: &Routes,
         root: FileId,
         found: Target,
         url: &Url,
     ) -> Option<Url> {
-        let file = found.file().filter(|_| self.serving.host == Some(Host::CloudflarePages))?;
-        let clean = self.is_page(file).then(|| self.url_below(root, file))?;
+        let file =
+            found.file().filter(|_| self.site.serving.host == Some(Host::CloudflarePages))?;
+        let clean = self.site.is_page(file).then(|| self.site.url_below(root, file))?;
         (clean.path() != url.path() && routes.first(&clean, true).is_some()).then_some(clean)
     }
 
-    fn routes(&self, web_root: FileId) -> &Routes {
-        self.node(web_root).routes.get_or_init(|| {
-            let file = self.redirects_file(web_root).filter(|_| self.serving.reads_redirects());
+    fn routes(self, web_root: FileId) -> &'a Routes {
+        self.site.node(web_root).routes.get_or_init(|| {
+            let file =
+                self.redirects_file(web_root).filter(|_| self.site.serving.reads_redirects());
             // A file that cannot be read, or a line that is ignored, is a finding of its own.
-            let text = file.and_then(|file| self.text(file).ok()).unwrap_or_default();
+            let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
             let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-            let own = lines.filter_map(|line| Route::of_line(&text, &line, self.serving.host).ok());
+            let own =
+                lines.filter_map(|line| Route::of_line(&text, &line, self.site.serving.host).ok());
             Box::new(Routes::new(
-                own.map(Arc::new).chain(self.serving.routes.iter().cloned()).collect(),
+                own.map(Arc::new).chain(self.site.serving.routes.iter().cloned()).collect(),
             ))
         })
     }
 
     /// The files and missing paths that answer where `file` would, so that the links to them may
     /// lead elsewhere once it comes or goes. `None` if there is no telling which links those are.
-    pub fn stand_ins(&self, file: FileId, is_folder: bool) -> Option<Vec<FileId>> {
-        let web_root = self.web_root(file);
-        let has_detours = !self.serving.mounts.is_empty() || !self.routes(web_root).is_empty();
+    pub fn stand_ins(self, file: FileId, is_folder: bool) -> Option<Vec<FileId>> {
+        let web_root = self.site.web_root(file);
+        let has_detours = !self.site.serving.mounts.is_empty() || !self.routes(web_root).is_empty();
         if is_folder && has_detours {
             return None;
         }
-        if !has_detours && !self.serving.has_clean_urls() {
+        if !has_detours && !self.site.serving.has_clean_urls() {
             return Some(Vec::new());
         }
-        let mut named = self.serving.url_of(self.path(file));
-        if let Some(stem) =
-            named.path().strip_suffix(".md").filter(|_| self.serving.conventions.renders_markdown)
+        let mut named = self.site.serving.url_of(self.site.path(file));
+        if let Some(stem) = named
+            .path()
+            .strip_suffix(".md")
+            .filter(|_| self.site.serving.conventions.renders_markdown)
         {
             named.set_path(&format!("{stem}.html"));
         }
@@ -212,7 +211,7 @@ impl Site {
                 with_path(&url, &format!("{}{slash}", url.path().trim_end_matches('/')))
             })
         };
-        let urls = self.serving.spellings(&named).into_iter().flat_map(with_either_slash);
+        let urls = self.site.serving.spellings(&named).into_iter().flat_map(with_either_slash);
         urls.map(|url| self.serve_from(ROOT, web_root, url).target.local()).collect()
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use super::conventions::SlashedPage;
+use super::follow::Router;
 use crate::site::{FileId, Form, Site, Target};
 
 /// What one folder has for a path, and how many of the path's segments it lacks.
@@ -18,26 +19,33 @@ impl Site {
         self.serving.index_names().find_map(|name| self.served_child(folder, name.as_bytes()))
     }
 
+    pub(super) fn served_child(&self, folder: FileId, name: &[u8]) -> Option<FileId> {
+        self.existing_child(folder, name).filter(|&child| self.kind(child).is_served())
+    }
+}
+
+impl<'a> Router<'a> {
     /// The page that a missing path would lead to with an extension added, and that extension.
-    pub fn page_with_extension(&self, path: FileId) -> Option<(FileId, &'static str)> {
-        let named = |extension: &str| [self.file_name(path), extension.as_bytes()].concat();
+    pub fn page_with_extension(self, path: FileId) -> Option<(FileId, &'static str)> {
+        let named = |extension: &str| [self.site.file_name(path), extension.as_bytes()].concat();
         [".html", ".htm"].into_iter().find_map(|extension| {
-            Some((self.served_child(self.parent(path), &named(extension))?, extension))
+            Some((self.site.served_child(self.site.parent(path), &named(extension))?, extension))
         })
     }
 
     /// The file that a missing path leads to if its first folders are where the site is served, and
     /// the path of those folders.
-    pub fn file_without_base(&self, missing: FileId) -> Option<(FileId, &Path)> {
+    pub fn file_without_base(self, missing: FileId) -> Option<(FileId, &'a Path)> {
         const DEEPEST_BASE: usize = 3;
 
-        let web_root = self.web_root(missing);
-        let path = self.path(missing).strip_prefix(self.path(web_root)).ok()?;
+        let web_root = self.site.web_root(missing);
+        let path = self.site.path(missing).strip_prefix(self.site.path(web_root)).ok()?;
         let mut rest = path.iter();
         for _ in 0..DEEPEST_BASE {
             rest.next()?;
-            let url = self.serving.url_of(rest.as_path());
-            if let Some(file) = self.look_up(web_root, self.serving.path_within(&url)?).file() {
+            let url = self.site.serving.url_of(rest.as_path());
+            if let Some(file) = self.look_up(web_root, self.site.serving.path_within(&url)?).file()
+            {
                 return Some((file, path.ancestors().nth(rest.count())?));
             }
         }
@@ -45,49 +53,60 @@ impl Site {
     }
 
     /// The file for `path` when the folder `mount` is served, and the extra roots with it.
-    pub(in crate::site) fn look_up(&self, mount: FileId, path: &str) -> Target {
+    pub(in crate::site) fn look_up(self, mount: FileId, path: &str) -> Target {
+        if let Some(source) = self.site.generator.source_at(self.site, path) {
+            return Target::File(source, Form::Clean);
+        }
         let decoded: Cow<[u8]> = percent_decode_str(path).into();
         let mut best = self.look_up_below(mount, &decoded);
         // An extra root is served where it was placed, and not under its own name as well.
-        if let Some(file) = best.0.file().filter(|&file| self.extra_root_of(file).is_some()) {
+        if let Some(file) = best.0.file().filter(|&file| self.site.extra_root_of(file).is_some()) {
             best = Found(Target::Missing(file), 1);
         }
-        for extra in &self.serving.mounts {
+        for extra in &self.site.serving.mounts {
             let rest = below(&decoded, &extra.served_at).filter(|_| best.0.file().is_none());
             let found = rest.map(|rest| self.look_up_below(extra.id, rest));
             // Of two that lack it, the one that came closer names the missing path.
             best =
                 found.filter(|found| found.0.file().is_some() || found.1 < best.1).unwrap_or(best);
         }
-        let is_reserved =
-            || self.serving.conventions.reserved.iter().any(|start| path.starts_with(start));
+        let is_reserved = || {
+            self.site.generator.may_make(path)
+                || self
+                    .site
+                    .serving
+                    .conventions
+                    .reserved
+                    .iter()
+                    .any(|start| path.starts_with(start))
+        };
         if best.0.file().is_none() && is_reserved() { Target::Unknown } else { best.0 }
     }
 
     /// The folders whose entries are served under `path`, which ends in a slash.
-    pub(in crate::site) fn folders_at(&self, mount: FileId, path: &str) -> Vec<FileId> {
+    pub(in crate::site) fn folders_at(self, mount: FileId, path: &str) -> Vec<FileId> {
         let decoded: Cow<[u8]> = percent_decode_str(path).into();
-        let extras = self.serving.mounts.iter();
+        let extras = self.site.serving.mounts.iter();
         let extras =
             extras.filter_map(|extra| Some((extra.id, below(&decoded, &extra.served_at)?)));
         let descend = |(top, path): (FileId, &[u8])| {
-            let folder =
-                segments(path).try_fold(top, |folder, name| self.existing_child(folder, name))?;
+            let folder = segments(path)
+                .try_fold(top, |folder, name| self.site.existing_child(folder, name))?;
 
             let mut way = std::iter::once(folder)
-                .chain(self.ancestors(folder))
+                .chain(self.site.ancestors(folder))
                 .take_while(|&file| file != top);
-            (self.kind(folder).is_folder() && !way.any(|file| self.is_extra_root(file)))
+            (self.site.kind(folder).is_folder() && !way.any(|file| self.site.is_extra_root(file)))
                 .then_some(folder)
         };
         [(mount, &*decoded)].into_iter().chain(extras).filter_map(descend).collect()
     }
 
-    fn look_up_below(&self, top: FileId, path: &[u8]) -> Found {
+    fn look_up_below(self, top: FileId, path: &[u8]) -> Found {
         let has_slash = path.ends_with(b"/");
         let (mut file, mut names) = (top, segments(path).peekable());
         while let Some(name) = names.next() {
-            let child = self.existing_child(file, name);
+            let child = self.site.existing_child(file, name);
             if names.peek().is_none()
                 && let Some(target) = self.last_segment(file, name, child, has_slash)
             {
@@ -97,24 +116,24 @@ impl Site {
                 file = child;
                 continue;
             }
-            if self.listing_fault(file).is_some() {
+            if self.site.listing_fault(file).is_some() {
                 return Found(Target::Unknown, 0);
             }
             let absent = |folder, name: &[u8]| {
-                self.child(folder, OsStr::new(&*String::from_utf8_lossy(name)))
+                self.site.child(folder, OsStr::new(&*String::from_utf8_lossy(name)))
             };
             // One id for all the rest, so that a URL of many segments costs no more than its length.
             let (first, rest) = (absent(file, name), names.collect::<Vec<_>>());
             let missing = if rest.is_empty() { first } else { absent(first, &rest.join(&b'/')) };
             return Found(Target::Missing(missing), rest.len() + 1);
         }
-        let target = match self.index_page(file) {
+        let target = match self.site.index_page(file) {
             Some(page) if has_slash => Target::File(page, Form::Folder),
-            Some(page) if self.serving.conventions.final_slash == Some(false) => {
+            Some(page) if self.site.serving.conventions.final_slash == Some(false) => {
                 Target::File(page, Form::Clean)
             }
             Some(page) => Target::File(page, Form::FolderWithoutSlash),
-            None if self.listing_fault(file).is_some() => Target::Unknown,
+            None if self.site.listing_fault(file).is_some() => Target::Unknown,
             None => Target::Missing(file),
         };
         Found(target, 0)
@@ -122,22 +141,22 @@ impl Site {
 
     /// The file that the end of a path stands for, unless it is left to a folder's index page.
     fn last_segment(
-        &self,
+        self,
         folder: FileId,
         name: &[u8],
         named: Option<FileId>,
         has_slash: bool,
     ) -> Option<Target> {
-        let conventions = &self.serving.conventions;
+        let conventions = &self.site.serving.conventions;
         let keeps_slash = has_slash && conventions.final_slash != Some(true);
-        if let Some(file) = named.filter(|&file| !keeps_slash && self.kind(file).is_served()) {
+        if let Some(file) = named.filter(|&file| !keeps_slash && self.site.kind(file).is_served()) {
             return Some(Target::File(file, Form::Named));
         }
         let is_tried = !has_slash
             || match conventions.slashed_page {
                 SlashedPage::Never => false,
                 SlashedPage::AfterFolder => {
-                    named.and_then(|named| self.index_page(named)).is_none()
+                    named.and_then(|named| self.site.index_page(named)).is_none()
                 }
                 SlashedPage::BeforeFolder => true,
             };
@@ -145,7 +164,7 @@ impl Site {
             return None;
         }
         let with = |stem: &[u8], extension: &str| {
-            self.served_child(folder, &[stem, extension.as_bytes()].concat())
+            self.site.served_child(folder, &[stem, extension.as_bytes()].concat())
         };
         let rendered = || {
             let stem = name.strip_suffix(b".html").unwrap_or(name);
@@ -157,10 +176,6 @@ impl Site {
             .find_map(|extension| with(name, extension))
             .or_else(rendered);
         page.map(|page| Target::File(page, Form::Clean))
-    }
-
-    fn served_child(&self, folder: FileId, name: &[u8]) -> Option<FileId> {
-        self.existing_child(folder, name).filter(|&child| self.kind(child).is_served())
     }
 }
 

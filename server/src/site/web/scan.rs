@@ -108,19 +108,21 @@ fn copy<'a, 'b>(
     value: impl Fn(&Cow<'a, str>, Span) -> Cow<'b, str>,
     place: impl Fn(Span) -> Span,
 ) -> Page<'b> {
-    let link = |&Link { ref url, span, tag, kind, attribute, notation }: &Link<'a>| Link {
+    let link = |&Link { ref url, span, tag, kind, space, attribute, notation }: &Link<'a>| Link {
         url: value(url, span),
         span: place(span),
         tag: place(tag),
         kind,
+        space,
         attribute,
         notation,
     };
-    let anchor = |&Anchor { ref name, span, tag, quote }: &Anchor<'a>| Anchor {
+    let anchor = |&Anchor { ref name, span, tag, quote, origin }: &Anchor<'a>| Anchor {
         name: value(name, span),
         span: place(span),
         tag: place(tag),
         quote,
+        origin,
     };
     let suppression = |Suppression { span, rules }: &Suppression| Suppression {
         span: place(*span),
@@ -140,13 +142,12 @@ fn copy<'a, 'b>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Format;
 
     #[test]
     fn a_kept_scan_is_the_scan() {
         let text = "<title>A &amp; B</title><base href=/x/><a href='a?b&amp;c' id=d data-linkwright-ignore></a>\
             <a href='' name=&#x65;></a><img srcset='f 1x, g 2x' style='background: url(\\68)'>";
-        let page = Format::Html.scan(text);
+        let page = HTML.scan(text);
         let copy = String::from(text);
         assert_eq!(
             format!("{:?}", KeptScan::whole(text, &page).with_text(&copy)),
@@ -157,7 +158,7 @@ mod tests {
     #[test]
     fn an_abridged_scan_has_the_chosen_links_and_every_anchor() {
         let text = "<a href=a id=&#x65;>\n<p id=f>\nSee <a\nhref=b>\n<a href=c id=g>\n<p id=f>";
-        let page = Format::Html.scan(text);
+        let page = HTML.scan(text);
         let anchors = Anchors::of(&page);
         let kept =
             KeptScan::abridged((text, encoding_rs::UTF_8), (page, anchors), |l| l.url == "b");

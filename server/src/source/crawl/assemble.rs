@@ -8,7 +8,6 @@ use url::Url;
 
 use super::{Content, Crawled, End, Ledger, Outcome, Plan};
 use crate::config::{Extent, SiteOptions, SiteUrl};
-use crate::language::Format;
 use crate::site::{Detail, Form, KeptScan, LeftOut, Serving, Site, Target, Verdict, bare};
 
 pub fn assemble(
@@ -66,9 +65,9 @@ pub fn assemble(
         (a_end.redirect.is_some(), a).cmp(&(b_end.redirect.is_some(), b))
     });
     others.into_iter().for_each(|(url, end)| add_other(&mut site, &mut crawled, &url, end));
-    unreadable.iter().for_each(|url| site.add_unreadable(url));
+    unreadable.iter().for_each(|url| site.record().add_unreadable(url));
     crawled.log.roots.iter_mut().for_each(|root| root.file = site.crawled_target(&root.url).file());
-    site.set_crawl_log(crawled.log);
+    site.record().set_crawl_log(crawled.log);
     Ok(site)
 }
 
@@ -99,17 +98,18 @@ fn add_contents(
     for (url, content) in contents {
         let identity = content.identity(url);
         if let Some(&file) = identity.as_ref().and_then(|identity| by_identity.get(identity)) {
-            site.add_alias(url, Target::File(file, Form::Named));
+            site.record().add_alias(url, Target::File(file, Form::Named));
             continue;
         }
-        let format = content.format().filter(|format| content.is_followed || format.has_anchors());
-        let file = site.add_fetched(url, format, content.media_type.as_deref());
-        scans.remove(url).into_iter().for_each(|scan| site.keep_scan(file, scan));
+        let language =
+            content.language().filter(|language| content.is_followed || language.has_anchors());
+        let file = site.record().add_fetched(url, language, content.media_type.as_deref());
+        scans.remove(url).into_iter().for_each(|scan| site.record().keep_scan(file, scan));
         if content.is_noindex {
-            site.mark_noindex(file);
+            site.record().mark_noindex(file);
         }
-        if !content.is_followed && format.is_some_and(Format::is_page) {
-            site.unlist(file);
+        if !content.is_followed && language.is_some_and(|language| language.is_page()) {
+            site.record().unlist(file);
         }
         by_identity.extend(identity.map(|identity| (identity, file)));
     }
@@ -122,11 +122,11 @@ fn add_other(site: &mut Site, crawled: &mut Crawled, url: &Url, end: End) {
     let target = match (end.outcome, answer.redirect.clone()) {
         (Some(Outcome::LeftOut(why)), None) => {
             crawled.log.left_out.insert(url.as_str().into(), why);
-            return site.add_alias(url.as_str(), otherwise);
+            return site.record().add_alias(url.as_str(), otherwise);
         }
-        (None, Some(exit)) => return site.add_exit(url, exit),
+        (None, Some(exit)) => return site.record().add_exit(url, exit),
         (Some(Outcome::Status(Verdict::Dead, _)), None) if is_on_site => {
-            Target::Missing(site.add_missing(url))
+            Target::Missing(site.record().add_missing(url))
         }
         (_, None) => otherwise,
         (_, Some(redirect)) => match site.crawled_target(&redirect.to) {
@@ -138,7 +138,7 @@ fn add_other(site: &mut Site, crawled: &mut Crawled, url: &Url, end: End) {
             _ => otherwise,
         },
     };
-    site.add_alias(url.as_str(), target);
+    site.record().add_alias(url.as_str(), target);
     if target == Target::External {
         site.answers.insert(url, answer)
     } else {

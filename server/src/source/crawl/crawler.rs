@@ -220,7 +220,7 @@ impl Crawler<'_> {
                 if content.fault.is_none() && visit.role != Role::Check =>
             {
                 let body = self.ledger.body(&visit.address)?;
-                let needs_body = content.format().is_some()
+                let needs_body = content.language().is_some()
                     || (visit.role == Role::Resource && self.fetcher.plan.keeps_resources);
                 (body.is_some() || !needs_body).then_some((Outcome::Content(content), body))
             }

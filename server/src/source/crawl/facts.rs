@@ -2,7 +2,8 @@
 
 use url::Url;
 
-use crate::language::Format;
+use crate::language::Language;
+
 use crate::language::page::{Labels, Page, has_misread_password, without_passwords};
 use crate::site::address;
 use crate::text::{Column, Locator};
@@ -30,7 +31,7 @@ pub struct LinkFacts {
 impl PageFacts {
     /// `target` gives the URL for a link's index, if it has one.
     pub fn new(
-        format: Format,
+        language: &'static dyn Language,
         text: &str,
         page: &Page,
         labels: &Labels,
@@ -63,7 +64,7 @@ impl PageFacts {
             links: links.collect(),
             link_count,
             title: page.title(),
-            is_stylesheet: !format.is_page(),
+            is_stylesheet: !language.is_page(),
         }
     }
 }

@@ -6,8 +6,10 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 use url::Url;
 
+use crate::language::{self};
+
 use super::{Crawled, End, Ledger, Outcome, Role, Visit};
-use crate::language::{Format, is_template_name};
+use crate::language::is_template_name;
 use crate::site::{FailedPage, Verdict, address};
 use crate::source::net::Failure;
 
@@ -63,7 +65,7 @@ fn is_without_content(outcome: &Outcome) -> bool {
 fn may_be_page(address: &str) -> bool {
     let Ok(url) = Url::parse(address) else { return false };
     let name = url.path().rsplit('/').next().unwrap_or_default();
-    Format::of(name.as_bytes()).is_some_and(Format::is_page)
+    language::for_file(name.as_bytes()).is_some_and(|language| language.is_page())
         || is_template_name(name.as_bytes())
         || mime_guess::from_path(name).is_empty()
 }

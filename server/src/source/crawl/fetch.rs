@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use foldhash::quality::FixedState;
 use url::Url;
 
+use crate::language::{self};
+
 use super::follow::{Follower, Offer};
 use super::{Content, Ledger, Outcome, PageFacts, Plan, Role, Scope, Visit};
-use crate::language::Format;
 use crate::site::{KeptScan, LeftOut, Verdict, bare};
 use crate::source::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
 
@@ -44,7 +45,7 @@ impl Reading for Wanted<'_> {
         let name = media_type(response, self.url).unwrap_or_default();
         let is_inert = !["video/", "audio/", "script"].iter().any(|part| name.contains(part));
         let is_resource = name.starts_with("image/") || (self.role == Role::Resource && is_inert);
-        Format::of_media_type(&name).is_some() || (self.keeps_resources && is_resource)
+        language::for_media_type(&name).is_some() || (self.keeps_resources && is_resource)
     }
 }
 

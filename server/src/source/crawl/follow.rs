@@ -6,11 +6,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use url::Url;
 
+use crate::language::Language;
+
 use super::fetch::Done;
 use super::ledger::MOST_HOPS;
 use super::sound::{Proof, Proofs, Proven, is_sound};
 use super::{Ledger, Outcome, PageFacts, Place, Plan, Role, Scope, Step, Visit, sign_out_links};
-use crate::language::Format;
 use crate::language::page::{Labels, Link, LinkKind, Page, Silenced, has_template_syntax};
 use crate::site::{Anchors, KeptScan, LeftOut, Memo, Pool, address, bare, base_url, join_in};
 use crate::source::net::Client;
@@ -80,45 +81,45 @@ impl Follower {
             Outcome::Content(content) => content,
             _ => return,
         };
-        let format = match (content.format(), visit.role) {
+        let language = match (content.language(), visit.role) {
             // A page in a frame is followed only where a link to it would be.
-            (Some(format), Role::Resource) if format.is_page() => {
+            (Some(language), Role::Resource) if language.is_page() => {
                 return offers.extend(from.offer(url, Step::Link, None));
             }
-            (Some(format), Role::Page | Role::Resource)
-                if format.has_links() && scope.reads(url) =>
+            (Some(language), Role::Page | Role::Resource)
+                if language.has_links() && scope.reads(url) =>
             {
-                format
+                language
             }
-            (Some(format), _) if format.is_page() => return,
+            (Some(language), _) if language.is_page() => return,
             _ => return drop(from.prove(Proven::default)),
         };
         content.is_followed = true;
         let label = content.encoding.as_ref();
         let transport = label.and_then(|label| Encoding::for_label(label.as_bytes()));
-        let Some(Ok(decoded)) = body.as_ref().map(|body| format.decode(body, transport)) else {
+        let Some(Ok(decoded)) = body.as_ref().map(|body| language.decode(body, transport)) else {
             return;
         };
         // A page that may be visited again, in a better way, needs its body then.
         let is_last_visit =
             *was_requested && scope.is_best(visit.place) && visit.role == Role::Page;
-        (*facts, *scan) = self.read(&from, format, &decoded, is_last_visit, offers);
+        (*facts, *scan) = self.read(&from, language, &decoded, is_last_visit, offers);
         body.take_if(|_| scan.as_ref().is_some_and(|scan| !scan.needs_body()));
     }
 
     fn read(
         &self,
         from: &Departure,
-        format: Format,
+        language: &'static dyn Language,
         decoded: &Decoded,
         is_last_visit: bool,
         offers: &mut Vec<Offer>,
     ) -> (Option<PageFacts>, Option<KeptScan>) {
         let (text, encoding) = (&*decoded.text, decoded.encoding);
-        let page = format.scan(text);
+        let page = language.scan(text);
         let base = base_url(from.url, page.base.as_ref().map(|base| &*base.url));
         let base = base.as_ref().unwrap_or(from.url);
-        let labels = LazyCell::new(|| format.labels(text, &page));
+        let labels = LazyCell::new(|| language.labels(text, &page));
         // Before any link is followed, as another may have the same URL and no such text.
         if self.client.has_credentials() {
             for index in sign_out_links(text, &page, &labels) {
@@ -127,7 +128,8 @@ impl Follower {
                 }
             }
         }
-        let own = from.prove(|| Proven { anchors: Anchors::of(&page), is_page: format.is_page() });
+        let own =
+            from.prove(|| Proven { anchors: Anchors::of(&page), is_page: language.is_page() });
         let scanned = Scanned { text, encoding, page: &page, base, own: own.as_ref() };
         let are_sound =
             self.memos.lend(Memo::default, |memo| from.follow(&scanned, &|| &labels, memo, offers));
@@ -136,7 +138,8 @@ impl Follower {
             let link = Some(&page.links[index]).filter(|link| is_requestable(link))?;
             join_in(encoding, base, &link.url).ok()
         };
-        let facts = self.keeps_facts.then(|| PageFacts::new(format, text, &page, &labels, target));
+        let facts =
+            self.keeps_facts.then(|| PageFacts::new(language, text, &page, &labels, target));
         drop(labels);
         if self.room.load(Relaxed) == 0 {
             return (facts, None);

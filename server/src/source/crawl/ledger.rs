@@ -4,8 +4,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::language::{self, Language};
+
 use super::{PageFacts, Place, Spool};
-use crate::language::Format;
 use crate::site::{Answer, LeftOut, Redirect, Verdict, address};
 use crate::source::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
 
@@ -149,12 +150,12 @@ impl Claim {
 }
 
 impl Content {
-    pub fn format(&self) -> Option<Format> {
-        Format::of_media_type(self.media_type.as_deref()?)
+    pub fn language(&self) -> Option<&'static dyn Language> {
+        language::for_media_type(self.media_type.as_deref()?)
     }
 
     pub fn is_followed_page(&self) -> bool {
-        self.is_followed && self.format().is_some_and(Format::is_page)
+        self.is_followed && self.language().is_some_and(|language| language.is_page())
     }
 
     /// The same for `dir/`, `dir/index.html` and `dir/?from=menu`, if they serve the same bytes.

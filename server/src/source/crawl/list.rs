@@ -4,7 +4,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use url::Url;
 
 use super::sitemap::Sitemap;
-use crate::language::Format;
+use crate::language::Language;
+use crate::language::html::HTML;
 use crate::language::page::LinkKind;
 use crate::progress::{Cancelled, Progress};
 use crate::site::base_url;
@@ -38,7 +39,8 @@ pub fn read(
             pages.into_iter().map(Entry::new).collect()
         }
         None => {
-            let text = Format::Html.decode(bytes, encoding).map_err(|why| anyhow!(why))?.text;
+            let text =
+                (&HTML as &dyn Language).decode(bytes, encoding).map_err(|why| anyhow!(why))?.text;
             let links = of_page(&text, own);
             if links.is_empty() && !text.trim_start().starts_with('<') {
                 of_lines(&text, own)?
@@ -71,7 +73,7 @@ fn of_page(text: &str, own: &Url) -> Vec<Entry> {
     {
         return Vec::new();
     }
-    let page = Format::Html.scan(text);
+    let page = HTML.scan(text);
     let base =
         base_url(own, page.base.as_ref().map(|base| &*base.url)).unwrap_or_else(|| own.clone());
     let links = page

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use quick_xml::events::Event;
 use url::Url;
 
-use crate::language::Format;
+use crate::language::Language;
+use crate::language::html::XHTML;
 use crate::progress::Progress;
 use crate::site::{bare, read_within_limit};
 use crate::source::net::{Client, Robots};
@@ -56,7 +57,9 @@ impl Sitemap {
             .then(unpack)
             .transpose()
             .context("it cannot be unpacked")?;
-        let Ok(decoded) = Format::Xhtml.decode(unpacked.as_deref().unwrap_or(bytes), None) else {
+        let Ok(decoded) =
+            (&XHTML as &dyn Language).decode(unpacked.as_deref().unwrap_or(bytes), None)
+        else {
             return Ok(None);
         };
         let text = &*decoded.text;

@@ -98,7 +98,7 @@ impl DiskLedger {
 
     fn note(&self, own: &str, outcome: Outcome, crawled: &Crawled) -> Result<usize> {
         let is_no_page = match &outcome {
-            Outcome::Content(content) => content.format().is_none(),
+            Outcome::Content(content) => content.language().is_none(),
             other => matches!(other, Outcome::Redirect { .. } | Outcome::Status(Verdict::Dead, _)),
         };
         let is_local = Url::parse(own).is_ok_and(|url| crawled.scope.is_on_any_site(&url));

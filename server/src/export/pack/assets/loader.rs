@@ -8,7 +8,8 @@ use super::{Asset, ImageRules, Kind, Prepared, picture};
 use crate::export::pack::hole::Hole;
 use crate::export::pack::library::{Absence, Place};
 use crate::export::pack::{Job, Medium, markup};
-use crate::language::Format;
+use crate::language::Language;
+use crate::language::html::SVG;
 use crate::language::page::trim_url;
 use crate::site::Base;
 use crate::text::quoted;
@@ -134,7 +135,7 @@ impl<'a> Loader<'a> {
             Host::Svg(_) => return Err("SVG images nest too deeply".to_owned()),
             _ => self.within(place, Host::Svg(0)),
         };
-        let text = Format::Svg.decode(&bytes, None).ok();
+        let text = (&SVG as &dyn Language).decode(&bytes, None).ok();
         let svg = text.and_then(|svg| markup::svg_file(&svg.text, &mut loader));
         let svg = svg.ok_or("it is damaged, or not an image")?;
         Ok(Prepared { asset: Asset::new(Kind::SVG, svg.into_bytes()), warnings: loader.warnings })

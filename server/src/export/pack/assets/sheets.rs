@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use crate::language::FileRole;
+
 use super::loader::inline_data;
 use super::{Asset, Host, ImageRules, Kind, Loader};
 use crate::export::pack::hole::Hole;
 use crate::export::pack::library::Place;
 use crate::export::pack::style::{self, Conditions, Import};
-use crate::language::Format;
 
 /// A stylesheet with all that it imports makes no more than this many.
 const MOST_IMPORTS: usize = 200;
@@ -89,7 +90,7 @@ impl Loader<'_> {
         let (job, mut inner) = (self.job, self.within(place, self.host));
         let sheet = job.assets.sheets.get((place, self.rules, conditions.clone()), || {
             // Browsers refuse any other file, and it might hold anything.
-            if job.library.site(place.site).format(place.file) != Some(Format::Css) {
+            if job.library.site(place.site).role(place.file) != Some(FileRole::Stylesheet) {
                 return Err("it is not served as CSS".to_owned());
             }
             Ok(Arc::new(inner.convert(&job.library.text(place)?, conditions)))

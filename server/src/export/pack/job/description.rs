@@ -38,7 +38,7 @@ impl Sources<'_> {
         let read = Reader::new(library.site(home.site)).open(home.file, |document| {
             let description = Description::parse(
                 document.text,
-                document.format.dialect().unwrap_or(Dialect::Html),
+                document.language.dialect().unwrap_or(Dialect::Html),
             );
             if let Some((span, fault)) = description.faults.first() {
                 let position = Locator::new(document.text, Column::Characters).position(span.start);

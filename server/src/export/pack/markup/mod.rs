@@ -89,7 +89,7 @@ struct Converter<'c, 'a> {
 /// Converts the page at `index` in the reading order.
 pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -> Converted {
     let page = &job.contents.pages[index];
-    let dom = Dom::parse(document.text, document.format.dialect().unwrap_or(Dialect::Html));
+    let dom = Dom::parse(document.text, document.language.dialect().unwrap_or(Dialect::Html));
     let Some(root) = dom.root().child("html") else { return Converted::default() };
     let body = root.child("body").or(root.child("frameset")).unwrap_or(root);
     let (id_prefix, body_tag) = match job.medium {

@@ -4,6 +4,8 @@ use std::mem;
 
 use percent_encoding::percent_decode_str;
 
+use crate::language::FileRole;
+
 use super::elements::Context;
 use super::svg_schema::{self, Element, Role};
 use super::{Converter, Outline};
@@ -13,7 +15,6 @@ use crate::export::pack::library::Place;
 use crate::export::pack::names::digest;
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute, push_text};
-use crate::language::Format;
 use crate::language::html::{Dialect, Namespace};
 use crate::text::fold_space;
 
@@ -214,7 +215,7 @@ impl Converter<'_, '_> {
         }
         let (place, library) = (self.loader.locate("image", address)?, &self.loader.job.library);
         let site = library.site(place.site);
-        library.confine(place).ok().filter(|()| site.format(place.file) == Some(Format::Svg))?;
+        library.confine(place).ok().filter(|()| site.role(place.file) == Some(FileRole::Image))?;
         site.outline(place.file)
             .filter(|file| file.has_anchor(crate::site::AnchorKey::new(&name)))?;
         let id = format!(

@@ -1,12 +1,12 @@
 //! EPUB 3. All files lie in one folder, so that a name is a URL from anywhere.
 
-use std::io::{Cursor, Read, Seek, Write};
+use std::io::{Cursor, Read, Write};
 
 use anyhow::Result;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 use zip::write::{PreparedZipFile, SimpleFileOptions};
-use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::{APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title};
 use crate::export::pack::assets::Asset;

@@ -53,7 +53,7 @@ pub fn unread_kinds(
     let mut finished = HashMap::default();
     let mut unread = Vec::new();
     for &file in &walk.files {
-        if site.format(file).is_some() {
+        if site.language(file).is_some() {
             continue;
         }
         let Some(language) = language(site, file) else { continue };
@@ -72,7 +72,7 @@ pub fn unread_kinds(
     let pages: Vec<FileId> =
         walk.files.iter().copied().filter(|&file| site.is_page(file)).collect();
     if unread.len() > pages.len() {
-        let linked = site.linked_from(&pages, progress)?;
+        let linked = site.graph().linked_from(&pages, progress)?;
         unread.retain(|&(file, _)| is_server_page(site, file) || !linked.contains(&file));
     }
 
