@@ -9,8 +9,8 @@ pub mod support;
 
 #[cfg(unix)]
 mod examples;
+mod layers;
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -82,54 +82,5 @@ fn the_manuals_own_links_work() {
                 page.display()
             );
         }
-    }
-}
-
-#[test]
-fn imports_run_as_the_architecture_says() {
-    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
-    let (name, import) = (Regex::new(r"`(\w+)`").unwrap(), Regex::new(r"crate::(\w+)").unwrap());
-    let rows = page
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .map(|row| row.split('|').nth(1).unwrap());
-    let layers: Vec<Vec<&str>> = rows
-        .map(|cell| name.captures_iter(cell).map(|found| found.get(1).unwrap().as_str()).collect())
-        .collect();
-    let layer = |module: &str| {
-        layers
-            .iter()
-            .position(|layer| layer.contains(&module))
-            .unwrap_or_else(|| panic!("{module} is not listed"))
-    };
-    let (source, mut imports) = (repository().join("server/src"), BTreeSet::new());
-    for file in files_below(&source)
-        .iter()
-        .filter(|file| file.extension().unwrap() == "rs" && !file.ends_with("tests.rs"))
-    {
-        let module = Path::new(file.strip_prefix(&source).unwrap().iter().next().unwrap())
-            .file_stem()
-            .unwrap()
-            .to_str()
-            .unwrap();
-        let text = fs::read_to_string(file).unwrap();
-        let code = text
-            .split("#[cfg(test)]\nmod tests {")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
-        let used =
-            code.flat_map(|line| import.captures_iter(line)).map(|found| found[1].to_owned());
-        imports.extend(
-            used.filter(|used| used != module && module != "fixture")
-                .map(|used| (module.to_owned(), used)),
-        );
-    }
-    for (module, used) in &imports {
-        assert!(
-            layer(used) <= layer(module) && !imports.contains(&(used.clone(), module.clone())),
-            "{module} imports {used}"
-        );
     }
 }

@@ -158,13 +158,13 @@ fn standard_input_is_a_page() {
 
 #[test]
 fn a_cancelled_export_leaves_the_old_file() {
-    use linkwright::engine::{Request, Source, pack};
+    use linkwright::project::{Request, Source};
     let (site, progress) = (Sandbox::new(BOOK), linkwright::progress::Progress::default());
     site.write("../out.epub", "old");
     progress.cancel();
-    let result = pack::export(
+    let result = pack::job::export(
         &[Source::Path(site.root())],
-        &Request::new(site.root()),
+        &Request::new(site.root(), linkwright::rules::CATALOG),
         &site.path("../out.epub"),
         &progress,
     );

@@ -93,7 +93,7 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
                 assert!(syntax.link_before(text, cursor).is_none_or(|link| text[link.span].len()
                     == link.span.len()
                     && link.span.end == cursor));
-                fix::actions_at(project, document, Span::at(cursor));
+                fix::actions_at(&checker, document, Span::at(cursor));
             };
             Reader::new(site)
                 .open(site.locate(&folder.path().join(name)).unwrap(), exercise)

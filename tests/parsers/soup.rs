@@ -104,7 +104,7 @@ fn the_scanner_finds_every_id_that_the_tokenizer_does() {
             .into_iter()
             .flat_map(|(_, attributes)| attributes)
             .filter(|(name, _)| name == "id");
-        let anchors = linkwright::html::scan(&text, Dialect::Html).anchors;
+        let anchors = linkwright::language::html::scan(&text, Dialect::Html).anchors;
         assert!(
             anchors
                 .iter()

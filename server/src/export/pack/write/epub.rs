@@ -1,6 +1,6 @@
 //! EPUB 3. All files lie in one folder, so that a name is a URL from anywhere.
 
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 
 use anyhow::Result;
 use jiff::tz::TimeZone;
