@@ -102,3 +102,20 @@ fn a_command_in_the_repositorys_configuration_is_not_run() {
         assert!(!site.path("../marker").exists());
     }
 }
+
+#[test]
+fn a_name_that_another_file_has_taken_on_disk_is_not_followed() {
+    let away = [("b.html", "d.html"), ("c.html", "b.html")];
+    let swap = [away[0], away[1], ("d.html", "c.html")];
+    for (renames, then) in [(&away[..], "status"), (&swap, "status"), (&swap, "commit -am 2")] {
+        let site =
+            Sandbox::new("//- /index.html\n<a href=a.html>\n//- /a.html\nA\n//- /c.html\nCar");
+        if git(&site, "mv a.html b.html; commit -m 1") {
+            for (old, new) in renames {
+                std::fs::rename(site.path(old), site.path(new)).unwrap();
+            }
+            git(&site, then);
+            assert!(site.run(&["fix"]).stderr.contains("Made 0 changes"), "{renames:?} {then}");
+        }
+    }
+}

@@ -45,3 +45,10 @@ fn a_setting_that_would_break_more_links_is_not_advised() {
     let report = site.run(&["check"]).stdout;
     assert!(report.contains("3 errors") && !report.contains("--extra-root"), "{report}");
 }
+
+#[test]
+fn one_link_that_only_lacks_a_setting_is_not_pruned() {
+    let site = site("$.html", "$.html");
+    site.write("a.html", "<a href=/base/1.html>A</a>");
+    assert!(site.run(&["fix", "--prune"]).succeeds().stderr.contains("Made 0 changes"));
+}

@@ -81,7 +81,8 @@ fn no_password_is_shown() {
         <a href="https://bob:hunter2@a.test">x</a><a href=gone.html>g</a><a href="//bob:hunter2@a.test">y</a>
         <a href="https://bob:hunter2@a.test/b">https://bob:hunter2@a.test/b</a>
         <a href="https://bob:hunter2@site.test/Index.html">i</a>
-        <a href="http://bob:hunter2@bad host/">b</a>"#,
+        <a href="http://bob:hunter2@bad host/">b</a>
+            <a href="https//bob:hunter2@a.test/">c</a><a href="https://bob&#58;hunter2@bad host/">d</a>"#,
     );
     let formats = ["text", "concise", "json", "sarif", "junit", "github", "markdown"];
     let checks = formats.map(|format| format!("check www --hints --format {format}"));

@@ -97,3 +97,28 @@ fn canonical_links_that_prove_nothing_are_not_taken() {
         assert!(!said.contains("site URL"), "{said}");
     }
 }
+
+#[test]
+fn a_hosts_file_says_nothing_of_a_folder_that_it_does_not_publish() {
+    let site = Sandbox::new(
+        "//- /.git/HEAD\n//- /web/index.html\n<a href=/route></a>
+        //- /manual/index.html\n<a href=gone.html></a>
+        //- /netlify.toml\nbuild.publish = 'web'
+        redirects = [{from = '/*', to = '/index.html', status = 200}]",
+    );
+    for source in [".", "manual"] {
+        assert_eq!(site.findings(&[source]), ["manual/index.html:1 missing-file"]);
+    }
+}
+
+#[test]
+fn a_link_that_a_worker_or_an_application_may_answer_is_not_pruned() {
+    for settings in ["main = 'w.js'", "assets.not_found_handling = 'single-page-application'"] {
+        let site = Sandbox::new(&format!(
+            "//- /wrangler.toml\n{settings}\nassets.directory = 'out'
+            //- /out/index.html\n<a href=/route>A</a>"
+        ));
+        assert!(site.run(&["check"]).succeeds().stdout.contains("1 warning"));
+        assert!(site.run(&["fix", "--prune"]).stderr.contains("Made 0 changes"));
+    }
+}

@@ -105,3 +105,40 @@ fn files_around_a_strangers_site_are_not_drawn_in() {
     site.run_in("download", &["pack", "-o", "book.html"]).succeeds();
     assert!(!site.read("download/book.html").contains("Secret"));
 }
+
+#[test]
+fn no_link_from_around_the_folder_is_missed() {
+    let many: String = (10..60).map(|n| format!("//- /p{n}.html\n//- /d{n}/a.html\n")).collect();
+    for (files, page) in [
+        (format!("{many}//- /p11.html\n<a href=docs/x.html>"), "p11.html"),
+        (format!("{many}//- /d59/b.html\n<a href=../docs/x.html>"), "d59/b.html"),
+        (
+            "//- /index.html\n//- /docs/.git/HEAD\n//- /b/p.html\n<a href=../docs/x.html>".into(),
+            "b/p.html",
+        ),
+    ] {
+        let site = Sandbox::new(&format!("{files}\n//- /docs/x.html"));
+        site.run_in("docs", &["mv", "x.html", "z.html"]).succeeds();
+        assert!(site.read(page).contains("docs/z.html"), "{page}");
+    }
+    let site = Sandbox::new("//- /README.md\n[A](docs/a.md)\n//- /docs/a.md");
+    site.run_in("docs", &["mv", "a.md", "b.md"]).is_refused("README.md:1");
+
+    let site = Sandbox::new("//- /index.html\n<a href=docs/x.html>\n//- /docs/x.html");
+    site.run(&["mv", "docs/x.html", "docs/z.html", "--site-url=https://a.test/docs/"]).succeeds();
+    assert_eq!(site.read("index.html"), "<a href=docs/z.html>");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_is_linked_into_a_site_is_not_edited_on_its_own() {
+    let site = Sandbox::new(
+        "//- /www/index.html\n<a href=docs/x.html>\n//- /shared/x.html\n<a href=../index.html>A</a>",
+    );
+    std::os::unix::fs::symlink("../shared", site.path("www/docs")).unwrap();
+    for job in [&["fix", "--prune"][..], &["mv", "x.html", "y.html"]] {
+        let mut command = site.command(job);
+        command.current_dir(site.path("www/docs")).env("PWD", site.path("www/docs"));
+        crate::support::Run::of(&mut command, b"").is_refused("--root-dir");
+    }
+}

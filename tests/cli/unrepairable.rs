@@ -3,7 +3,7 @@
 use crate::support::Sandbox;
 
 const SITE: &str = "//- /index.html\n<a href=docs/a.html#x></a>
-    //- /docs/a.html\n<p id=x>\n//- /docs/b.md\n//- /docs/c d.png";
+    //- /docs/a.html\n<p id=x>\n//- /docs/b.md\n//- /docs/c d.png\n//- /docs/it's,(1).png";
 
 #[test]
 fn a_link_in_a_language_that_is_not_read_stops_the_move() {
@@ -18,6 +18,9 @@ fn a_link_in_a_language_that_is_not_read_stops_the_move() {
         ("index.rst", ".. toctree::\n\n   docs/b\n"),
         ("index.rst", "`A <docs/a.html>`_"),
         ("guide.adoc", "link:docs/a.html[A]"),
+        ("guide.adoc", "See image:docs/a.html[]"),
+        ("guide.textile", "\"A\":docs/a.html"),
+        ("README.md", "![A](docs/it's,(1).png)"),
         ("menu.php", "<?php f() ?><a href='docs/a.html'>"),
         ("menu.njk", "<a href=\"{{ base }}/docs/a.html\">"),
         ("src/Menu.tsx", "<Link to=\"/docs/a.html\" />"),
@@ -77,4 +80,12 @@ fn links_through_a_linked_folder_follow_or_stop_the_move() {
     site.run(&["mv", "latest/b.html", "latest/d/c.html"]).succeeds();
     assert_eq!(site.read("index.html"), links("d/c.html"));
     site.run(&["mv", "v2/d/c.html", "c.html"]).is_refused("`latest/d/c.html`");
+}
+
+#[test]
+fn a_link_in_an_excluded_page_counts() {
+    let site = Sandbox::new(&format!("{SITE}\n//- /old/e.html\n<a href=../docs/a.html#x></a>"));
+    for (old, new) in [("docs/a.html", "z.html"), ("docs/a.html#x", "#y")] {
+        site.run(&["mv", old, new, "--exclude-path", "old"]).is_refused("old/e.html:1");
+    }
 }

@@ -171,3 +171,12 @@ fn start_changing(site: &Sandbox, job: &[&str], before: &Snapshot) -> Child {
     }
     child
 }
+
+#[test]
+fn files_that_were_staged_go_even_if_the_journal_is_lost() {
+    let (site, _, after) = site_for(MOVE);
+    cut_short(&site, MOVE, 8 << 10, Ending::Killed);
+    fs::remove_dir_all(site.path("../state")).unwrap();
+    site.run(MOVE).succeeds();
+    assert!(site.snapshot() == after);
+}

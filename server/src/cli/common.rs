@@ -44,6 +44,10 @@ impl Common {
     pub fn request_with(&self, add: impl FnOnce(&mut Options)) -> Result<Request> {
         let mut request =
             Request::new(std::env::current_dir().context("the current folder is gone")?, CATALOG);
+        request.entered_as = std::env::var_os("PWD").map(PathBuf::from).filter(|path| {
+            *path != request.folder
+                && dunce::canonicalize(path).is_ok_and(|real| real == request.folder)
+        });
         request.config = self.config.clone();
         request.overrides.site = self.site.clone();
         request.overrides.filter = self.filter.clone();

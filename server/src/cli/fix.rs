@@ -92,6 +92,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             if project.site().is_crawled() {
                 continue;
             }
+            if let Some(lock) = &lock {
+                lock.remove_leftovers(project.site());
+            }
             plan.extend(plan_for(&Checker::new(project)?, &arguments, &request.folder, progress)?);
         }
         anyhow::Ok(plan)

@@ -62,6 +62,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(terminal::with_progress(|progress| Lock::take(placement.folders(), progress))?)
     };
     let project = placement.open(&request)?;
+    if let Some(lock) = &lock {
+        lock.remove_leftovers(project.site());
+    }
     let (mut plan, deed) = terminal::with_progress(|progress| match anchor {
         Some(anchor) => rename(&project, &old, anchor, &arguments, &request, progress),
         None => relocate(&project, old.clone(), &arguments, &request, progress),

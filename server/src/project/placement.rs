@@ -11,7 +11,7 @@ use crate::config::Options;
 use crate::site::generator;
 
 use crate::site::{Detail, FileId, Files, ROOT, Reach, Serving, Site};
-use crate::source::{Access, Disk, Surroundings, relative_name};
+use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
 
 #[derive(Clone)]
 pub struct Placement {
@@ -46,6 +46,7 @@ pub fn place(path: &Path, settings: &Settings, request: &Request) -> Result<Vec<
     } else {
         inferred_root(path, is_folder, settings, request)?
     };
+    require_one_site(&root, settings, request)?;
     Ok(vec![Placement::new(&root, &settings.general, path, settings)?])
 }
 
@@ -55,6 +56,7 @@ pub fn place_around(path: &Path, settings: &Settings, request: &Request) -> Resu
         return Placement::new(site.site.root.as_deref().unwrap_or(path), site, path, settings);
     }
     let root = widest_root(path, settings, request)?;
+    require_one_site(&root, settings, request)?;
     let mut configured = settings.sites.iter().filter_map(|site| site.site.root.as_ref());
     ensure!(
         !configured.any(|site| site.starts_with(&root)),
@@ -80,23 +82,26 @@ fn inferred_root(
     } else {
         path.parent().unwrap_or(path)
     };
-    if is_served_by_its_name(folder, &settings.general) {
-        return Ok(folder.to_owned());
-    }
+
     let Some(surroundings) = surroundings(folder, settings, request) else {
         return Ok(folder.to_owned());
     };
     let root = surroundings.root_with_referrers();
-    if settings.general.site.site_url.is_some() && root != surroundings.root() {
-        ensure!(
-            request.access == Access::Read,
-            "pages in {} link into {}; say with --root-dir which of the two is served at the site URL",
-            root.display(),
-            folder.display()
-        );
-        return Ok(surroundings.root());
-    }
-    Ok(root)
+    let Some(site_url) = settings.general.site.site_url.as_ref().filter(|_| root != folder) else {
+        return Ok(root);
+    };
+    // The URL may be that of the folder, with another site above it.
+    let last_name = Path::new(site_url.0.path()).file_name();
+    let names_folder =
+        !root.starts_with(&request.folder) && last_name.is_some_and(|name| folder.ends_with(name));
+    let by_own_links = surroundings.root();
+    ensure!(
+        request.access != Access::Edit || (root == by_own_links && !names_folder),
+        "{} and {} link to each other; say with --root-dir which is served at the site URL",
+        root.display(),
+        folder.display()
+    );
+    Ok(if names_folder { folder.to_owned() } else { by_own_links })
 }
 
 fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<PathBuf> {
@@ -108,9 +113,7 @@ fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<Pa
     if !options.site.extra_root.is_empty() {
         return inferred_root(path, false, settings, request);
     }
-    if let Some(root) = holder.ancestors().find(|above| is_served_by_its_name(above, options)) {
-        return Ok(root.to_owned());
-    }
+
     let surroundings = surroundings(holder, settings, request);
     Ok(surroundings.map_or_else(|| holder.to_owned(), |around| around.widest_root()))
 }
@@ -126,14 +129,27 @@ fn root_by_options(path: &Path, settings: &Settings, request: &Request) -> Resul
     Ok(is_extra.then(|| settings.folder().unwrap_or(&request.folder).to_owned()))
 }
 
-/// Whether the site URL ends in the folder's name, so that what lies above it is another site.
-fn is_served_by_its_name(folder: &Path, options: &Options) -> bool {
-    let url = options.site.site_url.as_ref().map(|url| Path::new(url.0.path()));
-    url.and_then(Path::file_name).is_some_and(|name| folder.ends_with(name))
+/// Refuses an edit in a folder that was entered through a symbolic link in some other site.
+fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Result<()> {
+    let Some(entered) = request.entered_as.as_ref().filter(|_| request.access == Access::Edit)
+    else {
+        return Ok(());
+    };
+    let there = Request { folder: entered.clone(), ..request.clone() };
+    let Some(other) = surroundings(entered, settings, &there) else { return Ok(()) };
+    let other = other.highest_root();
+    let [real, real_other] = [root, &other].map(|folder| real_location(&Disk, folder));
+    ensure!(
+        real_other.starts_with(real) || other == *entered,
+        "this folder is also {}, in the site at {}; work from there, or name the root with --root-dir",
+        entered.display(),
+        other.display()
+    );
+    Ok(())
 }
 
 fn surroundings(folder: &Path, settings: &Settings, request: &Request) -> Option<Surroundings> {
-    let access = if request.detail == Detail::Live { Access::Edit } else { request.access };
+    let access = if request.detail == Detail::Live { Access::Editor } else { request.access };
     Surroundings::of(folder, &request.folder, access, |root| {
         let mut serving = Serving::new(&settings.general.site);
         serving.mounts.clear();

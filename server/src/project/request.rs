@@ -26,6 +26,8 @@ pub enum Source {
 pub struct Request {
     /// The current folder, or the editor's workspace folder.
     pub folder: PathBuf,
+    /// The current folder as the shell names it, if that is by way of a symbolic link.
+    pub entered_as: Option<PathBuf>,
     /// The configuration file that the user named.
     pub config: Option<PathBuf>,
     /// What the user set for this job, with absolute paths.
@@ -54,6 +56,7 @@ impl Request {
         let files = Arc::new(Overlay::new(Arc::new(Disk)));
         Self {
             folder,
+            entered_as: None,
             config: None,
             overrides: Options::default(),
             files,

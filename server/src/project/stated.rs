@@ -74,6 +74,7 @@ impl Stated {
     ) -> Result<Serving> {
         let mut serving = Serving::new(&self.complete(options));
         serving.is_url_recognised = self.address.is_some();
+        serving.has_fallback = self.host.as_ref().is_some_and(|host| host.has_fallback);
         serving.notes = self.notes(folder);
         let published = self.host.as_ref().and_then(|host| host.published.as_ref());
         let inside = published.and_then(|published| published.strip_prefix(site.root()).ok());

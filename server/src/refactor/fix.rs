@@ -215,8 +215,8 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
     let edits = match (&finding.cause, document.targets[index]) {
         _ if document.page.is_template => return keep("the page is a template"),
         _ if link.kind == LinkKind::Reference => return keep("it is no `<a>`"),
-        (_, Target::Missing(_)) if site.serving.may_mean_other_project(&link.url) => {
-            return keep("the site's domain may serve it from another checker");
+        (_, Target::Missing(_)) if site.serving.may_answer_otherwise(&link.url) => {
+            return keep("a program, or another project on the same domain, may serve it");
         }
         (_, Target::Missing(path))
             if let Some(alternative) = guessed_root::alternative(document, link, path) =>

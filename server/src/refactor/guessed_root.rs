@@ -53,7 +53,7 @@ pub(super) struct Alternative {
     pub condition: String,
 }
 
-/// For a link whose target is `missing`: another folder for `/`, or clean URLs.
+/// For a link whose target is `missing`: clean URLs, another folder for `/`, or a base path.
 pub(super) fn alternative(
     document: &Document,
     link: &Link,
@@ -64,6 +64,11 @@ pub(super) fn alternative(
         let condition = "with `.html` added, as some hosts do".to_owned();
         return Some(Alternative { file, condition });
     }
+    under_other_root(document, link).or_else(|| under_base(document, link, missing))
+}
+
+fn under_other_root(document: &Document, link: &Link) -> Option<Alternative> {
+    let site = document.site;
     if !site.serving.is_inferred || Style::of(&link.url) == Style::Relative {
         return None;
     }
@@ -77,12 +82,7 @@ pub(super) fn alternative(
     })
 }
 
-/// As [`alternative`], where the link starts with a path at which the site may be served.
-pub(super) fn alternative_under_base(
-    document: &Document,
-    link: &Link,
-    missing: FileId,
-) -> Option<Alternative> {
+fn under_base(document: &Document, link: &Link, missing: FileId) -> Option<Alternative> {
     let site = document.site;
     let has_unknown_start = site.parent(site.highest_missing(missing)) == document.base.web_root;
     let is_from_root = Style::of(&link.url) == Style::RootRelative;

@@ -291,7 +291,7 @@ pub fn is_unsure(document: &Document, link: &Link, target: Target) -> bool {
         Target::Missing(_) => {
             document.page.is_template
                 || link.kind == LinkKind::Dormant
-                || document.site.serving.may_mean_other_project(&link.url)
+                || document.site.serving.may_answer_otherwise(&link.url)
         }
         _ => false,
     }

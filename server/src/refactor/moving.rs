@@ -14,7 +14,7 @@ pub use self::anchors::plan_rename;
 
 use self::mentions::{Mentions, may_be_text};
 use self::neighbours::Neighbours;
-use self::unread_pages::{apparent_links, is_unread_page};
+use self::unread_pages::{apparent_links, excluded_pages, is_unread_page};
 use super::guessed_root;
 use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, Repair};
@@ -100,6 +100,9 @@ impl<'a> Moving<'a> {
         }
         // A file that moves takes its links along, whether or not it is read.
         others.extend(self.moved.iter().filter(|&&file| !site.is_read(file)));
+        others.extend(excluded_pages(site));
+        others.sort_unstable_by_key(|&file| site.path(file));
+        others.dedup();
         others.retain(|&file| is_unread_page(site, file) || may_be_text(site.path(file)));
 
         let mentions = Mentions::new(site, moves, &request.folder)?;
@@ -161,13 +164,13 @@ impl<'a> Moving<'a> {
     fn doubtful_links(&self, document: &Document) -> Vec<Note> {
         let mut notes = Vec::new();
         for (_, link, target) in document.links() {
-            if let Target::Missing(missing) = target
-                && !document.page.is_template
-                && let Some(alternative) = guessed_root::alternative(document, link, missing)
-                    .or_else(|| guessed_root::alternative_under_base(document, link, missing))
+            let Target::Missing(missing) = target else { continue };
+            // One that moves with its folder is repaired like any other missing path.
+            if document.page.is_template || self.moves.new_path(self.site.path(missing)).is_some() {
+                continue;
+            }
+            if let Some(alternative) = guessed_root::alternative(document, link, missing)
                 && self.leaves_its_address(alternative.file)
-                // One that moves with its folder is repaired like any other missing path.
-                && self.moves.new_path(self.site.path(missing)).is_none()
             {
                 let (url, condition) = (quoted(&link.url), alternative.condition);
                 notes.push((link.span.start, format!("{url} leads to what moves {condition}")));
@@ -219,7 +222,10 @@ impl<'a> Moving<'a> {
 }
 
 fn unread_link(text: &str, span: Span) -> Note {
-    (span.start, format!("{} is in a kind of page that cannot be repaired", quoted(&text[span])))
+    (
+        span.start,
+        format!("{} is in a page that is not read, and cannot be repaired", quoted(&text[span])),
+    )
 }
 
 /// A document's edits with their count. The last check finds the links that have none.

@@ -66,7 +66,7 @@ fn check(context: &Context, findings: &mut Findings) {
 fn certainty(context: &Context, link: &Link) -> Severity {
     if context.document.page.is_template {
         Severity::Info
-    } else if context.site.serving.may_mean_other_project(&link.url) {
+    } else if context.site.serving.may_answer_otherwise(&link.url) {
         Severity::Warning
     } else {
         Severity::Error
@@ -268,7 +268,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
             }
             Repair::Scheme(scheme) => format!("{scheme}{}", link.url),
         };
-        let is_certain = !site.serving.may_mean_other_project(&link.url);
+        let is_certain = !site.serving.may_answer_otherwise(&link.url);
         context.change_url(finding, &url, if is_certain { *safety } else { Safety::Suggestion })
     };
     let changes = explanation.candidates.iter().filter_map(change);

@@ -54,6 +54,8 @@ pub struct Serving {
     pub is_inferred: bool,
     /// Whether only the site's own files state `url`. Its domain may then serve other projects too.
     pub is_url_recognised: bool,
+    /// Whether a program, or an application in the browser, answers where no file does.
+    pub has_fallback: bool,
     /// The folder that the host's settings say is served, from an inferred root.
     pub published: Option<PathBuf>,
     pub local: Local,
@@ -77,6 +79,7 @@ impl Serving {
             url: options.site_url.as_ref().map_or_else(nowhere, |url| url.0.clone()),
             is_inferred: options.root.is_none(),
             is_url_recognised: false,
+            has_fallback: false,
             published: None,
             local: options.local.unwrap_or_default(),
             host: options.host,
@@ -94,9 +97,10 @@ impl Serving {
         (self.url.as_str() != NOWHERE).then_some(&self.url)
     }
 
-    /// Whether a link names the site by an address that other projects may share.
-    pub fn may_mean_other_project(&self, written: &str) -> bool {
-        self.is_url_recognised && !UrlParts::new(written).origin.is_empty()
+    /// Whether something else may answer for a link that finds no file: a program, or another
+    /// project on the same domain.
+    pub fn may_answer_otherwise(&self, written: &str) -> bool {
+        self.has_fallback || (self.is_url_recognised && !UrlParts::new(written).origin.is_empty())
     }
 
     /// The URL that names the file at a path from the folder that is served.

@@ -143,6 +143,12 @@ impl Site {
         self.variant(self.files.clone(), serving)
     }
 
+    pub fn without_excluded_paths(&self) -> Self {
+        let mut site = self.over(self.files.clone());
+        site.reach.filter.exclude_path.clear();
+        site
+    }
+
     fn variant(&self, files: Arc<dyn Files>, serving: Serving) -> Self {
         let Self { root, filter, reach, generator, .. } = self;
         Self::new(root.clone(), files, serving, filter.clone(), reach.clone(), Detail::Anchors)

@@ -4,13 +4,19 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
+use rayon::prelude::*;
+
+use super::escape_name;
 use super::{FileId, Kind, ROOT, Site, Style, base_url};
 use crate::language::page::{Page, UrlParts};
+use crate::language::{is_template_name, unread_language};
 
 const PAGES_OF_TOP: usize = 8;
 const PAGES_OF_SUBFOLDER: usize = 2;
 const MOST_PAGES: usize = 20;
 const MOST_FOLDERS: usize = 24;
+/// Enough to hold a page's navigation.
+const MOST_LINKS: usize = 200;
 
 /// Which pages around a folder are searched for links into it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +25,8 @@ pub enum Around {
     OwnPages,
     /// Those in its other subfolders too.
     Subfolders,
+    /// Every page in it and below it, in any language.
+    Everything,
 }
 
 /// Where some pages' links lead, in so far as that does not depend on the root.
@@ -87,17 +95,18 @@ impl Sampler<'_> {
     }
 
     pub fn sample_links(self, pages: &[FileId]) -> SampledLinks {
+        self.links_of(pages, MOST_LINKS)
+    }
+
+    fn links_of(self, pages: &[FileId], most_links: usize) -> SampledLinks {
         let mut sample = SampledLinks::default();
         for &file in pages {
-            self.peek(file, |_, page| self.add_links(file, page, &mut sample));
+            self.peek(file, |_, page| self.add_links(file, page, most_links, &mut sample));
         }
         sample
     }
 
-    fn add_links(self, file: FileId, page: &Page, sample: &mut SampledLinks) {
-        /// Enough to hold a page's navigation.
-        const MOST_LINKS: usize = 200;
-
+    fn add_links(self, file: FileId, page: &Page, most_links: usize, sample: &mut SampledLinks) {
         let own = self.site.serving.url_of(self.site.path(file));
         let written_base = page.base.as_ref().map(|base| &*base.url);
         let base = base_url(&own, written_base).unwrap_or(own);
@@ -106,7 +115,7 @@ impl Sampler<'_> {
         let mut seen = HashSet::default();
         let distinct =
             addresses.filter(|&url| !UrlParts::new(url).is_pathless() && seen.insert(url));
-        for written in distinct.take(MOST_LINKS) {
+        for written in distinct.take(most_links) {
             let Ok(url) = base.join(written) else { continue };
             let Some(path) = self.site.serving.path_within(&url) else { continue };
             if is_relative(written) && written_base.is_none_or(is_relative) {
@@ -126,24 +135,54 @@ impl Sampler<'_> {
             .count()
     }
 
+    /// Whether any page in `above` and outside `folder` has the folder's name in a path.
+    fn any_page_names(self, folder: FileId, above: FileId) -> bool {
+        let site = self.site;
+        let name = String::from_utf8_lossy(site.file_name(folder));
+        let spellings = [name.to_string(), escape_name(name.as_bytes())];
+        let names_it = |text: String| {
+            let mut found = spellings.iter().flat_map(|name| text.match_indices(name.as_str()));
+            found.any(|(at, name)| {
+                text[..at].ends_with(['/', '"', '\'', '=', '(', '<', ' ', ':'])
+                    && text[at + name.len()..].starts_with(['/', '"', '\'', '>', ')'])
+            })
+        };
+        let links_in = |&file: &FileId| {
+            let name = site.file_name(file);
+            if site.lies_in(file, folder)
+                || !(site.has_links(file)
+                    || is_template_name(name)
+                    || unread_language(name).is_some())
+            {
+                return false;
+            }
+            site.text(file).is_ok_and(names_it)
+                && (!site.has_links(file) || self.link_into(&[file], usize::MAX, folder, above))
+        };
+        site.walk(&[above]).files.par_iter().any(links_in)
+    }
+
+    fn link_into(self, pages: &[FileId], most_links: usize, folder: FileId, above: FileId) -> bool {
+        let sample = self.links_of(pages, most_links);
+        let router = self.site.router();
+        let from_root =
+            sample.from_root.iter().filter_map(|path| router.look_up(above, path).file());
+        from_root.chain(sample.relative.iter().copied()).any(|file| self.site.lies_in(file, folder))
+    }
+
     /// Whether some pages in `above`, which holds `folder`, link into it.
     pub fn is_linked_from(self, folder: FileId, above: FileId, around: Around) -> bool {
         const MOST_OWN_PAGES: usize = 32;
         const MOST_SUBFOLDERS: usize = 32;
 
-        let links_in = |pages: Vec<FileId>| {
-            let sample = self.sample_links(&pages);
-            let from_root =
-                sample.from_root.iter().filter_map(|p| self.site.router().look_up(above, p).file());
-            from_root
-                .chain(sample.relative.iter().copied())
-                .any(|file| self.site.lies_in(file, folder))
-        };
+        let links_in = |pages: Vec<FileId>| self.link_into(&pages, MOST_LINKS, folder, above);
         if links_in(self.some_pages_in(above, MOST_OWN_PAGES)) {
             return true;
         }
-        if around == Around::OwnPages {
-            return false;
+        match around {
+            Around::OwnPages => return false,
+            Around::Everything => return self.any_page_names(folder, above),
+            Around::Subfolders => {}
         }
         let mut beside = self.subfolders(above);
         beside.retain(|&other| other != folder && !self.site.lies_in(folder, other));

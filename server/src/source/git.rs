@@ -3,9 +3,10 @@
 //! The repository may be a stranger's, and the `git` program runs what its configuration names. So
 //! objects are read with a library, which starts no process and takes no notice of `GIT_DIR`.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use git2::{DiffFile, DiffOptions, ObjectType, Oid, Repository, Tree, TreeEntry};
+use git2::{DiffFile, DiffOptions, IndexEntry, ObjectType, Oid, Repository, Tree, TreeEntry};
 
 /// Older changes are not looked at, which bounds the cost in a long history.
 const RECENT_COMMITS: usize = 10;
@@ -63,6 +64,36 @@ impl History {
             steps.extend(self.staged(head));
         }
         steps
+    }
+
+    /// Those of `paths` whose files may be others than the index has there: they differ from it, and
+    /// have another entry's content or some entry's file is gone.
+    pub fn displaced<'a>(
+        &self,
+        top: &Path,
+        paths: impl Iterator<Item = &'a PathBuf>,
+    ) -> Vec<PathBuf> {
+        let Ok(index) = self.repository.index() else { return Vec::new() };
+        let on_disk = |entry: &IndexEntry| {
+            let path = String::from_utf8_lossy(&entry.path).into_owned();
+            Some(top.join(Path::new(&path).strip_prefix(&self.folder).ok()?))
+        };
+        let is_any_gone = LazyCell::new(|| {
+            index.iter().filter_map(|entry| on_disk(&entry)).any(|path| !path.exists())
+        });
+        let is_displaced = |path: &&PathBuf| {
+            let file = top.join(path);
+            let Ok(Some(bytes)) = file.is_file().then(|| std::fs::read(&file)).transpose() else {
+                return false;
+            };
+            let has_them = |entry: IndexEntry| {
+                self.content(entry.id, bytes.len()).is_some_and(|own| own == bytes)
+            };
+            let is_as_long = |entry: &IndexEntry| entry.file_size as usize == bytes.len();
+            !index.get_path(&self.folder.join(path), 0).is_some_and(has_them)
+                && (*is_any_gone || index.iter().filter(is_as_long).any(has_them))
+        };
+        paths.filter(is_displaced).cloned().collect()
     }
 
     /// `None` for a file that is larger than `most` bytes, or not at hand.

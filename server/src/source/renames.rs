@@ -29,13 +29,14 @@ pub fn renames(folder: &Path) -> Renames {
     for step in history.steps() {
         let deleted: Vec<&Change> = step.iter().filter(|change| change.after.is_none()).collect();
         let added: Vec<&Change> = step.iter().filter(|change| change.before.is_none()).collect();
-        if deleted.is_empty() && added.is_empty() {
-            continue;
-        }
-        // Where files come and go, one that seems modified may have given its name to another.
-        for modified in step.iter().filter(|c| c.before.is_some() && c.after.is_some()) {
-            for (_, is_certain) in trails.get_mut(&modified.path).into_iter().flatten() {
-                *is_certain = false;
+        // A file that seems modified may have given its name to another, if files come and go or
+        // it has another's content.
+        let contents: HashSet<_> = step.iter().filter_map(|change| change.before).collect();
+        for change in &step {
+            if let (Some(_), Some(new)) = (change.before, change.after)
+                && (!deleted.is_empty() || !added.is_empty() || contents.contains(&new))
+            {
+                doubt(&mut trails, &change.path);
             }
         }
         for Rename { old, new, is_certain } in pair(&history, deleted.clone(), added) {
@@ -52,6 +53,10 @@ pub fn renames(folder: &Path) -> Renames {
         }
     }
 
+    for path in history.displaced(folder, trails.keys()) {
+        doubt(&mut trails, &path);
+    }
+
     let mut renames = Renames::default();
     let mut trails: Vec<_> = trails.into_iter().collect();
     trails.sort_unstable();
@@ -65,6 +70,12 @@ pub fn renames(folder: &Path) -> Renames {
     }
     renames.vacated = departures.into_keys().collect();
     renames
+}
+
+fn doubt(trails: &mut HashMap<PathBuf, Trail>, path: &Path) {
+    for (_, is_certain) in trails.get_mut(path).into_iter().flatten() {
+        *is_certain = false;
+    }
 }
 
 /// Only a content that leaves one place and turns up unchanged in one other has certainly moved.

@@ -16,7 +16,9 @@ const TOP_MARKS: [&str; 4] = [".git", ".hg", ".jj", FILE_NAME];
 pub enum Access {
     #[default]
     Read,
-    /// Links into the folder matter too, so the search is wider.
+    /// Links into the folder matter too, but an editor cannot wait for more than a sample.
+    Editor,
+    /// Every link into the folder matters.
     Edit,
 }
 
@@ -54,14 +56,20 @@ impl Surroundings {
         for above in outer.ancestors(start) {
             // What lies around a stranger's project must not be drawn into a map or a pack.
             let is_near = is_own(&outer.absolute_path(above))
-                || (access == Access::Edit && project.is_none());
-            let around = if is_near && access == Access::Edit {
-                Around::Subfolders
-            } else {
-                Around::OwnPages
+                || (access != Access::Read && project.is_none());
+            let highest = roots[roots.len() - 1];
+            // Further up, a folder without pages of its own may hold all of a user's projects.
+            let may_be_site = || {
+                (is_near && outer.parent(highest) == above)
+                    || !outer.sampler().some_pages_in(above, 1).is_empty()
+            };
+            let around = match access {
+                Access::Edit if may_be_site() => Around::Everything,
+                Access::Edit | Access::Editor if is_near => Around::Subfolders,
+                _ => Around::OwnPages,
             };
             if (is_near && outer.has_home(above))
-                || outer.sampler().is_linked_from(roots[roots.len() - 1], above, around)
+                || outer.sampler().is_linked_from(highest, above, around)
             {
                 roots.push(above);
             }
@@ -77,11 +85,9 @@ impl Surroundings {
     /// As [`Self::root`], or for an edit a higher folder whose pages link into that.
     pub fn root_with_referrers(&self) -> PathBuf {
         let mut root = self.roots[self.by_own_links()];
-        if self.access == Access::Edit && !self.serves_itself(root) {
+        if self.access != Access::Read && !self.serves_itself(root) {
             for &above in &self.roots {
-                if self.outer.lies_in(root, above)
-                    && self.outer.sampler().is_linked_from(root, above, Around::Subfolders)
-                {
+                if self.outer.lies_in(root, above) && self.is_linked_from(root, above) {
                     root = above;
                 }
             }
@@ -96,14 +102,24 @@ impl Surroundings {
             let mut higher = self.roots[index + 1..].iter();
             if higher.clone().any(|&above| outer.has_home(above))
                 && self.serves_itself(root)
-                && !higher
-                    .any(|&above| outer.sampler().is_linked_from(root, above, Around::OwnPages))
+                && !higher.any(|&above| self.is_linked_from(root, above))
             {
                 return outer.absolute_path(root);
             }
         }
-        let highest = outer.absolute_path(self.roots[self.roots.len() - 1]);
+        let highest = self.highest_root();
         self.top.clone().filter(|top| highest.starts_with(top)).unwrap_or(highest)
+    }
+
+    /// The outermost folder that may be the root.
+    pub fn highest_root(&self) -> PathBuf {
+        self.outer.absolute_path(self.roots[self.roots.len() - 1])
+    }
+
+    fn is_linked_from(&self, folder: FileId, above: FileId) -> bool {
+        let around =
+            if self.access == Access::Edit { Around::Everything } else { Around::Subfolders };
+        self.outer.sampler().is_linked_from(folder, above, around)
     }
 
     /// Whether a folder has a home page, and more of its links work from it than from above.

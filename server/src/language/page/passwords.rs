@@ -77,6 +77,12 @@ fn authority_start(url: &str) -> Option<usize> {
     let origin = super::UrlParts::new(url).origin;
     match origin.find(['/', '\\']) {
         Some(slash) => Some(origin.len() - origin[slash..].trim_start_matches(['/', '\\']).len()),
+        // The colon may have been left out.
+        None if let Some((scheme, _)) = url.split_once("//")
+            && scheme.bytes().all(|byte| byte.is_ascii_alphabetic()) =>
+        {
+            Some(scheme.len() + 2)
+        }
         None => after_web_scheme(url.as_bytes(), url.find(':')?),
     }
 }
@@ -115,6 +121,10 @@ fn credentials_length<'a>(authority: &[u8], whole: impl FnOnce() -> &'a [u8]) ->
 
 /// Whether `user:pass` is a better reading than `host:port`, as when a password holds `/`, `?` or `#`.
 fn is_cut_short(authority: &[u8]) -> bool {
+    // What follows may be the rest of a character reference, such as `&#58;` for the colon.
+    if authority.ends_with(b"&") {
+        return true;
+    }
     let host = authority.rsplit(|&byte| byte == b'@').next().unwrap_or_default();
     if !authority.contains(&b':') || host.starts_with(b"[") {
         return false;

@@ -26,6 +26,8 @@ pub(super) struct HostFile {
     pub host: Host,
     pub path: PathBuf,
     pub published: Option<PathBuf>,
+    /// Whether a program, or an application in the browser, answers where no file does.
+    pub has_fallback: bool,
 }
 
 impl HostFile {
@@ -33,14 +35,20 @@ impl HostFile {
     pub fn find(site: &Site, home: FileId) -> Option<Self> {
         let folder = site.absolute_path(home);
         for above in project_folders(&folder) {
-            let mut files = FILES.iter().map(|&(name, host)| (above.join(name), host));
-            if let Some(file) = files.find_map(|(path, host)| Self::read(site, path, host)) {
+            let mut files =
+                FILES.iter().filter_map(|&(name, host)| Self::read(site, above.join(name), host));
+            if let Some(file) = files.find(|file| file.may_serve(&folder)) {
                 return Some(file);
             }
         }
         // Other hosts take a CNAME too, and a `_redirects` file shows that it is one of those.
         site.existing_child(home, CNAME.as_bytes())?;
-        let pages = Self { host: Host::GithubPages, path: folder.join(CNAME), published: None };
+        let pages = Self {
+            host: Host::GithubPages,
+            path: folder.join(CNAME),
+            published: None,
+            has_fallback: false,
+        };
         site.router().redirects_file(home).is_none().then_some(pages)
     }
 
@@ -53,6 +61,14 @@ impl HostFile {
 
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// Settings that publish some other folder say nothing of this one, unless it holds their sources.
+    fn may_serve(&self, folder: &Path) -> bool {
+        let is_elsewhere = |published: &PathBuf| {
+            published.is_dir() && !folder.starts_with(published) && !published.starts_with(folder)
+        };
+        !self.published.as_ref().is_some_and(is_elsewhere)
     }
 
     fn read(site: &Site, path: PathBuf, host: Host) -> Option<Self> {
@@ -72,8 +88,12 @@ impl HostFile {
         let published = PUBLISHED.into_iter().find_map(written);
         let published =
             published.map(|folder| normalise(&base.join(folder.trim_start_matches('/'))));
-        let is_only_a_program =
-            host == Host::CloudflarePages && published.is_none() && written("/main").is_some();
-        (!is_only_a_program).then_some(Self { host, path, published })
+        let has_program = host == Host::CloudflarePages && written("/main").is_some();
+        if has_program && published.is_none() {
+            return None;
+        }
+        let is_application =
+            written("/assets/not_found_handling") == Some("single-page-application");
+        Some(Self { host, path, published, has_fallback: has_program || is_application })
     }
 }

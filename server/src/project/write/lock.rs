@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 use super::journal::{self, Journal};
 use crate::progress::Progress;
+use crate::site::Site;
 
 const HELD: &str = "lock";
 
@@ -34,6 +35,22 @@ impl Lock {
             gate.unlock()?;
             progress.begin("Waiting for another linkwright", 0);
             other.lock()?;
+        }
+    }
+
+    /// Removes the files that a killed run staged, if its journal no longer leads to them.
+    pub fn remove_leftovers(&self, site: &Site) {
+        let is_staged = |name: &str| {
+            name.strip_prefix(".linkwright-")
+                .and_then(|rest| rest.split_once('-'))
+                .is_some_and(|(run, number)| run.len() == 6 && number.parse::<usize>().is_ok())
+        };
+        for &file in site.all_files().iter() {
+            if str::from_utf8(site.file_name(file)).is_ok_and(is_staged) {
+                // One that stays does no harm.
+                let _ = fs::remove_file(site.absolute_path(file));
+                site.refresh(&site.absolute_path(file));
+            }
         }
     }
 

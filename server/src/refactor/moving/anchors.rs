@@ -10,7 +10,7 @@ use crate::language::page::AnchorOrigin;
 
 use super::neighbours::Neighbours;
 use super::unread_link;
-use super::unread_pages::{apparent_links, is_unread_page};
+use super::unread_pages::{apparent_links, excluded_pages, is_unread_page};
 use crate::language::page::{Fragment, LinkKind};
 use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
@@ -94,6 +94,7 @@ fn plan_everywhere(
     })?;
     let mut unread = site.all_files().to_vec();
     unread.retain(|&file| is_unread_page(site, file));
+    unread.extend(excluded_pages(site));
     planner.search_each(&unread, |file, text| {
         let breaks = unread_links(renaming, site, file, text.unwrap_or_default());
         Notes { breaks, ..Notes::default() }

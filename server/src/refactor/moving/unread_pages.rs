@@ -17,18 +17,19 @@ use crate::text::Span;
 const LINK_STARTS: &str = r#"(?x)
       \]\(\s*<? | ^\x20{0,3}\[[^\]\n]+\]:\s*<? | \[\[(?:file:)?
     | \b(?i:href|src|srcset|action|poster|to)\s*=\s*\{?["']?
-    | :(?:doc|download):` | \b(?:link|xref): | \{%-?\s*link\s+"#;
+    | :(?:doc|download):` | \b(?:link|xref|image|video|audio|include)::? | \{%-?\s*link\s+"#;
 /// What stands before a URL that is a link only if it looks like a path.
-const PATH_STARTS: &str = r#"["'(}] | [?%]> | (?:\x20|<)< | ::\x20? | [:,]\x20"#;
+const PATH_STARTS: &str = r#"["'(}] | [?%]> | (?:\x20|<)< | ": | ::\x20? | [:,]\x20"#;
 const URL: &str = r#"[^\s"'`<>()\[\]{}|,]+"#;
 
 /// Each has one group, the URL, and says whether that is surely a link.
-static PATTERNS: LazyLock<[(Regex, bool); 3]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[(Regex, bool); 4]> = LazyLock::new(|| {
     let with_spaces = r#"(?:\]\(<|=\s*["'])([^"'<>\n\x20]+\x20[^"'<>\n]*)["'>]"#;
     [
         (regex(&format!("(?:{LINK_STARTS})({URL})")), true),
         (regex(&format!("(?:{PATH_STARTS})({URL})")), false),
         (regex(with_spaces), false),
+        (regex(r"\]\(((?:[^\s()<]|\([^\s()]*\))+)"), true),
     ]
 });
 /// An entry in a table of contents.
@@ -50,11 +51,24 @@ pub(super) struct ApparentLink<'t> {
 
 pub(super) fn is_unread_page(site: &Site, file: FileId) -> bool {
     let name = site.file_name(file);
-    unread_language(name).is_some()
+    (site.has_links(file) && !site.is_read(file))
+        || unread_language(name).is_some()
         || is_template_name(name)
         || site.role(file) == Some(FileRole::Image)
         || name.ends_with(b".jsx")
         || name.ends_with(b".tsx")
+}
+
+/// The pages and stylesheets that `exclude-path` keeps from being read.
+pub(super) fn excluded_pages(site: &Site) -> Vec<FileId> {
+    if site.filter.exclude_path.is_empty() {
+        return Vec::new();
+    }
+    let whole = site.without_excluded_paths();
+    let mut pages = whole.walk(&[ROOT]).files;
+    pages.retain(|&file| whole.has_links(file) || is_unread_page(&whole, file));
+    let pages = pages.into_iter().filter_map(|file| site.locate(&whole.absolute_path(file)));
+    pages.filter(|&file| !site.is_read(file)).collect()
 }
 
 /// Those that lead to a file or folder. The page's address is unknown, so `/` may mean any folder

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use super::misplaced::likeliest_extra_root;
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
+use crate::project::Project;
 
 use crate::rules::Checker;
 use crate::site::{Document, FileId, Kind, Serving, Site, Target, escape_name};
@@ -20,10 +21,11 @@ use crate::text::{count, quoted};
 const MANY: usize = 10;
 /// How many missing paths are looked at for a pattern.
 const MOST_PATHS: usize = 256;
+const FEW_PAGES: usize = 16;
 
 /// What a site's links to other files lead to.
 #[derive(Default)]
-pub(super) struct Census {
+struct Census {
     working: usize,
     /// The target of each link that finds nothing.
     missing: Vec<FileId>,
@@ -32,13 +34,15 @@ pub(super) struct Census {
 /// A way to serve the site.
 struct Hypothesis {
     serving: Serving,
+    /// How many of the broken links it may mend.
+    links: usize,
     /// As in "they work …".
     condition: String,
 }
 
 /// Why most of the selection's links seem broken, if they do for one cause.
 pub fn of_site(checker: &Checker, progress: &Progress) -> Result<Option<String>> {
-    let census = Census::take(checker, checker.site(), progress)?;
+    let census = Census::take(&checker.project, checker.site(), usize::MAX, progress)?;
     of_missing(checker, &census.missing, census.working + census.missing.len(), progress)
 }
 
@@ -57,18 +61,21 @@ pub(super) fn of_missing(
     }
     let paths = most_common(missing.iter().copied());
     let paths = &paths[..paths.len().min(MOST_PATHS)];
-    let hypotheses =
-        [base_path(site, paths), clean_urls(site, paths), extra_root(checker, missing)];
-    let folder = missing_folder(site, missing, paths);
-    if folder.is_none() && hypotheses.iter().all(Option::is_none) {
+    let hypotheses = [base_path(site, paths), clean_urls(site, paths), extra_root(checker, paths)];
+    let mut hypotheses: Vec<Hypothesis> = hypotheses.into_iter().flatten().collect();
+    let looked_at: usize = paths.iter().map(|&(_, links)| links).sum();
+    hypotheses.retain(|hypothesis| hypothesis.links * 2 > looked_at);
+    let folder =
+        missing_folder(site, missing, paths).filter(|&(_, links)| links * 2 > missing.len());
+    if folder.is_none() && hypotheses.is_empty() {
         return Ok(None);
     }
 
-    let census = Census::take(checker, site, progress)?;
+    let census = Census::take(&checker.project, site, usize::MAX, progress)?;
     let broken = census.missing.len();
     let is_most_of_all = |links: usize| links * 2 > census.working + broken;
-    for Hypothesis { serving, condition } in hypotheses.into_iter().flatten() {
-        let mended = census.mended_by(checker, serving, progress)?;
+    for Hypothesis { serving, condition, .. } in hypotheses {
+        let mended = mended_by(&checker.project, serving, progress)?;
         if (mended >= 2 && is_most_of_all(mended)) || (mended >= MANY && mended * 2 > broken) {
             return Ok(Some(format!(
                 "{mended} of {} work {condition}",
@@ -82,32 +89,47 @@ pub(super) fn of_missing(
     }))
 }
 
+/// How many more links work, and fewer are broken, if the site is served in that way.
+pub(super) fn mended_by(project: &Project, serving: Serving, progress: &Progress) -> Result<usize> {
+    let sites = [project.site(), &project.site().served_as(serving)];
+    let mut mended = 0;
+    // A few pages show most harm, which spares reading them all.
+    for most_pages in [FEW_PAGES, usize::MAX] {
+        let [now, trial] = sites.map(|site| Census::take(project, site, most_pages, progress));
+        let (now, trial) = (now?, trial?);
+        if trial.missing.len() > now.missing.len() {
+            return Ok(0);
+        }
+        let fewer_broken = now.missing.len() - trial.missing.len();
+        mended = fewer_broken.min(trial.working.saturating_sub(now.working));
+    }
+    Ok(mended)
+}
+
 impl Census {
-    /// Of the project's selection, in a `site` that has the same files.
-    pub(super) fn take(checker: &Checker, site: &Site, progress: &Progress) -> Result<Self> {
-        let selection =
-            checker.project.selection.iter().map(|&file| checker.site().absolute_path(file));
-        let selection: Vec<FileId> = selection.filter_map(|path| site.locate(&path)).collect();
-        let mut files = site.walk(&selection).files;
-        files.retain(|&file| site.has_links(file));
+    /// Of a spread of the project's selection, in a `site` that has the same files.
+    fn take(
+        project: &Project,
+        site: &Site,
+        most_pages: usize,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let own = project.documents();
+        let spread = own.iter().step_by(own.len().div_ceil(most_pages).max(1));
+        let mut files: Vec<FileId> =
+            spread.filter_map(|&file| site.locate(&project.site().absolute_path(file))).collect();
+        if most_pages == usize::MAX {
+            let tops: Vec<FileId> = site.outside_roots().map(|(top, _)| top).collect();
+            files.extend(site.walk(&tops).files.into_iter().filter(|&file| site.has_links(file)));
+            files.sort_unstable();
+            files.dedup();
+        }
         let mut all = Self::default();
         for page in site.open_each(&files, progress, Self::of)?.into_iter().flatten() {
             all.working += page.working;
             all.missing.extend(page.missing);
         }
         Ok(all)
-    }
-
-    /// How many more links work, and fewer are broken, if the site is served in that way.
-    pub(super) fn mended_by(
-        &self,
-        checker: &Checker,
-        serving: Serving,
-        progress: &Progress,
-    ) -> Result<usize> {
-        let trial = Self::take(checker, &checker.site().served_as(serving), progress)?;
-        let fewer_broken = self.missing.len().saturating_sub(trial.missing.len());
-        Ok(fewer_broken.min(trial.working.saturating_sub(self.working)))
     }
 
     fn of(document: &Document) -> Self {
@@ -136,37 +158,40 @@ fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
         (site.index_page(site.web_root(path)) != Some(file)).then_some((base, links))
     });
     let bases = bases.flat_map(|(base, links)| std::iter::repeat_n(base, links));
-    let base: &Path = most_common(bases).first()?.0;
+    let &(base, links): &(&Path, usize) = most_common(bases).first()?;
     let names = base.iter().map(|name| escape_name(name.as_encoded_bytes()) + "/");
     let mut serving = site.serving.clone();
     serving.url = serving.url.join(&format!("./{}", names.collect::<String>())).ok()?;
     let path = serving.url.path();
     let condition =
         format!("if the site is served under {}; set --site-url https://HOST{path}", quoted(path));
-    Some(Hypothesis { serving, condition })
+    Some(Hypothesis { serving, links, condition })
 }
 
 fn clean_urls(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
     if site.serving.host.is_some() {
         return None;
     }
-    let (_, extension) =
-        paths.iter().find_map(|&(path, _)| site.router().page_with_extension(path))?;
+    let extension_for = |path| Some(site.router().page_with_extension(path)?.1);
+    let extension = paths.iter().find_map(|&(path, _)| extension_for(path))?;
+    let links = links_to(paths, |path| extension_for(path) == Some(extension));
     let mut serving = site.serving.clone();
     serving.conventions.extensions.push(extension.to_owned());
     let option = &extension[1..];
     let condition =
         format!("if the server adds `{extension}`; set --host, or --fallback-extensions {option}");
-    Some(Hypothesis { serving, condition })
+    Some(Hypothesis { serving, links, condition })
 }
 
-fn extra_root(checker: &Checker, missing: &[FileId]) -> Option<Hypothesis> {
-    let (folder, _) = likeliest_extra_root(checker, missing.to_vec())?;
+fn extra_root(checker: &Checker, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
+    let (folder, held) =
+        likeliest_extra_root(checker, paths.iter().map(|&(path, _)| path).collect())?;
+    let links = links_to(paths, |path| held.contains(&path));
     let name = relative_name(&folder, &checker.project.folder);
     let mut serving = checker.site().serving.clone();
     serving.add_extra_root(folder);
     let condition = format!("if {} is served too; set --extra-root {name}", quoted(&name));
-    Some(Hypothesis { serving, condition })
+    Some(Hypothesis { serving, links, condition })
 }
 
 /// The missing folder that many links lead into, by several paths, and how many do.
@@ -179,6 +204,10 @@ fn missing_folder(
         most_common(missing.iter().map(|&path| site.highest_missing(path))).first()?;
     let inside = paths.iter().filter(|&&(path, _)| site.lies_in(path, folder)).count();
     (links >= MANY && inside > 1 && site.kind(folder) == Kind::Missing).then_some((folder, links))
+}
+
+fn links_to(paths: &[(FileId, usize)], is_wanted: impl Fn(FileId) -> bool) -> usize {
+    paths.iter().filter(|&&(path, _)| is_wanted(path)).map(|&(_, links)| links).sum()
 }
 
 fn most_common<T: Ord + std::hash::Hash + Copy>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {

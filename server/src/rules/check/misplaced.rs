@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::likely_cause::Census;
+use super::likely_cause::mended_by;
 use crate::progress::Progress;
 
 use crate::rules::Checker;
@@ -72,9 +72,7 @@ fn helps(checker: &Checker, folder: PathBuf) -> bool {
     }
     let mut serving = site.serving.clone();
     serving.add_extra_root(folder.clone());
-    let progress = Progress::default();
-    let mended = Census::take(checker, site, &progress)
-        .and_then(|census| census.mended_by(checker, serving, &progress));
+    let mended = mended_by(&checker.project, serving, &Progress::default());
     let helps = mended.is_ok_and(|mended| mended > 0);
     listings.helps.insert(folder, helps);
     helps

@@ -142,6 +142,8 @@ fn copy<'a, 'b>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::Language;
+    use crate::language::html::HTML;
 
     #[test]
     fn a_kept_scan_is_the_scan() {
