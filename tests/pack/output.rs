@@ -162,7 +162,7 @@ fn a_cancelled_export_leaves_the_old_file() {
     let (site, progress) = (Sandbox::new(BOOK), linkwright::progress::Progress::default());
     site.write("../out.epub", "old");
     progress.cancel();
-    let result = pack::job::export(
+    let result = linkwright::export::pack::job::export(
         &[Source::Path(site.root())],
         &Request::new(site.root(), linkwright::rules::CATALOG),
         &site.path("../out.epub"),
