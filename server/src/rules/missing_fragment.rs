@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn the_named_page_comes_before_any_other() {
         let site = "//- /index.html
-            <a href=language.html#varint_format>a</a>
+            <a href=format.html#varint_format>a</a>
             //- /format.html
             <p id=varint>
             //- /fts3.html

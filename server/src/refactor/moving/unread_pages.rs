@@ -19,7 +19,7 @@ const LINK_STARTS: &str = r#"(?x)
     | \b(?i:href|src|srcset|action|poster|to)\s*=\s*\{?["']?
     | :(?:doc|download):` | \b(?:link|xref|image|video|audio|include)::? | \{%-?\s*link\s+"#;
 /// What stands before a URL that is a link only if it looks like a path.
-const PATH_STARTS: &str = r#"["'(}] | [?%]> | (?:\x20|<)< | ": | ::\x20? | [:,]\x20"#;
+const PATH_STARTS: &str = r#"": | ["'(}] | [?%]> | (?:\x20|<)< | ::\x20? | [:,]\x20"#;
 const URL: &str = r#"[^\s"'`<>()\[\]{}|,]+"#;
 
 /// Each has one group, the URL, and says whether that is surely a link.
