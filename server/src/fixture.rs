@@ -94,14 +94,19 @@ impl Fixture {
         fixture
     }
 
-    pub fn checker(&self) -> Checker {
-        let (root, files) = (std::env::temp_dir().join("site"), Overlay::new(Arc::new(NoFiles)));
+    pub fn site(&self) -> Site {
+        let root = std::env::temp_dir().join("site");
+        let files = Overlay::new(Arc::new(NoFiles));
         self.files
             .iter()
             .for_each(|(path, text)| files.set(&root.join(path), text.as_str().into()));
-        let (serving, filter) = (Serving::new(&self.options.site), self.options.filter.clone());
-        let site =
-            Site::new(root, Arc::new(files), serving, filter, Reach::default(), Detail::Graph);
+        let serving = Serving::new(&self.options.site);
+        let filter = self.options.filter.clone();
+        Site::new(root, Arc::new(files), serving, filter, Reach::default(), Detail::Graph)
+    }
+
+    pub fn checker(&self) -> Checker {
+        let site = self.site();
         let request = Request::new(site.root().to_owned(), CATALOG);
         let checker =
             Checker::new(Project::new(site, self.options.clone(), vec![ROOT], &request)).unwrap();
@@ -165,7 +170,8 @@ impl Fixture {
         let before = self.findings();
         for (path, finding, fixes) in &before {
             for fix in fixes {
-                let (mut after, mut start) = (self.clone(), finding.span.start);
+                let mut after = self.clone();
+                let mut start = finding.span.start;
                 match &fix.effect {
                     Effect::Edit(edits) => {
                         after.files.iter_mut().find(|(other, _)| other == path).unwrap().1 =

@@ -50,7 +50,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         (options.rules, options.check) = (arguments.rules.clone(), arguments.check.clone());
     })?;
     if arguments.watch {
-        return watch::run(&arguments, request);
+        let check = |request: &Request, checkers: &[Checker]| {
+            check_and_report(&arguments, request, checkers).map(drop)
+        };
+        return watch::run(&arguments.inputs.sources, arguments.output.file(), request, check);
     }
     request.crawl.report =
         Some(crate::project::format_of(arguments.output.file()).unwrap_or_default());
@@ -74,7 +77,8 @@ fn check_and_report<'a>(
     request: &Request,
     checkers: &'a [Checker],
 ) -> Result<Outcome<'a>> {
-    let (configured, output) = (&checkers[0].project.options.check, arguments.output.file());
+    let configured = &checkers[0].project.options.check;
+    let output = arguments.output.file();
     let format = configured.format.or(crate::project::format_of(output));
     let options = &CheckOptions { format, ..configured.clone() };
     let folder = names_from(options, &request.folder);

@@ -1,4 +1,4 @@
-//! The options that commands share, and what they become for the engine.
+//! The options that commands share, and what they become as a request.
 
 use std::ffi::OsString;
 use std::io;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::inputs::parse_source;
+use super::source::parse_source;
 use crate::config::{FilterOptions, NetworkOptions, Options, SiteOptions};
 use crate::language::html::HTML;
 use crate::language::{self};

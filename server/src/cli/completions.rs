@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::{help, terminal};
+use super::terminal;
 
 /// Print a shell's completion script, or write the manual pages
 #[derive(clap::Args)]
@@ -17,16 +17,16 @@ pub struct Arguments {
     man: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments) -> Result<ExitCode> {
+pub fn run(arguments: Arguments, mut program: clap::Command) -> Result<ExitCode> {
     if let Some(folder) = arguments.man {
         let written = std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(help::command(), &folder));
+            .and_then(|()| clap_mangen::generate_to(program.clone(), &folder));
         written
             .with_context(|| format!("cannot write the manual pages into {}", folder.display()))?;
     }
     if let Some(shell) = arguments.shell {
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut help::command(), "linkwright", &mut script);
+        clap_complete::generate(shell, &mut program, "linkwright", &mut script);
         terminal::print(script)?;
     }
     Ok(ExitCode::SUCCESS)

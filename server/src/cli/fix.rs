@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use super::common::Common;
-use super::inputs::parse_source;
+use super::source::parse_source;
 use super::terminal;
 use crate::config::RuleOptions;
 use crate::progress::Progress;
@@ -193,9 +193,11 @@ struct Cursor {
 impl Cursor {
     fn parse(written: &OsString) -> Option<Self> {
         let pattern = Regex::new(r"^(.+?):([1-9][0-9]*)(?::([1-9][0-9]*))?:?$").ok()?;
-        let parts = pattern.captures(written.to_str()?).filter(|_| {
-            !Path::new(written).exists() && !written.to_string_lossy().contains("://")
-        })?;
+        let text = written.to_str()?;
+        if Path::new(text).exists() || text.contains("://") {
+            return None;
+        }
+        let parts = pattern.captures(text)?;
         let column = parts.get(3).and_then(|column| column.as_str().parse().ok());
         Some(Self { path: parts[1].into(), line: parts[2].parse().ok()?, column })
     }

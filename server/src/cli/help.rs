@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Arg, Command, CommandFactory};
-
-use super::Cli;
+use clap::{Arg, Command};
 
 /// `tests/manual` runs each.
 const EXAMPLES: &str = "\
@@ -33,8 +31,8 @@ rules missing-fragment";
 const SHARED: [&str; 4] = ["Site", "Filters", "Network", "Crawl"];
 const EVERYDAY: [&str; 6] = ["root-dir", "site-url", "host", "exclude", "external", "depth"];
 
-pub fn command() -> Command {
-    Cli::command().mut_subcommands(|command| {
+pub fn shaped(program: Command) -> Command {
+    program.mut_subcommands(|command| {
         let name = command.get_name().to_owned();
         let examples: String = EXAMPLES
             .lines()

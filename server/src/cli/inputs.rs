@@ -1,13 +1,10 @@
 //! The sources that a command reads.
 
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::ffi::OsString;
 
-use anyhow::{Result, bail};
-use url::Url;
+use anyhow::Result;
 
 use super::common::Common;
-use super::terminal;
 use crate::config::Options;
 use crate::project::{Request, Source};
 
@@ -27,39 +24,4 @@ impl Inputs {
         let request = self.common.request_with(add)?;
         Ok((self.common.sources(&self.sources, &request)?, request))
     }
-}
-
-/// A source as it is typed, or pasted from a browser's address bar.
-pub fn parse_source(written: &OsStr) -> Result<Source> {
-    let text = written.to_string_lossy();
-    let path = match Source::parse(written)? {
-        Source::Path(path) if path.exists() || !text.starts_with("file://") => path,
-        Source::Path(path) => {
-            Url::parse(&text).ok().and_then(|url| url.to_file_path().ok()).unwrap_or(path)
-        }
-        url => return Ok(url),
-    };
-    if let Some(scheme) = missing_scheme(&text).filter(|_| !path.exists()) {
-        bail!("{text} does not exist; to crawl a web site, write {scheme}://{text}");
-    }
-    if path.is_file() && mime_guess::from_path(&path).iter_raw().any(|t| t.ends_with("markdown")) {
-        terminal::warning(&format!(
-            "{text} is read as HTML, so its Markdown links are not seen; name the built site"
-        ));
-    }
-    Ok(Source::Path(path))
-}
-
-/// The scheme that would make a URL of what starts like a host's name.
-fn missing_scheme(written: &str) -> Option<&'static str> {
-    let start = written.split('/').next().filter(|start| !Path::new(start).exists())?;
-    let url = Url::parse(&format!("https://{start}")).ok().filter(|_| !start.contains('@'))?;
-    if url.port().is_some() || start == "localhost" {
-        return Some("http");
-    }
-    let (name, ending) = start.rsplit_once('.')?;
-    let is_domain = name.starts_with("www.")
-        || matches!(ending, "com" | "org" | "net")
-        || (!name.is_empty() && mime_guess::from_ext(ending).is_empty());
-    is_domain.then_some("https")
 }

@@ -16,12 +16,13 @@ mod pack;
 mod refs;
 mod report;
 mod rules;
+mod source;
 mod stats;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Keeps a web site's links right: checks them, repairs them, and keeps them whole when files move
 #[derive(Parser)]
@@ -58,7 +59,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let parsed = help::command().try_get_matches();
+    let parsed = help::shaped(Cli::command()).try_get_matches();
     let parsed = parsed.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     let Cli { command } = parsed.unwrap_or_else(|error| help::with_tip(error).exit());
     terminal::start_logging();
@@ -75,7 +76,9 @@ pub fn run() -> ExitCode {
         Command::Pack(arguments) => pack::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Config(arguments) => config::run(arguments),
-        Command::Completions(arguments) => completions::run(arguments),
+        Command::Completions(arguments) => {
+            completions::run(arguments, help::shaped(Cli::command()))
+        }
         Command::Lsp { .. } => crate::lsp::serve(),
     };
     result.unwrap_or_else(|error| {

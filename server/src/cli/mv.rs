@@ -81,7 +81,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for note in plan.breaks.iter().chain(&plan.left) {
         terminal::warning(note);
     }
-    let (changes, files) = (count(plan.changes(), "change"), count(plan.edits.len(), "file"));
+    let changes = count(plan.changes(), "change");
+    let files = count(plan.edits.len(), "file");
     terminal::status(&format!(
         "{deed}: {changes} in {files}{}",
         if arguments.diff { " would be made" } else { "" }
@@ -130,9 +131,9 @@ fn rename(
     let site = project.site();
     let (written, new) = places::split_anchor(site.files(), &arguments.new, &request.folder);
     let is_same_page = written.is_empty() || normalise(&request.folder.join(written)) == path;
-    let new = new
-        .filter(|_| is_same_page)
-        .context("an anchor stays in its page: write the new name as '#name'")?;
+    let (Some(new), true) = (new, is_same_page) else {
+        anyhow::bail!("an anchor stays in its page: write the new name as '#name'");
+    };
     ensure!(!arguments.redirect, "--redirect is for pages; an anchor cannot redirect");
     let page = places::page_at(site, path.strip_prefix(site.root())?)
         .context("that folder has no index page")?;

@@ -27,7 +27,8 @@ pub fn run(Arguments { output, options, inputs }: Arguments) -> Result<ExitCode>
     let (sources, request) = inputs.read(|all| all.packing.pack = options)?;
     let packed =
         terminal::interruptible(|progress| job::pack(&sources, &request, &output, progress))?;
-    let (pages, resources) = (count(packed.pages, "page"), count(packed.resources, "resource"));
+    let pages = count(packed.pages, "page");
+    let resources = count(packed.resources, "resource");
     let mut summary = format!("Packed {pages} and {resources} into {}", output.display());
     if packed.unresolved > 0 {
         summary += &format!("; {} not packed", count(packed.unresolved, "linked URL"));

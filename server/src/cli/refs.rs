@@ -101,7 +101,8 @@ fn search(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Option<Vec<Reference>>> {
-    let (site, names) = (project.site(), FileNames::new(project.site(), folder));
+    let site = project.site();
+    let names = FileNames::new(project.site(), folder);
     let target =
         arguments.target.as_ref().map(|target| places::parse(site, target, folder)).transpose()?;
     let describe = |document: &Document, links| refs::describe(document, links, &names);

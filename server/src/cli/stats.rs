@@ -36,8 +36,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             stored.require_other_file(arguments.output.file())?;
             return Ok((&mut [][..], stored.stats()?));
         }
-        let (projects, mut all) =
-            (crate::project::open(&sources, &request, progress)?.leak(), Stats::default());
+        let projects = crate::project::open(&sources, &request, progress)?.leak();
+        let mut all = Stats::default();
         for project in &*projects {
             all.add(crate::export::stats::count(project, &request.folder, progress)?);
             project.notes.iter().for_each(|note| progress.warn(note));

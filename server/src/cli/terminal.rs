@@ -116,7 +116,8 @@ fn say(style: Style, label: &str, message: &str) {
 }
 
 fn show(progress: &Progress, ended: &mpsc::Receiver<()>) {
-    let (start, mut bar) = (Instant::now(), None::<ProgressBar>);
+    let start = Instant::now();
+    let mut bar = None::<ProgressBar>;
     loop {
         let is_running =
             ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout);

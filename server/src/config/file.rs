@@ -9,10 +9,8 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{Options, Schema};
+use super::{FILE_NAME, Options, Schema};
 use crate::text::{self, Column, Locator, Position};
-
-pub const FILE_NAME: &str = "linkwright.toml";
 
 #[derive(Debug)]
 pub struct ConfigFile {

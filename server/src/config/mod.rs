@@ -19,7 +19,7 @@ mod site;
 
 pub use self::check::*;
 pub use self::documents::*;
-pub use self::file::{ConfigError, ConfigFile, FILE_NAME, Trust};
+pub use self::file::{ConfigError, ConfigFile, Trust};
 pub use self::filter::FilterOptions;
 pub use self::network::*;
 pub use self::options::Options;
@@ -29,3 +29,5 @@ pub use self::pattern::Pattern;
 pub use self::rules::{RuleOptions, Severity, WordOptions, Www};
 pub use self::schema::Schema;
 pub use self::site::*;
+
+pub const FILE_NAME: &str = "linkwright.toml";

@@ -11,7 +11,8 @@ use anyhow::{Context, Result};
 pub use self::reading::{Stored, StoredReference};
 use crate::config::Options;
 use crate::progress::{Cancelled, Progress};
-use crate::project::web::{jobs, list_entries, open_paths, replaces_default_source};
+use crate::project::open_paths;
+use crate::project::web::{jobs, list_entries, replaces_default_source};
 use crate::project::{Request, Settings, Source};
 use crate::source::store::Database;
 

@@ -137,7 +137,8 @@ fn context(tree: &Tree, text: &str, cursor: usize) -> Context {
     let mut search = QueryCursor::new();
     search.set_byte_range(cursor.saturating_sub(LONGEST_TAG)..cursor.max(1));
     let mut matches = search.matches(&COMPLETION, tree.root_node(), text.as_bytes());
-    let (mut tag, mut attribute) = (None, None);
+    let mut tag = None;
+    let mut attribute = None;
     while let Some(found) = matches.next() {
         for (name, index) in COMPLETION.capture_names().iter().zip(0..) {
             for node in
@@ -155,7 +156,10 @@ fn context(tree: &Tree, text: &str, cursor: usize) -> Context {
             }
         }
     }
-    tag.filter(|_| attribute > tag).map_or(Context::Unknown, Context::Tag)
+    match tag {
+        Some(start) if attribute > tag => Context::Tag(start),
+        _ => Context::Unknown,
+    }
 }
 
 /// An unclosed quote further up can throw the tree off.

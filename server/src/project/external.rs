@@ -86,7 +86,8 @@ pub fn ask_external(
     if !project.options.network.checks_external() {
         return Ok(Vec::new());
     }
-    let (site, documents) = (project.site(), project.documents());
+    let site = project.site();
+    let documents = project.documents();
     if !site.is_crawled() && !project.options.network.header.is_empty() {
         progress.warn("--header goes only to sources that are URLs; give other hosts theirs with `host-headers`");
     }
@@ -233,7 +234,8 @@ pub fn ask(
         .saturating_sub(log.map_or(0, |log| log.requests));
 
     // The crawl has made the first hops of a link that leaves by a redirect.
-    let (mut targets, mut links) = (Questions::default(), Vec::new());
+    let mut targets = Questions::default();
+    let mut links = Vec::new();
     for question in all.0.into_values() {
         let exit = site.exit(&question.url);
         let target = targets.entry(exit.map_or(&question.url, |exit| &exit.to));

@@ -13,7 +13,7 @@ pub mod web;
 pub mod write;
 
 pub use names::FileNames;
-pub use open::{lock, open};
+pub use open::{lock, open, open_paths};
 pub use opened::Project;
 pub use output::{Watched, format_of, require_summary_file, write_output};
 pub use placement::{Placement, place, place_around};

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 
 use super::placement::{Placement, place};
@@ -16,6 +16,10 @@ use crate::source::{as_listed, normalise, relative_name};
 /// Opens each site that `sources` touch. With none: the configured sites, else the current folder.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = web::open(sources, request, progress)?;
+    let listed = web::list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
+    let paths: Vec<Source> =
+        listed.filter(|source| matches!(source, Source::Path(_))).cloned().collect();
+    projects.extend(open_paths(&paths, request, progress).context("in the list of sources")?);
     for mut placement in place_all(&paths_of(sources, request)?, request, progress)? {
         web::confirm_local(&mut placement.options, progress)?;
         for part in placement.split(request)? {
@@ -26,6 +30,20 @@ pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Resul
     }
     ensure!(!projects.is_empty(), "no site to work on; name a folder, a file or a URL");
     Ok(projects)
+}
+
+/// Opens folders and files, and nothing that the options would add to them.
+pub fn open_paths(
+    paths: &[Source],
+    request: &Request,
+    progress: &Progress,
+) -> Result<Vec<Project>> {
+    if paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut without_lists = request.clone();
+    without_lists.crawl.listed = Vec::new().into();
+    open(paths, &without_lists, progress)
 }
 
 /// Waits until no other run is changing the sites that `sources` touch, and keeps others out.
@@ -71,7 +89,7 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
             "{} does not exist; name a folder, a file or a URL",
             shown()
         );
-        let holder = path.parent().filter(|_| !kind.is_folder());
+        let holder = if kind.is_folder() { None } else { path.parent() };
         if let Some(&known) = holder.and_then(|holder| site_of_folder.get(holder)) {
             placements[known].paths.push(path.clone());
             continue;

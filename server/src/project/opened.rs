@@ -36,7 +36,8 @@ impl Project {
     /// The files that decide how the site is checked, and the places where one would if it were
     /// made. When any changes, the site has to be opened anew.
     pub fn settings_files(&self) -> Vec<PathBuf> {
-        let (site, mut files) = (self.site(), Vec::new());
+        let site = self.site();
+        let mut files = Vec::new();
         let start = if site.is_crawled() { &self.folder } else { site.root() };
         match &self.config {
             Some(named) => files.push(named.clone()),

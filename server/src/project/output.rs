@@ -44,7 +44,8 @@ pub fn write_output<'a>(
 ) -> Result<()> {
     let inputs: Vec<&Project> = inputs.into_iter().collect();
     require_no_input(path, inputs.iter().copied())?;
-    let (cannot, real) = (|| format!("cannot write {}", path.display()), real_path(path));
+    let cannot = || format!("cannot write {}", path.display());
+    let real = real_path(path);
     let fill = |file: &File| {
         let mut writer = BufWriter::with_capacity(1 << 16, Watched::new(file));
         let result = write(&mut writer).and_then(|()| Ok(writer.flush()?));

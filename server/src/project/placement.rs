@@ -87,7 +87,10 @@ fn inferred_root(
         return Ok(folder.to_owned());
     };
     let root = surroundings.root_with_referrers();
-    let Some(site_url) = settings.general.site.site_url.as_ref().filter(|_| root != folder) else {
+    if root == folder {
+        return Ok(root);
+    }
+    let Some(site_url) = settings.general.site.site_url.as_ref() else {
         return Ok(root);
     };
     // The URL may be that of the folder, with another site above it.
@@ -131,8 +134,10 @@ fn root_by_options(path: &Path, settings: &Settings, request: &Request) -> Resul
 
 /// Refuses an edit in a folder that was entered through a symbolic link in some other site.
 fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Result<()> {
-    let Some(entered) = request.entered_as.as_ref().filter(|_| request.access == Access::Edit)
-    else {
+    if request.access != Access::Edit {
+        return Ok(());
+    }
+    let Some(entered) = request.entered_as.as_ref() else {
         return Ok(());
     };
     let there = Request { folder: entered.clone(), ..request.clone() };

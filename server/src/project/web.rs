@@ -3,20 +3,17 @@
 pub mod resumable;
 mod sources;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-pub use self::sources::list_entries;
-pub use self::sources::{Job, jobs, open_paths};
-use super::Needs;
-use super::external;
-use super::{Project, Request, Settings, Source};
+pub use self::sources::{Job, jobs, list_entries, replaces_default_source};
+use super::{Needs, Project, Request, Source, external};
 use crate::config::{CheckFormat, Local, Options};
 use crate::progress::{Cancelled, Progress};
 use crate::site::{ROOT, Site, Verdict};
 use crate::source::crawl::{self};
 use crate::source::net::{self, Client};
 
-/// Crawls the URLs among `sources`, and opens whatever the options add to them.
+/// Crawls the URLs among `sources`, and those that the options add to them.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = Vec::new();
     let jobs = jobs(sources, request, progress)?;
@@ -48,23 +45,13 @@ pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Resul
             break;
         }
     }
-    let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
-    let paths: Vec<Source> =
-        listed.filter(|source| matches!(source, Source::Path(_))).cloned().collect();
-    projects.extend(open_paths(&paths, request, progress).context("in the list of sources")?);
-    Ok(projects)
-}
 
-/// Whether the options name sources of their own, as `--list` does.
-pub fn replaces_default_source(request: &Request) -> Result<bool> {
-    Ok(!Settings::load(&request.folder, request)?.general.network.list.is_empty())
+    Ok(projects)
 }
 
 /// Settles `--local confirm` for a folder that has a site URL.
 pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
-    let Some(url) =
-        options.site.site_url.as_ref().filter(|_| options.site.local == Some(Local::Confirm))
-    else {
+    let (Some(url), Some(Local::Confirm)) = (&options.site.site_url, options.site.local) else {
         return Ok(());
     };
     let is_one_site = if options.network.checks_external() {

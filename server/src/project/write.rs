@@ -138,7 +138,8 @@ impl Plan {
                 .into_iter()
                 .for_each(|(path, real)| paths_by_real.entry(real).or_default().push(path));
         }
-        let (real_root, mut dropped) = (real(site.root()), Vec::new());
+        let real_root = real(site.root());
+        let mut dropped = Vec::new();
         let edits: HashMap<&Path, &[Edit]> =
             self.edits.iter().map(|edit| (&*edit.path, &*edit.edits)).collect();
         let mut unwanted = foldhash::HashSet::default();
@@ -152,7 +153,8 @@ impl Plan {
             let Some(edited) = paths.iter().find(|path| edits.contains_key(&***path)) else {
                 continue;
             };
-            let (name, wanted) = (relative_name(edited, site.root()), edits.get(&**edited));
+            let name = relative_name(edited, site.root());
+            let wanted = edits.get(&**edited);
             let other = paths
                 .iter()
                 .find(|path| edits.get(&***path) != wanted)

@@ -162,8 +162,9 @@ fn round(
     };
     let findings =
         if recipe.mends_findings() { checker.check(document, is_heeded) } else { Vec::new() };
-    let (mut changes, mut removed, mut touched) =
-        (Vec::new(), Vec::new(), foldhash::HashSet::default());
+    let mut changes = Vec::new();
+    let mut removed = Vec::new();
+    let mut touched = foldhash::HashSet::default();
     for finding in findings.iter().filter(|finding| recipe.is_about(document, finding.link)) {
         if touched.contains(&finding.span) {
             continue;
@@ -202,7 +203,8 @@ enum Remedy<'a> {
 
 /// `None` for what is no broken hyperlink.
 fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Remedy<'a>> {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     let (index, link) = finding.link.zip(context.link(finding))?;
     if !finding.rule.means_broken()
         || !matches!(link.kind, LinkKind::Hyperlink | LinkKind::Reference)

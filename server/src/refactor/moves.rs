@@ -18,7 +18,7 @@ pub use self::moved_files::MovedFiles;
 pub use self::relocations::Relocations;
 use crate::language::page::{Link, LinkKind, UrlParts};
 use crate::site::{Base, Document, FileId, Form, ROOT, Site, Style, Target};
-use crate::text::Edit;
+use crate::text::{self, Edit};
 
 /// Files and folders that are about to move. All paths are from the root.
 pub struct Moves<'a> {
@@ -84,7 +84,8 @@ impl<'a> Moves<'a> {
 
     /// What has to become of a link that comes from another site, and leads to a file here.
     pub fn outlook_from_outside(&self, url: &Url) -> Outlook {
-        let (site, written) = (self.site, url.as_str());
+        let site = self.site;
+        let written = url.as_str();
         let base = site.base(ROOT, None);
         let Target::File(file, form) = site.resolve(&base, written) else { return Outlook::Holds };
         let new_base = self.new_base(ROOT, &base);
@@ -175,8 +176,8 @@ impl<'a> Moves<'a> {
 
     fn new_base(&self, file: FileId, own: &Base) -> NewBase {
         let site = self.site;
-        let (page, web_root) =
-            (self.path_after(site.path(file)), self.path_after(site.path(own.web_root)));
+        let page = self.path_after(site.path(file));
+        let web_root = self.path_after(site.path(own.web_root));
         let web_root = match site.locate(&site.root().join(&page)) {
             Some(place) if !page.starts_with(&web_root) => {
                 site.path(site.web_root(place)).to_owned()
@@ -199,7 +200,9 @@ impl<'a> Moves<'a> {
         written: &str,
         target: Option<Target>,
     ) -> Option<String> {
-        let (site, style, parts) = (self.site, Style::of(written), UrlParts::new(written));
+        let site = self.site;
+        let style = Style::of(written);
+        let parts = UrlParts::new(written);
         if parts.is_pathless() {
             return None;
         }
@@ -215,17 +218,15 @@ impl<'a> Moves<'a> {
             .then(|| style.spell(&new.url, wanted, written))
         };
         let Some(within) = site.serving.path_within(&asked) else {
-            return spell(style, &asked).filter(|_| style == Style::Relative);
+            return if style == Style::Relative { spell(style, &asked) } else { None };
         };
         let mut asked_path = site.path(old.mount_for(written)).to_owned();
         asked_path.extend(segments(within).iter().filter(|name| !name.is_empty()));
         let (path, has_slash) = self.path_to_ask_for(&asked_path, within.ends_with('/'), target);
 
-        let in_own_style =
-            path.strip_prefix(&new.web_root).ok().filter(|_| style != Style::Relative);
-        let (style, inside) = match in_own_style {
-            Some(inside) => (style, inside),
-            None => (Style::Relative, path.strip_prefix(&new.mount).ok()?),
+        let (style, inside) = match path.strip_prefix(&new.web_root) {
+            Ok(inside) if style != Style::Relative => (style, inside),
+            _ => (Style::Relative, path.strip_prefix(&new.mount).ok()?),
         };
         let mut wanted = site.serving.url_of(inside);
         if has_slash && !wanted.path().ends_with('/') {
@@ -313,6 +314,11 @@ fn starts_to_climb_out(old: &Url, new: &Url, written: &str) -> bool {
 
 fn segments(path: &str) -> Vec<String> {
     percent_decode_str(path).decode_utf8_lossy().split('/').map(str::to_owned).collect()
+}
+
+/// A document's edits with their count. The last check finds the links that have none.
+pub(super) fn combined(repairs: Vec<Repair>) -> (Vec<Edit>, usize) {
+    text::combine(repairs.into_iter().filter_map(|(_, edits)| edits))
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use self::neighbours::Neighbours;
 use self::unread_pages::{apparent_links, excluded_pages, is_unread_page};
 use super::guessed_root;
 use super::last_check::{Intent, broken_links};
-use super::moves::{Moves, Relocations, Repair};
+use super::moves::{Moves, Relocations, combined};
 use super::planner::{Note, Notes, Planner};
 use crate::language::html::redirect_page;
 use crate::language::is_template_name;
@@ -25,7 +25,7 @@ use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{Project, Request};
 use crate::site::{Document, FileId, Kind, Site, Style, Target};
-use crate::text::{self, Edit, Span, quoted};
+use crate::text::{Span, quoted};
 
 /// What becomes of a file that is in the way of a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,7 +149,8 @@ impl<'a> Moving<'a> {
             plan.new_files = self.stubs()?;
         }
         plan.left.extend(moves.stranded_routes().into_iter().map(|route| {
-            let (source, destination) = (quoted(&route.written), quoted(&route.destination));
+            let source = quoted(&route.written);
+            let destination = quoted(&route.destination);
             format!("{}: the rule for {source} still leads to {destination}", route.file)
         }));
         plan.extend(neighbours.plan_moves(moves, pairs)?);
@@ -172,7 +173,8 @@ impl<'a> Moving<'a> {
             if let Some(alternative) = guessed_root::alternative(document, link, missing)
                 && self.leaves_its_address(alternative.file)
             {
-                let (url, condition) = (quoted(&link.url), alternative.condition);
+                let url = quoted(&link.url);
+                let condition = alternative.condition;
                 notes.push((link.span.start, format!("{url} leads to what moves {condition}")));
             }
         }
@@ -228,18 +230,14 @@ fn unread_link(text: &str, span: Span) -> Note {
     )
 }
 
-/// A document's edits with their count. The last check finds the links that have none.
-fn combined(repairs: Vec<Repair>) -> (Vec<Edit>, usize) {
-    text::combine(repairs.into_iter().filter_map(|(_, edits)| edits))
-}
-
 fn within_root(
     site: &Site,
     old: &Path,
     new: &Path,
     occupied: Occupied,
 ) -> Result<(PathBuf, PathBuf)> {
-    let (files, root) = (site.files(), site.root());
+    let files = site.files();
+    let root = site.root();
     let inside = |path: &Path| {
         let existing = path.ancestors().skip(1).find_map(|above| files.real_path(above).ok());
         let stays = existing
@@ -251,7 +249,8 @@ fn within_root(
             format!("{} is not inside the site's root, {}", path.display(), root.display())
         })
     };
-    let (old, new) = (inside(old)?, inside(new)?);
+    let old = inside(old)?;
+    let new = inside(new)?;
     let kind =
         |path: &Path| site.locate(&root.join(path)).map_or(Kind::Missing, |file| site.kind(file));
     ensure!(kind(&old) != Kind::Missing, "{} does not exist", old.display());

@@ -33,14 +33,18 @@ impl Place {
 
     /// If the link leads here, or below here, the rest of its path.
     pub fn holds<'a>(&self, document: &Document<'a>, index: usize) -> Option<&'a Path> {
-        let (link, target) = (&document.page.links[index], document.targets[index]);
+        let link = &document.page.links[index];
+        let target = document.targets[index];
         match self {
             Self::Local(path, anchor) => {
                 let names = |anchor: &String| {
                     link.fragment().and_then(Fragment::parse).is_some_and(|f| f.names(anchor))
                 };
-                let (site, file) =
-                    (document.site, target.local().filter(|_| anchor.as_ref().is_none_or(names))?);
+                let site = document.site;
+                let file = target.local()?;
+                if !anchor.as_ref().is_none_or(names) {
+                    return None;
+                }
                 let file =
                     if anchor.is_some() { site.landing_page(file, link.fragment()) } else { file };
                 let rest = site.path(file).strip_prefix(path).ok()?;
@@ -70,7 +74,8 @@ impl Place {
         old: &Self,
         rest: &Path,
     ) -> Option<String> {
-        let (site, parts) = (document.site, UrlParts::new(&document.page.links[index].url));
+        let site = document.site;
+        let parts = UrlParts::new(&document.page.links[index].url);
         let fragment = if old.has_fragment() { "" } else { parts.fragment };
         match self {
             Self::Local(path, anchor) => {

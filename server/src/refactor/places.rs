@@ -28,7 +28,7 @@ pub fn split_anchor<'a>(
     let exists = |path: &str| files.kind(&folder.join(path)) != Kind::Missing;
     let mut splits =
         written.match_indices('#').map(|(at, _)| (&written[..at], Some(&written[at + 1..])));
-    let first = splits.clone().next().filter(|_| !exists(written));
+    let first = if exists(written) { None } else { splits.clone().next() };
     first
         .map(|first| splits.find(|(path, _)| exists(path)).unwrap_or(first))
         .unwrap_or((written, None))

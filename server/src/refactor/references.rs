@@ -22,9 +22,11 @@ pub fn links_to<T: Send>(
         }
         _ => None,
     };
-    let files = match file.filter(|_| site.graph().knows_every_edge()) {
-        Some((file, anchor)) => pages_asking_for(site, file, anchor, progress)?,
-        None => {
+    let files = match file {
+        Some((file, anchor)) if site.graph().knows_every_edge() => {
+            pages_asking_for(site, file, anchor, progress)?
+        }
+        _ => {
             let mut all = site.all_files().to_vec();
             all.retain(|&file| site.has_links(file));
             all.sort_unstable_by_key(|&file| site.path(file).as_os_str());
@@ -55,7 +57,9 @@ pub fn pages_asking_for(
 ) -> Result<Vec<FileId>> {
     site.survey(progress)?;
     let key = anchor.map(AnchorKey::new);
-    let (mut found, mut ways_in, mut seen) = (vec![page], vec![page], HashSet::from_iter([page]));
+    let mut found = vec![page];
+    let mut ways_in = vec![page];
+    let mut seen = HashSet::from_iter([page]);
     while let Some(target) = ways_in.pop() {
         for (file, outline) in site
             .graph()

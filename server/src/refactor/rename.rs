@@ -18,7 +18,8 @@ pub struct Renaming<'a> {
 impl Renaming<'_> {
     /// Refuses a new name that is taken, or that no link could reach.
     pub fn validate(&self, page: &Document) -> Result<()> {
-        let (name, new) = (quoted(&page.site.name(self.page)), quoted(self.new));
+        let name = quoted(&page.site.name(self.page));
+        let new = quoted(self.new);
         ensure!(
             page.outline.has_anchor(AnchorKey::new(self.old)),
             "{name} has no anchor {}",
@@ -85,7 +86,8 @@ impl Renaming<'_> {
         if !is_named || site.landing_page(target.file()?, link.fragment()) != self.page {
             return None;
         }
-        let (parts, new) = (UrlParts::new(&link.url), escape_fragment(self.new));
+        let parts = UrlParts::new(&link.url);
+        let new = escape_fragment(self.new);
         document.rewrite(link, &format!("{}#{new}{}", parts.before_fragment(), parts.directive()))
     }
 

@@ -22,7 +22,8 @@ impl Context<'_> {
 
     /// The ways to be rid of a finding without mending it.
     pub fn suppressions(&self, finding: &Finding) -> Vec<Fix> {
-        let (name, link) = (finding.rule.name, self.link(finding));
+        let name = finding.rule.name;
+        let link = self.link(finding);
         let configure = |title, setting| Fix {
             title,
             safety: Safety::Suggestion,
@@ -106,7 +107,10 @@ impl Context<'_> {
 
     /// A fix that puts the target's heading or title in place of the link's text.
     pub(super) fn retitle(&self, finding: &Finding) -> Option<Fix> {
-        let label = self.document.labels().of(finding.link.filter(|_| !self.is_in_bulk)?)?;
+        if self.is_in_bulk {
+            return None;
+        }
+        let label = self.document.labels().of(finding.link?)?;
         let title = match self.document.targets[label.link] {
             Target::File(file, _) => self.site.caption(file, self.link(finding)?.fragment())?,
             _ => self.document.answer(label.link)?.1.title.clone()?,

@@ -159,7 +159,10 @@ pub fn require_no_loss(summary: &Summary, output: &Path) -> Result<()> {
 pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()> {
     let site = project.site();
     let names_a_file = project.selection.iter().any(|&file| !site.kind(file).is_folder());
-    let Some(&first) = project.selection.first().filter(|_| !names_a_file) else {
+    if names_a_file {
+        return Ok(());
+    }
+    let Some(&first) = project.selection.first() else {
         return Ok(());
     };
     if walk.files.iter().any(|&file| site.is_page(file)) {

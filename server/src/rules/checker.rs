@@ -91,7 +91,9 @@ impl Checker {
 
     /// The findings of the `wanted` rules, in the order of the text.
     pub fn check(&self, document: &Document, wanted: impl Fn(&Rule) -> bool) -> Vec<Finding> {
-        let (context, page, mut all) = (self.context(document), &document.page, Vec::new());
+        let context = self.context(document);
+        let page = &document.page;
+        let mut all = Vec::new();
         for (rule, severity) in self.rules.enabled().filter(|(rule, _)| wanted(rule)) {
             let mut findings = Findings { rule, severity, page, all: &mut all };
             match rule.check {
@@ -104,7 +106,7 @@ impl Checker {
                         .suppressions
                         .iter()
                         .any(|s| !s.rules.is_empty() && s.silences(rule.name));
-                    if let Some(message) = judge(self, document.file).filter(|_| !is_named) {
+                    if !is_named && let Some(message) = judge(self, document.file) {
                         findings.at(Span::at(0), message);
                     }
                 }
@@ -144,8 +146,8 @@ impl Checker {
 
     /// The finding for a file or folder that could not be read.
     pub fn unreadable(&self, file: FileId, reason: &str) -> Option<Finding> {
-        let (rule, cause) =
-            (&unreadable::RULE, unreadable::message(self.site(), file, reason).into());
+        let rule = &unreadable::RULE;
+        let cause = unreadable::message(self.site(), file, reason).into();
         Some(Finding {
             rule,
             severity: self.rules.severity(rule)?,

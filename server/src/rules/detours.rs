@@ -10,7 +10,8 @@ use crate::text::quoted;
 /// Why a link leads to the missing `path`, if that is a rule's doing.
 pub(super) fn dead_end(context: &Context, link: &Link, path: FileId) -> Option<String> {
     let route = context.site.router().detour(&context.document.base, &link.url)?;
-    let (file, source) = (quoted(route.file), quoted(&route.written));
+    let file = quoted(route.file);
+    let source = quoted(&route.written);
     let name = quoted(&context.site.name(path));
     Some(match route.status {
         400.. => format!("{file} answers {source} with status {}", route.status),
@@ -23,7 +24,8 @@ pub(super) fn dead_end(context: &Context, link: &Link, path: FileId) -> Option<S
 
 /// Reports the destinations with placeholders whose folder holds nothing to fill them with.
 pub(super) fn report_empty_folders(context: &Context, findings: &mut Findings) {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     let links = document.page.links.iter().zip(&document.targets).enumerate();
     for (index, (link, target)) in links.filter(|(_, (link, _))| {
         document.language.role() == FileRole::HostRules && !link.is_judged()

@@ -77,9 +77,10 @@ fn field_fault(field: &str) -> Option<String> {
 fn address_fault(list: &str) -> Option<String> {
     let list = percent_decode_str(list).decode_utf8_lossy();
     let mut addresses = list.split(',').map(str::trim).filter(|address| !address.is_empty());
-    let malformed = addresses
-        .find(|address| !ADDRESS.is_match(address))
-        .filter(|_| !ADDRESS.is_match(&list))?;
+    let malformed = addresses.find(|address| !ADDRESS.is_match(address))?;
+    if ADDRESS.is_match(&list) {
+        return None;
+    }
     Some(format!("{} is not a mail address", quoted(malformed)))
 }
 
@@ -104,11 +105,10 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         "{scheme}{}",
         if joined.contains('?') { joined.into_owned() } else { joined.replacen('&', "?", 1) }
     );
-    context
-        .change_url(finding, &mended, Safety::Suggestion)
-        .filter(|_| fault(&mended).is_none())
-        .into_iter()
-        .collect()
+    if fault(&mended).is_some() {
+        return Vec::new();
+    }
+    context.change_url(finding, &mended, Safety::Suggestion).into_iter().collect()
 }
 
 #[cfg(test)]

@@ -17,7 +17,8 @@ does. A destination that does not exist is a `missing-file`, and a loop is a `de
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (document, host) = (context.document, context.site.serving.host);
+    let document = context.document;
+    let host = context.site.serving.host;
     if document.language.role() != FileRole::HostRules {
         return;
     }

@@ -33,7 +33,8 @@ Suggestions: a rename that git can only guess, a near name, the same name in ano
 const MOST_CANDIDATES: usize = 4;
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     detours::report_empty_folders(context, findings);
     let mut old_base = None;
     for (index, link, target) in document.links() {
@@ -119,8 +120,8 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
 fn setting_that_would_help(checker: &Checker, path: FileId) -> Option<String> {
     let site = checker.site();
     if let Some(folder) = checker.nearby.holder_of(path) {
-        let (name, option) =
-            (quoted(&format!("{folder}/")), quoted(&format!("--extra-root {folder}")));
+        let name = quoted(&format!("{folder}/"));
+        let option = quoted(&format!("--extra-root {folder}"));
         return Some(format!(
             "if {name}, which holds this and other missing files, is served too, set {option}"
         ));
@@ -254,7 +255,8 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let (Some(link), &Cause::Missing { path, .. }) = (context.link(finding), &finding.cause) else {
         return context.removals(finding);
     };
-    let (site, explanation) = (context.site, context.checker.explain(&finding.cause));
+    let site = context.site;
+    let explanation = context.checker.explain(&finding.cause);
     let change = |Candidate { repair, safety }: &Candidate| {
         let url = match repair {
             Repair::File(file) | Repair::Anchor(file, _) => {
@@ -277,13 +279,17 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
 }
 
 fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
-    let (site, link) = (context.site, context.link(finding)?);
+    let site = context.site;
+    let link = context.link(finding)?;
     let is_folder = site.kind(path).is_folder() || UrlParts::new(&link.url).path.ends_with('/');
     let mut absolute = site.absolute_path(path);
-    absolute.extend(site.serving.index_names().next().filter(|_| is_folder));
-    let extension =
-        site.serving.extensions().next().filter(|_| !is_folder && absolute.extension().is_none());
-    absolute.as_mut_os_string().extend(extension.map(std::ffi::OsStr::new));
+    if is_folder {
+        absolute.extend(site.serving.index_names().next());
+    } else if absolute.extension().is_none()
+        && let Some(extension) = site.serving.extensions().next()
+    {
+        absolute.as_mut_os_string().push(extension);
+    }
     let page = site.locate(&absolute).filter(|&page| {
         site.is_page(page) && site.kind(page) == Kind::Missing && absolute.starts_with(site.root())
     })?;

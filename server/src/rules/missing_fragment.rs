@@ -33,7 +33,8 @@ near anchor, the one other page that has this anchor, dropping the fragment.",
 const MOST_CANDIDATES: usize = 3;
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     let mut outlines = HashMap::default();
     for (index, link, target) in document.links() {
         let Some(fragment) = link.fragment().and_then(Fragment::parse) else { continue };
@@ -52,10 +53,10 @@ fn check(context: &Context, findings: &mut Findings) {
                     continue;
                 };
                 let is_view = site.role(file) == Some(FileRole::Image) && fragment.is_image_view();
-                let Some(page) = site.lacking(file, has).filter(|_| !is_view && !is_ignored())
-                else {
+                let Some(page) = site.lacking(file, has) else { continue };
+                if is_view || is_ignored() {
                     continue;
-                };
+                }
                 let finding =
                     findings.at_link(index, Cause::Anchor(page, fragment.name.as_ref().into()));
                 if document.page.is_template || outline.is_template {
@@ -69,7 +70,8 @@ fn check(context: &Context, findings: &mut Findings) {
                     continue;
                 };
 
-                let (page, name) = (quoted(&address(&url)), quoted(&format!("#{}", fragment.name)));
+                let page = quoted(&address(&url));
+                let name = quoted(&format!("#{}", fragment.name));
                 findings
                     .at_link(index, format!("{page} has no anchor {name}, unless a script adds it"))
                     .at_most(Severity::Warning);
@@ -141,8 +143,10 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         )
     };
     let explanation = context.checker.explain(&finding.cause);
-    let dropped =
-        context.change_url(finding, address, Safety::Suggestion).filter(|_| !address.is_empty());
+    let dropped = match address {
+        "" => None,
+        _ => context.change_url(finding, address, Safety::Suggestion),
+    };
     let dropped = dropped.map(|fix| Fix { title: "Drop the fragment".to_owned(), ..fix });
     explanation
         .candidates

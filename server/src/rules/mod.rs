@@ -115,7 +115,8 @@ impl Rule {
 
     pub fn require(name: &str) -> Result<&'static Self> {
         Self::named(name).with_context(|| {
-            let (nearest, name) = (Self::nearest(name), quoted(name));
+            let nearest = Self::nearest(name);
+            let name = quoted(name);
             format!("unknown rule {name}; the nearest is `{nearest}`, and `linkwright rules` lists them all")
         })
     }

@@ -96,7 +96,10 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
 }
 
 fn new_address<'a>(url: &Url, answer: &'a Answer) -> Option<&'a Url> {
-    let redirect = answer.redirect.as_ref().filter(|_| answer.verdict == Verdict::Works)?;
+    if answer.verdict != Verdict::Works {
+        return None;
+    }
+    let redirect = answer.redirect.as_ref()?;
     // A chain that comes back to its start has only set a cookie.
     redirect.permanently_to.as_ref().filter(|to| {
         !adds_slash(url, to) && bare(to) != bare(url) && bare(&redirect.to) != bare(url)

@@ -107,7 +107,8 @@ impl Checker {
 impl<'a> Context<'a> {
     /// The links that have a text, each with the key of its destination.
     pub(super) fn keyed_links(&self) -> impl Iterator<Item = (Label<'a>, u64)> {
-        let (document, labels) = (self.document, self.document.labels());
+        let document = self.document;
+        let labels = self.document.labels();
         let keys = || labels.iter().map(|label| key(document.destination(label.link))).collect();
         labels.iter().zip(self.destination_keys.get_or_init(keys).iter().copied())
     }

@@ -20,7 +20,8 @@ impl RuleSet {
     pub fn new(options: &Options) -> Result<Self> {
         let allows_private = options.network.allow_private == Some(true);
         let options = &options.rules;
-        let (selected, ignored) = (rules_named(&options.select)?, rules_named(&options.ignore)?);
+        let selected = rules_named(&options.select)?;
+        let ignored = rules_named(&options.ignore)?;
         let severity = |rule: &'static Rule| {
             let configured = options.severities.get(rule.name).copied().unwrap_or(rule.default);
             match configured {

@@ -20,7 +20,8 @@ fn check(context: &Context, findings: &mut Findings) {
         let mut names = suppression.rules.iter().take_while(|(name, _)| !has_template_syntax(name));
         // Only the first, as the rest may be a sentence.
         if let Some((name, span)) = names.find(|(name, _)| Rule::named(name).is_none()) {
-            let (nearest, name) = (Rule::nearest(name), quoted(name));
+            let nearest = Rule::nearest(name);
+            let name = quoted(name);
             findings.at(*span, format!("there is no rule {name}; the nearest is `{nearest}`"));
         }
     }

@@ -70,7 +70,8 @@ impl Phrases {
 
     /// How many of `words` the longest phrase at their start takes, and its one pairing if it has one.
     fn longest(&self, text: &str, words: &[Span]) -> (usize, Option<usize>) {
-        let (mut found, mut is_plain) = ((1, None), true);
+        let mut found = (1, None);
+        let mut is_plain = true;
         for (index, word) in words.iter().enumerate() {
             let written = &text[words[0].start..word.end];
             // Between two words there may be a line end or a reference, which a phrase has decoded.
@@ -144,7 +145,8 @@ fn is_joined(text: &str, span: Span) -> bool {
             && side.next().is_some_and(char::is_alphanumeric)
     };
     let letter = |reference: &str| htmlize::unescape(reference).chars().all(char::is_alphanumeric);
-    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let before = &text[..span.start];
+    let after = &text[span.end..];
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(12))..];
     joins(&mut before.chars().rev())
         || joins(&mut after.chars())
@@ -158,7 +160,8 @@ fn is_joined(text: &str, span: Span) -> bool {
 }
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (document, overview) = (context.document, context.checker.overview.read().clone());
+    let document = context.document;
+    let overview = context.checker.overview.read().clone();
     let mut linked: HashSet<u64> = context.keyed_links().map(|(_, key)| key).collect();
     let mut in_run = Vec::new();
     for run in document.language.prose(document.text) {
@@ -181,8 +184,8 @@ fn check(context: &Context, findings: &mut Findings) {
             {
                 linked.insert(*destination_key);
                 let state = || {
-                    let (phrase, target) =
-                        (quoted(phrase), quoted(&destination.describe(context.site)));
+                    let phrase = quoted(phrase);
+                    let target = quoted(&destination.describe(context.site));
                     format!("elsewhere {phrase} is a link to {target}").into()
                 };
                 findings.at(span.shifted(run.start), unlinked.get_or_init(state).clone());
@@ -192,7 +195,8 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    let (document, overview) = (context.document, context.checker.overview.read().clone());
+    let document = context.document;
+    let overview = context.checker.overview.read().clone();
     let text = &document.text[finding.span];
     let (_, Some(pairing)) = overview.phrases.longest(text, &words(text).collect::<Vec<_>>())
     else {

@@ -19,7 +19,8 @@ objects and links such as `rel=next` may lead to pages. A folder with no index p
 };
 
 fn check(context: &Context, findings: &mut Findings) {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     for (index, link, target) in document.links() {
         if !matches!(link.kind, LinkKind::Resource | LinkKind::Graphic | LinkKind::Font) {
             continue;

@@ -95,7 +95,8 @@ impl<'a> Document<'a> {
     }
 
     pub fn destination(&self, link: usize) -> Destination<'_> {
-        let (url, target) = (&*self.page.links[link].url, self.targets[link]);
+        let url = &*self.page.links[link].url;
+        let target = self.targets[link];
         let rest = match target.local() {
             // A crawled page's query is part of its name.
             Some(_) if self.site.space.heeds_query() => UrlParts::new(url).fragment.into(),

@@ -177,7 +177,10 @@ impl Serving {
     pub fn is_own_host(&self, url: &Url) -> bool {
         fn host(url: &Url, local: Local) -> Option<&str> {
             let host = url.host_str()?;
-            Some(host.strip_prefix("www.").filter(|_| local != Local::Specified).unwrap_or(host))
+            match local {
+                Local::Specified => Some(host),
+                _ => host.strip_prefix("www.").or(Some(host)),
+            }
         }
         matches!(url.scheme(), "http" | "https")
             && host(url, self.local) == host(&self.url, self.local)

@@ -61,7 +61,8 @@ impl<T> Memo<T> {
 
     #[inline]
     fn key(&self, address: &str) -> Option<u64> {
-        let (mut rest, mut climbs) = (address.as_bytes(), 0);
+        let mut rest = address.as_bytes();
+        let mut climbs = 0;
         while let [b'.', b'.', b'/', after @ ..] = rest {
             (rest, climbs) = (after, climbs + 1);
         }

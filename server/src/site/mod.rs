@@ -89,7 +89,8 @@ impl Site {
         detail: Detail,
     ) -> Self {
         let nodes = boxcar::vec![tree::Node::root()];
-        let (answers, indexes) = (Arc::default(), search::Indexes::new(detail));
+        let answers = Arc::default();
+        let indexes = search::Indexes::new(detail);
 
         let mut site = Self {
             serving,

@@ -42,7 +42,7 @@ impl Outline {
     ) -> Self {
         let mut edges = Vec::new();
         for (link, target) in page.links.iter().zip(targets) {
-            let fragment = link.fragment().filter(|_| target.keeps_fragment());
+            let fragment = if target.keeps_fragment() { link.fragment() } else { None };
             let Some(target) = target.local() else { continue };
             let mut add = |anchor, encoded, links| {
                 let has = |key| anchors.has(key);
@@ -101,7 +101,9 @@ impl Site {
     pub fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
         self.known_outline(file).or_else(|| {
             let is_readable = self.kind(file).is_served() && self.reading_fault(file).is_none();
-            self.language(file).filter(|_| is_readable && self.is_read(file))?;
+            if self.language(file).is_none() || !is_readable || !self.is_read(file) {
+                return None;
+            }
             Reader::new(self).open(file, |document| document.outline.clone()).ok()
         })
     }

@@ -34,7 +34,8 @@ impl<'a> Reader<'a> {
         file: FileId,
         job: impl FnOnce(&Document) -> T,
     ) -> Result<T, Unreadable> {
-        let (site, memo) = (self.site, &mut self.memo);
+        let site = self.site;
+        let memo = &mut self.memo;
         let revision = site.revision(file);
         let result = site.with_text(file, &mut self.buffer, |text| {
             let page = site.scan(file, text.language, text.text);

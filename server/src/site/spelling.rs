@@ -10,7 +10,8 @@ use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
 
 /// Against the site's URL; root-relative if none is known.
 pub fn absolutized(document: &Document, link: usize) -> Option<String> {
-    let (base, written) = (&document.base, restylable(document, link)?);
+    let base = &document.base;
+    let written = restylable(document, link)?;
     let is_public = document.site.serving.public_url().is_some();
     let style = if is_public { Style::Absolute } else { Style::RootRelative };
     if [style, Style::Absolute].contains(&Style::of(written)) {
@@ -22,7 +23,8 @@ pub fn absolutized(document: &Document, link: usize) -> Option<String> {
 }
 
 pub fn relativized(document: &Document, link: usize) -> Option<String> {
-    let (base, written) = (&document.base, restylable(document, link)?);
+    let base = &document.base;
+    let written = restylable(document, link)?;
     // Other sites read a preview, and a server shows its error page under any address.
     let has_no_base = document.page.links[link].kind == LinkKind::Preview
         || document.site.file_name(document.file) == b"404.html";
@@ -57,14 +59,18 @@ pub fn conformed_www(document: &Document, link: usize, wanted: Option<Www>) -> O
 
 /// As [`conformed_www`], for any URL that may name the site's host.
 pub fn with_own_www(serving: &Serving, written: &str, wanted: Option<Www>) -> Option<String> {
-    let own_host = serving.public_url().filter(|_| serving.local != Local::Specified)?.domain()?;
+    if serving.local == Local::Specified {
+        return None;
+    }
+    let own_host = serving.public_url()?.domain()?;
     let is_wanted = match wanted {
         Some(Www::Keep) => return None,
         Some(form) => form == Www::Add,
         None => own_host.starts_with("www."),
     };
-    with_www(written, is_wanted)
-        .filter(|_| serving.url.join(written).is_ok_and(|url| serving.is_own_host(&url)))
+    let changed = with_www(written, is_wanted)?;
+    let url = serving.url.join(written).ok()?;
+    serving.is_own_host(&url).then_some(changed)
 }
 
 /// A link's URL, if it names a host of the web.

@@ -75,7 +75,8 @@ impl Node {
         kind: Kind,
         language: Option<&'static dyn Language>,
     ) -> Self {
-        let (state, routes) = (State::new(kind), OnceLock::new());
+        let state = State::new(kind);
+        let routes = OnceLock::new();
         Self { parent: ROOT, path, name_length, language, is_read: true, state, routes }
     }
 }
@@ -234,7 +235,8 @@ impl Site {
                 break;
             }
         }
-        let (was, is) = (self.kind(file), self.files.kind(&self.absolute_path(file)));
+        let was = self.kind(file);
+        let is = self.files.kind(&self.absolute_path(file));
         let name = self.file_name(file);
         let is_decisive = walk::is_marker(name) || self.serving.is_index_name(name);
         let has_rules =
@@ -258,7 +260,8 @@ impl Site {
     fn replace(&self, top: FileId, kind: Kind, stand_ins: &[FileId]) {
         self.node(self.parent(top)).state.write().revision += 1;
         self.indexes.forget_files();
-        let (mut pending, mut stale) = (vec![top], Vec::new());
+        let mut pending = vec![top];
+        let mut stale = Vec::new();
         for &other in stand_ins {
             stale.append(&mut self.node(other).state.write().linked_from);
         }
@@ -346,8 +349,10 @@ impl Site {
             let is_read = self.is_read(parent)
                 && self.generator.is_source(&path)
                 && self.reach.reads(&path, bytes, folder.is_marked);
-            let (language, state) = (language::for_file(bytes), State::new(Kind::Missing));
-            let (name_length, routes) = (bytes.len(), OnceLock::new());
+            let language = language::for_file(bytes);
+            let state = State::new(Kind::Missing);
+            let name_length = bytes.len();
+            let routes = OnceLock::new();
             let node = Node { parent, path, name_length, language, is_read, state, routes };
             FileId(self.nodes.push(node) as u32)
         })

@@ -66,10 +66,13 @@ impl Site {
         let chosen: HashSet<FileId> = starts.iter().copied().collect();
         let mut entries: Vec<FileId> = chosen.iter().copied().collect();
         entries.retain(|&start| !self.ancestors(start).any(|above| chosen.contains(&above)));
-        entries.extend(self.outside_roots().map(|(top, _)| top).filter(|_| chosen.contains(&ROOT)));
+        if chosen.contains(&ROOT) {
+            entries.extend(self.outside_roots().map(|(top, _)| top));
+        }
         entries.sort_unstable_by_key(|&start| self.path(start));
 
-        let (mut walk, mut followed) = (Walk::default(), HashSet::default());
+        let mut walk = Walk::default();
+        let mut followed = HashSet::default();
         while !entries.is_empty() {
             let mut folders = Vec::new();
             for entry in entries.into_iter().filter(|&entry| self.is_read(entry)) {

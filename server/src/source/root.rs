@@ -194,7 +194,8 @@ struct Evidence {
 
 impl Evidence {
     fn of(document: &Document, roots: &[FileId]) -> Self {
-        let (site, mut evidence) = (document.site, Self::default());
+        let site = document.site;
+        let mut evidence = Self::default();
         let has_base = document.page.base.is_some();
         for (_, link, target) in document.links() {
             let (address, _) = link.split_fragment();
@@ -202,7 +203,8 @@ impl Evidence {
                 if target.local().is_some() {
                     evidence.root_relative.insert(address.to_owned());
                 }
-            } else if let Some(file) = target.file().filter(|_| has_base || address.contains(".."))
+            } else if let Some(file) = target.file()
+                && (has_base || address.contains(".."))
             {
                 let holder = site.ancestors(file).find_map(|a| roots.iter().position(|&r| r == a));
                 evidence.highest_climb = evidence.highest_climb.max(holder.unwrap_or(0));

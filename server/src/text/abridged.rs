@@ -23,8 +23,11 @@ impl Abridged {
     /// Keeps what is `wanted`, and a margin within its lines.
     pub fn new(whole: &str, mut wanted: Vec<Span>) -> Self {
         wanted.sort_by_key(|span| span.start);
-        let (bytes, mut cuts, mut parts) = (whole.as_bytes(), Cuts::default(), Vec::new());
-        let (mut length, mut done) = (0, 0);
+        let bytes = whole.as_bytes();
+        let mut cuts = Cuts::default();
+        let mut parts = Vec::new();
+        let mut length = 0;
+        let mut done = 0;
         for span in wanted {
             if span.end + MARGIN <= done {
                 continue;

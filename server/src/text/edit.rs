@@ -45,7 +45,8 @@ pub fn combine(changes: impl IntoIterator<Item = Vec<Edit>>) -> (Vec<Edit>, usiz
 
 /// `edits` are in order and do not overlap.
 pub fn apply(text: &str, edits: &[Edit]) -> String {
-    let (mut result, mut at) = (String::with_capacity(text.len()), 0);
+    let mut result = String::with_capacity(text.len());
+    let mut at = 0;
     for edit in edits {
         result.extend([&text[at..edit.span.start], &edit.text]);
         at = edit.span.end;
@@ -66,10 +67,12 @@ pub fn compose(first: &[Edit], between: &str, second: &[Edit]) -> Vec<Edit> {
         first.iter().map(place).chain(second.iter().map(|edit| (edit.span, Ok(edit)))).collect();
     pieces.sort_by_key(|&(span, _)| span);
 
-    let (mut composed, mut pieces, mut shrinkage) =
-        (Vec::new(), pieces.into_iter().peekable(), 0_isize);
+    let mut composed = Vec::new();
+    let mut pieces = pieces.into_iter().peekable();
+    let mut shrinkage = 0_isize;
     while let Some(&(mut stretch, _)) = pieces.peek() {
-        let (start, mut inner) = (stretch.start.saturating_add_signed(shrinkage), Vec::new());
+        let start = stretch.start.saturating_add_signed(shrinkage);
+        let mut inner = Vec::new();
         while let Some((span, piece)) = pieces.next_if(|(span, _)| span.start <= stretch.end) {
             stretch.end = stretch.end.max(span.end);
             match piece {
@@ -95,7 +98,8 @@ pub fn splice(
     edits: &[Edit],
 ) -> Option<Vec<u8>> {
     let mut offsets = ByteOffsets::new(bytes, encoding);
-    let (mut result, mut at) = (Vec::with_capacity(bytes.len()), 0);
+    let mut result = Vec::with_capacity(bytes.len());
+    let mut at = 0;
     let mut as_stored = Vec::new();
     for edit in edits {
         result.extend(bytes.get(at..offsets.of(edit.span.start)?)?);
@@ -144,7 +148,8 @@ impl<'a> ByteOffsets<'a> {
             // A byte becomes at most three, so a step of this size stops short of the offset.
             let step = ((offset - self.decoded) / 8).clamp(1, Self::LONGEST_STEP);
             let end = self.bytes.len().min(self.read + step);
-            let (input, is_last) = (&self.bytes[self.read..end], end == self.bytes.len());
+            let input = &self.bytes[self.read..end];
+            let is_last = end == self.bytes.len();
             let (_, read, written, _) =
                 self.decoder.decode_to_utf8(input, &mut self.scratch, is_last);
             self.read += read;

@@ -30,7 +30,8 @@ impl<'a> Locator<'a> {
     }
 
     pub fn position(&mut self, offset: usize) -> Position {
-        let (from, to) = (self.offset.min(offset), self.offset.max(offset));
+        let from = self.offset.min(offset);
+        let to = self.offset.max(offset);
         let step = |value: usize, by: usize| if offset == to { value + by } else { value - by };
         let breaks = line_breaks(self.text.as_bytes(), from, to);
         let column = if breaks == 0 {

@@ -51,7 +51,8 @@ fn equal_to_any<const N: usize>(block: u8x16, wanted: [u8; N]) -> u8x16 {
 #[inline(always)]
 fn any_block(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> bool {
     fn ends<const N: usize>(bytes: &[u8]) -> Option<[u8; BLOCK]> {
-        let (first, last) = (bytes.first_chunk::<N>()?, bytes.last_chunk::<N>()?);
+        let first = bytes.first_chunk::<N>()?;
+        let last = bytes.last_chunk::<N>()?;
         Some(std::array::from_fn(|at| if at < BLOCK / 2 { first[at % N] } else { last[at % N] }))
     }
     let hits = |block: &[u8; BLOCK]| test(u8x16::from(*block)).to_bitmask() != 0;

@@ -1,7 +1,8 @@
 //! Checks again whenever something changes that the last check looked at.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -9,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Arguments, check_and_report};
-use crate::cli::inputs::parse_source;
+use crate::cli::source::parse_source;
 use crate::cli::terminal;
 use crate::progress::Cancelled;
 use crate::project::{Project, Request, Source};
@@ -22,9 +22,14 @@ use crate::source::{Notice, Overlay, Watcher, normalise};
 const PAUSE: Duration = Duration::from_millis(150);
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
-pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCode> {
+pub(super) fn run(
+    written_sources: &[OsString],
+    output: Option<&Path>,
+    mut request: Request,
+    check: impl Fn(&Request, &[Checker]) -> Result<()>,
+) -> Result<ExitCode> {
     let mut paths = Vec::new();
-    for written in &arguments.inputs.sources {
+    for written in written_sources {
         match parse_source(written)? {
             Source::Path(path) if written != "-" => {
                 paths.push(normalise(&request.folder.join(path)))
@@ -58,8 +63,11 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
             Checker::projects(checkers).flat_map(Project::settings_files).collect();
         settings.iter().for_each(|path| watcher.watch_above(path));
         let checked = opened.is_ok().then(|| {
-            clear_screen(arguments, last_error.is_none());
-            check_and_report(arguments, &request, checkers).map(drop)
+            // An error is not said twice, so one that is showing stays.
+            if last_error.is_none() {
+                clear_screen(output);
+            }
+            check(&request, checkers)
         });
         let error =
             opened.as_ref().err().or(checked.as_ref().and_then(|checked| checked.as_ref().err()));
@@ -74,7 +82,7 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
         last_error = error;
 
         wanted.push(request.folder.clone());
-        let output = arguments.output.file().map(|path| normalise(&request.folder.join(path)));
+        let output = output.map(|path| normalise(&request.folder.join(path)));
         wait(&notices, |path| match checkers {
             _ if output.as_ref() == Some(path) => false,
             [] => {
@@ -92,7 +100,8 @@ pub(super) fn run(arguments: &Arguments, mut request: Request) -> Result<ExitCod
 fn wait(notices: &Receiver<Notice>, matters: impl Fn(&PathBuf) -> bool) -> Result<()> {
     let is_news = |notice: &Notice| !matches!(notice, Notice::Changed(path) if !matters(path));
     notices.iter().find(is_news).context("the files are no longer watched")?;
-    let (start, mut last) = (Instant::now(), Instant::now());
+    let start = Instant::now();
+    let mut last = Instant::now();
     while start.elapsed() < LONGEST_WAIT
         && let Ok(notice) = notices.recv_timeout(PAUSE.saturating_sub(last.elapsed()))
     {
@@ -103,9 +112,8 @@ fn wait(notices: &Receiver<Notice>, matters: impl Fn(&PathBuf) -> bool) -> Resul
     Ok(())
 }
 
-/// An error is not said twice, so one that is showing stays.
-fn clear_screen(arguments: &Arguments, is_wanted: bool) {
-    if is_wanted && terminal::has_colour(arguments.output.file()) && io::stdout().is_terminal() {
+fn clear_screen(output: Option<&Path>) {
+    if terminal::has_colour(output) && io::stdout().is_terminal() {
         // A terminal that is gone shows nothing either way.
         let _ = io::stdout().write_all(b"\x1b[2J\x1b[H");
     }

@@ -65,7 +65,7 @@ pub struct Found {
 struct Visit {
     place: Place,
     seed: usize,
-    reach: crawl::Place,
+    reach: crawl::Distance,
 }
 
 struct Walk<'a> {

@@ -101,7 +101,8 @@ fn links_from(text: &str, start: usize, mut takes_imports: bool) -> Vec<Link<'_>
 
 /// Every token but space and comments, with nested blocks laid flat so that no depth overflows.
 pub fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
-    let (mut parser, mut parser_start) = (Parser::new(text), 0);
+    let mut parser = Parser::new(text);
+    let mut parser_start = 0;
     std::iter::from_fn(move || {
         parser.skip_whitespace();
         let start = parser.position().byte_index();

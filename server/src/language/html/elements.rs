@@ -100,7 +100,8 @@ impl Builder {
         if name.is_block() {
             self.close(P, self.innermost(CELLS).max(self.innermost(&[BUTTON])), tag.start);
         }
-        let (index, parent) = (self.elements.len(), self.open.last().copied());
+        let index = self.elements.len();
+        let parent = self.open.last().copied();
         let element = Element { name, start_tag: tag, content_end: tag.end, end_tag: None, parent };
         self.elements.push(element);
         if name == A {

@@ -4,7 +4,8 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252, X_USER_DEFINED};
 
 use super::Dialect;
 use super::name::*;
-use super::tokenizer::{Tag, TokenKind, Tokenizer};
+use super::tag::Tag;
+use super::tokenizer::{TokenKind, Tokenizer};
 
 /// Browsers heed a declaration anywhere in this many bytes, and after that only in the head.
 const ALWAYS_SEARCHED: usize = 1024;

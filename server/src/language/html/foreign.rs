@@ -1,18 +1,11 @@
 //! Follows inline SVG and MathML, where `<style>` and `<title>` hold markup and `/>` closes a tag.
 
 use super::name::*;
-use super::tokenizer::Tag;
+use super::tag::{Namespace, Tag};
 
 /// How far down an end tag looks for its element. Browsers nest no deeper, and without a bound
 /// stray end tags would take quadratic time.
 const DEEPEST: usize = 512;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Namespace {
-    Html,
-    Svg,
-    MathMl,
-}
 
 /// The open SVG and MathML elements.
 #[derive(Default)]

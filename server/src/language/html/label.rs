@@ -37,7 +37,8 @@ pub fn heading(text: &str, anchor_tag: Span, dialect: Dialect) -> Option<String>
     let near = &text[..text.floor_char_boundary(anchor_tag.end + NEARBY + LONGEST * 4)];
     let mut tokenizer = Tokenizer::new(near, dialect);
     tokenizer.seek(Span::new(from, near.len()));
-    let (mut content, mut last_end) = (None, from);
+    let mut content = None;
+    let mut last_end = from;
     while let Some(token) = tokenizer.next() {
         let is_past = token.span.start >= anchor_tag.end;
         if is_past && (content.is_some() || !near[last_end..token.span.start].trim().is_empty()) {
@@ -68,8 +69,12 @@ fn read(
     ends: impl Fn(Name, TokenKind) -> bool,
     buffer: &mut String,
 ) -> Option<Span> {
-    let (text, start, first) = (&tokenizer.tag.text[..within.end], within.start, buffer.len());
-    let (mut at, mut is_shown, mut plain) = (start, true, None);
+    let text = &tokenizer.tag.text[..within.end];
+    let start = within.start;
+    let first = buffer.len();
+    let mut at = start;
+    let mut is_shown = true;
+    let mut plain = None;
     tokenizer.seek(within);
     while buffer.len() - first < LONGEST {
         let token = tokenizer.next();

@@ -1,9 +1,9 @@
 //! Which attributes hold URLs, on which elements.
 
-use super::foreign::Namespace;
 use super::name::*;
 use super::source_element::is_ignored;
-use super::tokenizer::Tag;
+use super::tag::Namespace;
+use super::tag::Tag;
 use crate::language::page::LinkKind;
 
 /// What an attribute's value is to a link checker.

@@ -70,7 +70,8 @@ impl Markup for TagMarkup<'_> {
     }
 
     fn remove_all(&self, links: &[&Link]) -> Vec<Edit> {
-        let (text, mut spans) = (self.text, Vec::new());
+        let text = self.text;
+        let mut spans = Vec::new();
         let mut by_item = HashMap::<_, Vec<Span>>::default();
         for link in links.iter().filter_map(|link| self.removable(link)) {
             let item = self.item_around(link).map(|item| item.start_tag);
@@ -151,7 +152,8 @@ impl<'a> TagMarkup<'a> {
 
     /// How far a list item reaches, if without `links` it would show nothing.
     fn emptied_item(&self, item: &Element, links: &[Span]) -> Option<Span> {
-        let (text, content) = (self.text, item.content());
+        let text = self.text;
+        let content = item.content();
         let starts = [content.start].into_iter().chain(links.iter().map(|link| link.end));
         let ends = links.iter().map(|link| link.start).chain([content.end]);
         let rest = starts.zip(ends).map(|(start, end)| self.wrappers_opened(Span::new(start, end)));
@@ -166,13 +168,16 @@ impl<'a> TagMarkup<'a> {
     /// How many more inline wrappers a stretch opens than it closes. `None` unless it has only
     /// space, line breaks and the tags of wrappers.
     fn wrappers_opened(&self, span: Span) -> Option<isize> {
-        let (text, mut at, mut opened) = (self.text, span.start, 0);
+        let text = self.text;
+        let mut at = span.start;
+        let mut opened = 0;
         let links = &self.page.links;
         let next = links.get(links.partition_point(|link| link.span.start < span.start));
         if next.is_some_and(|link| link.span.start < span.end) {
             return None;
         }
-        let (mut tokenizer, mut have_attributes) = (Tokenizer::new(text, self.dialect), Vec::new());
+        let mut tokenizer = Tokenizer::new(text, self.dialect);
+        let mut have_attributes = Vec::new();
         tokenizer.seek(span);
         while let Some(token) = tokenizer.next() {
             match token.kind {

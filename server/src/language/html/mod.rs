@@ -19,14 +19,16 @@ mod rewrite;
 mod scanner;
 mod source_element;
 pub mod srcset;
+mod tag;
 mod template;
 mod tokenizer;
 pub mod value;
 
 pub use self::elements::{Element, Elements};
-pub use self::foreign::Namespace;
 pub use self::scanner::scan;
-pub use self::tokenizer::{Attribute, Tag, Token, TokenKind, Tokenizer};
+pub use self::tag::Namespace;
+pub use self::tag::{Attribute, Tag};
+pub use self::tokenizer::{Token, TokenKind, Tokenizer};
 
 /// The word that starts a comment which silences the next tag.
 pub const IGNORE_COMMENT: &str = "linkwright-ignore";

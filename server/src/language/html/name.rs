@@ -6,7 +6,8 @@ pub struct Name(u128);
 
 impl Name {
     pub const fn new(name: &str) -> Self {
-        let (mut packed, mut at) = (Self(0), 0);
+        let mut packed = Self(0);
+        let mut at = 0;
         while at < name.len() {
             packed = packed.pushed(name.as_bytes()[at].to_ascii_lowercase());
             at += 1;

@@ -9,7 +9,8 @@ pub fn new_page(title: &str, fragment: Option<&str>) -> String {
     let anchor = fragment
         .and_then(Fragment::parse)
         .map(|f| format!(" id=\"{}\"", escape_attribute(&*f.name)));
-    let (title, anchor) = (escape_text(title), anchor.unwrap_or_default());
+    let title = escape_text(title);
+    let anchor = anchor.unwrap_or_default();
     format!(
         "<!doctype html>\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<h1{anchor}>{title}</h1>\n"
     )

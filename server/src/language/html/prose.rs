@@ -25,7 +25,10 @@ const KINDS: usize = 6;
 pub fn prose(text: &str, dialect: Dialect) -> Vec<Span> {
     let mut tokenizer = Tokenizer::new(text, dialect);
     let mut depths = [0_usize; KINDS];
-    let (mut runs, mut at, mut open, mut is_raw) = (Vec::new(), 0, 0, false);
+    let mut runs = Vec::new();
+    let mut at = 0;
+    let mut open = 0;
+    let mut is_raw = false;
     loop {
         let token = tokenizer.next();
         let run = Span::new(at, token.map_or(text.len(), |token| token.span.start));

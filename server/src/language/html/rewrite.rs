@@ -47,7 +47,8 @@ fn edit_in_attribute(text: &str, value: Span, span: Span, new: &str, quote: Quot
         return vec![Edit::replace(span, escaped)];
     }
     let quoted = |part: &str| part.replace('"', "&quot;");
-    let (before, after) = (&text[value.start..span.start], &text[span.end..value.end]);
+    let before = &text[value.start..span.start];
+    let after = &text[span.end..value.end];
     if before.is_empty() || after.is_empty() || text[value].contains('"') {
         return vec![Edit::replace(
             value,

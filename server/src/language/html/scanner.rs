@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use memchr::memchr;
 
 use super::elements::Elements;
-use super::foreign::Namespace;
 use super::link_attributes::{self, Role};
 use super::name::*;
+use super::tag::Namespace;
+use super::tag::{Attribute, Tag};
 use super::template::{self, Evidence};
-use super::tokenizer::{Attribute, Tag, TokenKind, Tokenizer};
+use super::tokenizer::{TokenKind, Tokenizer};
 use super::value::{self, Offsets};
 use super::{Dialect, IGNORE_COMMENT, refresh, srcset};
 use crate::language::css;
@@ -145,7 +146,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn leave_inert_content(&mut self) {
-        let (links, first) = (&mut self.page.links, self.links_before_inert);
+        let links = &mut self.page.links;
+        let first = self.links_before_inert;
         links.extract_if(first.., |link| link.kind == LinkKind::Malformed).for_each(drop);
         links[first..].iter_mut().for_each(|link| link.kind = LinkKind::Dormant);
         self.inert_depth = 0;

@@ -3,7 +3,8 @@
 
 use super::Dialect;
 use super::name::*;
-use super::tokenizer::{Tag, TokenKind, Tokenizer};
+use super::tag::Tag;
+use super::tokenizer::{TokenKind, Tokenizer};
 use crate::text::Span;
 
 /// How far ahead the parent's end is looked for, which keeps the cost of a page linear.
@@ -19,7 +20,8 @@ pub fn is_ignored(source: &Tag, attribute: Name) -> bool {
         last.value.end,
         source.text.floor_char_boundary(last.value.end + MOST_BYTES),
     ));
-    let (mut has_image, mut depth) = (false, 0);
+    let mut has_image = false;
+    let mut depth = 0;
     for _ in 0..MOST_TAGS {
         let Some(token) = ahead.next() else { break };
         match (token.kind, ahead.tag.name) {

@@ -2,7 +2,8 @@
 
 use super::Dialect;
 use super::name::*;
-use super::tokenizer::{Attribute, Tag, TokenKind, Tokenizer};
+use super::tag::{Attribute, Tag};
+use super::tokenizer::{TokenKind, Tokenizer};
 use crate::language::page::has_scheme;
 use crate::text::Span;
 

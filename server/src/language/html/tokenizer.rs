@@ -1,12 +1,11 @@
 //! The WHATWG tokenizer, for tags and comments. Text is whatever lies between two tokens.
 
-use std::borrow::Cow;
-
 use memchr::{memchr, memchr_iter, memmem};
 
-use super::foreign::{ForeignContent, Namespace};
+use super::foreign::ForeignContent;
 use super::name::{self, Name};
-use super::{Dialect, raw_text, value};
+use super::tag::{Attribute, Namespace, Tag};
+use super::{Dialect, raw_text};
 use crate::language::page::Quote;
 use crate::text::{Span, find_byte};
 
@@ -23,43 +22,6 @@ pub enum TokenKind {
     EndTag,
     /// Also doctypes, processing instructions and the other things that a browser does not show.
     Comment,
-}
-
-/// The tag that was read last.
-#[derive(Debug)]
-pub struct Tag<'a> {
-    pub text: &'a str,
-    pub name: Name,
-    pub namespace: Namespace,
-    /// Repeated ones included, although only the first of a name counts.
-    pub attributes: Vec<Attribute>,
-    pub is_self_closing: bool,
-    /// Whether a `<` or `{` stands inside it, as in template code.
-    pub has_stray_bracket: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Attribute {
-    pub name: Name,
-    pub name_span: Span,
-    /// Without its quotes.
-    pub value: Span,
-    pub quote: Quote,
-}
-
-impl<'a> Tag<'a> {
-    pub fn attribute(&self, name: Name) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
-    }
-
-    /// An attribute's value, with character references decoded.
-    pub fn value(&self, name: Name) -> Option<Cow<'a, str>> {
-        self.attribute(name).map(|attribute| value::decode(&self.text[attribute.value]))
-    }
-
-    pub fn value_is(&self, name: Name, keyword: &str) -> bool {
-        self.value(name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
-    }
 }
 
 pub struct Tokenizer<'a> {
@@ -127,7 +89,8 @@ impl<'a> Tokenizer<'a> {
         if self.foreign.is_open() {
             return;
         }
-        let (bytes, mut at) = (self.bytes, self.at);
+        let bytes = self.bytes;
+        let mut at = self.at;
         while let Some(start) = find_byte(bytes, at, *b"<") {
             at = start;
             let Some(end) = plain_tag_end(bytes, start) else { break };
@@ -215,7 +178,8 @@ impl<'a> Tokenizer<'a> {
     #[inline(always)]
     fn read_attribute(&mut self, start: usize) -> Option<usize> {
         let (name, name_end) = self.read_name(start, |at| at > start)?;
-        let (mut value, mut quote) = (Span::at(name_end), Quote::None);
+        let mut value = Span::at(name_end);
+        let mut quote = Quote::None;
         let mut next = self.skip_space(name_end)?;
         if self.bytes[next] == b'=' {
             let first = self.skip_space(next + 1)?;

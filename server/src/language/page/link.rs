@@ -124,7 +124,10 @@ impl Link<'_> {
     /// The fragment, if it can name an anchor.
     #[inline]
     pub fn fragment(&self) -> Option<&str> {
-        self.split_fragment().1.filter(|_| self.kind != LinkKind::Font)
+        match self.kind {
+            LinkKind::Font => None,
+            _ => self.split_fragment().1,
+        }
     }
 
     /// Whether it opens a mail program.

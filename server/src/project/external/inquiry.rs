@@ -36,10 +36,8 @@ impl Inquiry {
         crawled: HashSet<Origin>,
         progress: &Progress,
     ) -> Self {
-        let (cache, robots) = (
-            Cache::open(options, progress),
-            (options.ignore_robots != Some(true)).then(Arc::default),
-        );
+        let cache = Cache::open(options, progress);
+        let robots = (options.ignore_robots != Some(true)).then(Arc::default);
         Self {
             client,
             cache,
@@ -63,12 +61,13 @@ impl Inquiry {
         let open: Vec<_> =
             all.filter(|question| !self.recall(question)).take(most as usize).collect();
         progress.begin("Asking", open.len());
-        let (mut waiting, mut running) = (hosts_in_turn(open), JoinSet::new());
+        let mut waiting = hosts_in_turn(open);
+        let mut running = JoinSet::new();
         loop {
             for question in waiting.by_ref().take(WINDOW - running.len()) {
                 let client = self.client.clone();
-                let robots =
-                    self.robots.clone().filter(|_| self.crawled.contains(&question.url.origin()));
+                let is_crawled = self.crawled.contains(&question.url.origin());
+                let robots = if is_crawled { self.robots.clone() } else { None };
                 running.spawn(async move {
                     let probe = question.ask(&client, robots.as_deref()).await;
                     (question, probe)
@@ -132,16 +131,15 @@ impl Inquiry {
     pub fn finish(mut self, progress: &Progress) -> HashMap<String, Answer> {
         let mut news = Vec::new();
         for (question, probe) in self.probes {
-            let (address, zone) = (address(&question.url).into_owned(), probe.chain.zone);
+            let address = address(&question.url).into_owned();
+            let zone = probe.chain.zone;
             // What `--accept` lets pass is no success for the next run.
             let is_success = !probe.chain.had_credentials
                 && probe.chain.end.as_ref().is_ok_and(|response| response.has_content());
             let answer = probe.into_answer(self.client.signs());
             if is_success {
-                let (fragments, knows_title) = (
-                    question.working_fragments(&answer),
-                    question.wants_title || answer.title.is_some(),
-                );
+                let fragments = question.working_fragments(&answer);
+                let knows_title = question.wants_title || answer.title.is_some();
                 let Answer { reason, redirect, title, .. } = answer.clone();
                 news.push((
                     address.clone(),

@@ -37,7 +37,8 @@ impl Earlier {
 
 /// Empty for what is no regular file or cannot be read.
 pub fn start_of(path: &Path) -> Vec<u8> {
-    let (length, mut start) = (PACK_START.max(PAGE_START.len() * 2), Vec::new());
+    let length = PACK_START.max(PAGE_START.len() * 2);
+    let mut start = Vec::new();
     if path.is_file() {
         start.reserve(length);
         let _ = File::open(path).and_then(|file| file.take(length as u64).read_to_end(&mut start));

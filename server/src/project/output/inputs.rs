@@ -90,7 +90,8 @@ pub fn is_document(project: &Project, path: &Path) -> bool {
 
 /// The site's files that `path` names, as it is spelled or through symbolic links.
 fn files_at<'a>(site: &'a Site, path: &Path) -> impl Iterator<Item = FileId> + 'a {
-    let (real, mut spellings) = (real_path(path), Vec::new());
+    let real = real_path(path);
+    let mut spellings = Vec::new();
     if !site.is_crawled() && real.exists() {
         let below = |folder: &Path| Some(folder.join(real.strip_prefix(real_path(folder)).ok()?));
         spellings.extend(site.folders().filter_map(below).chain(std::path::absolute(path)));

@@ -6,9 +6,9 @@ use url::Url;
 use crate::config::{Extent, Options, Trust};
 use crate::progress::Progress;
 use crate::project::request::{Listed, Origin};
-use crate::project::{Project, Request, Settings, Source};
+use crate::project::{Request, Settings, Source};
 use crate::site::{bare, read_within_limit};
-use crate::source::crawl::{Limits, Plan, Root, list};
+use crate::source::crawl::{CrawlPlan, Limits, Root, list};
 use crate::source::net::Client;
 use crate::source::relative_name;
 
@@ -20,7 +20,7 @@ pub struct Job {
     pub name: String,
     pub options: Options,
     pub client: Client,
-    pub plan: Plan,
+    pub plan: CrawlPlan,
 }
 
 /// All URLs that the user named make one crawl, and each configured site one of its own.
@@ -37,7 +37,7 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
         named.push(trusted);
         urls.push(url.clone());
     }
-    if urls.is_empty() && (!sources.is_empty() || super::replaces_default_source(request)?) {
+    if urls.is_empty() && (!sources.is_empty() || replaces_default_source(request)?) {
         return Ok(Vec::new());
     }
     let settings = Settings::load(&request.folder, request)?;
@@ -50,7 +50,8 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
             Extent::Below,
         );
         let roots = urls.into_iter().map(|url| Root { url, limits: limits.clone() }).collect();
-        let plan = Plan { follows: request.crawl.follows.clone(), ..Plan::new(roots, options) };
+        let plan =
+            CrawlPlan { follows: request.crawl.follows.clone(), ..CrawlPlan::new(roots, options) };
         anyhow::Ok(Job { name, options: options.clone(), client, plan })
     };
     if !urls.is_empty() {
@@ -75,6 +76,11 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
     Ok(jobs)
 }
 
+/// Whether the options name sources of their own, as `--list` does.
+pub fn replaces_default_source(request: &Request) -> Result<bool> {
+    Ok(!Settings::load(&request.folder, request)?.general.network.list.is_empty())
+}
+
 /// The entries of every list, in order. The lists are read once for a `request`.
 pub fn list_entries<'a>(
     sources: &[Source],
@@ -90,28 +96,16 @@ pub fn list_entries<'a>(
     let has_own = takes_lists(sources, request);
     if has_own || !lists.is_empty() {
         let network = Settings::load(&request.folder, request)?.general.network;
-        for list in network.list.iter().filter(|_| has_own) {
-            lists.push(Source::parse(list.as_ref())?);
+        if has_own {
+            for list in &network.list {
+                lists.push(Source::parse(list.as_ref())?);
+            }
         }
         for list in &lists {
             entries.extend(read(list, &Client::new(&network)?, request, progress)?);
         }
     }
     Ok(request.crawl.listed.get_or_init(|| entries))
-}
-
-/// Opens folders and files, and nothing that the options would add to them.
-pub fn open_paths(
-    paths: &[Source],
-    request: &Request,
-    progress: &Progress,
-) -> Result<Vec<Project>> {
-    if paths.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut without_lists = request.clone();
-    without_lists.crawl.listed = Vec::new().into();
-    crate::project::open(paths, &without_lists, progress)
 }
 
 fn read(
@@ -139,7 +133,7 @@ fn read(
         }
     };
     let listed = |list::Entry { url, shown, captions }| {
-        let path = url.to_file_path().ok().filter(|_| url.scheme() == "file");
+        let path = if url.scheme() == "file" { url.to_file_path().ok() } else { None };
         let source = path.map_or_else(|| Source::Url(bare(&url)), Source::Path);
         Listed {
             source,

@@ -21,8 +21,8 @@ impl Plan {
         };
         for edits in self.edits.chunks(256) {
             let of_file = |edit: &FileEdit| {
-                let (old, new) =
-                    (format!("a/{}", name(&edit.path)), format!("b/{}", name(&edit.path)));
+                let old = format!("a/{}", name(&edit.path));
+                let new = format!("b/{}", name(&edit.path));
                 edit.with_text(&Disk, |_, text| {
                     diff(text, &text::apply(text, &edit.edits), &old, &new)
                 })

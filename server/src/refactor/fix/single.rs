@@ -53,7 +53,8 @@ pub fn actions_at(
 
 /// The plan that carries out one fix for `document`.
 pub fn plan_one(fix: Fix, document: &Document, request: &Request) -> Result<Plan> {
-    let (site, mut plan) = (document.site, Plan::default());
+    let site = document.site;
+    let mut plan = Plan::default();
     match fix.effect {
         Effect::Edit(edits) => plan.edits.extend(FileEdit::of(document, (edits, 1))),
         Effect::Create(path, text) => plan.new_files.push((site.root().join(path), text)),

@@ -73,8 +73,8 @@ impl Moves<'_> {
     pub fn stranded_routes(&self) -> Vec<&Route> {
         let (site, Some(future)) = (self.site, &self.future) else { return Vec::new() };
         let home = site.graph().home_pages().first().copied().unwrap_or(ROOT);
-        let (before, after) =
-            (site.base(home, None), future.site.base(self.in_future(future, home), None));
+        let before = site.base(home, None);
+        let after = future.site.base(self.in_future(future, home), None);
         let is_stranded = |route: &&Route| {
             let start = placeholders(&route.destination)
                 .map(|(at, _)| at)
@@ -113,7 +113,8 @@ impl Moves<'_> {
         if reaches(written) && !starts_to_climb_out(&before.url, &after.url, written) {
             return Outlook::Holds;
         }
-        let asked = before.join(written).ok().filter(|_| Style::of(written) == Style::Relative);
+        let asked =
+            if Style::of(written) == Style::Relative { before.join(written).ok() } else { None };
         let same = asked.map(|asked| Style::Relative.spell(&after.url, &asked, written));
         // Only a plain redirect means the same as a link to where it leads.
         let is_redirect =
@@ -134,7 +135,8 @@ impl Moves<'_> {
 
 impl Future {
     pub(super) fn base(&self, new: &NewBase) -> Base {
-        let (mount, web_root) = (self.locate(&new.mount), self.locate(&new.web_root));
+        let mount = self.locate(&new.mount);
+        let web_root = self.locate(&new.web_root);
         Base {
             url: new.url.clone(),
             mount,

@@ -70,7 +70,8 @@ impl<'a> Mentions<'a> {
             return None;
         }
         let is_in_url = |found: &Match| {
-            let (before, after) = (&text[..found.start()], &text[found.end()..]);
+            let before = &text[..found.start()];
+            let after = &text[found.end()..];
             let ends = if text[found.range()].contains('.') { "\"'`#?<>) " } else { "/" };
             before.ends_with(['"', '\'', '`', '/', '(', '='])
                 && after.starts_with(|next| ends.contains(next))
@@ -91,9 +92,10 @@ impl<'a> Mentions<'a> {
         text: &str,
         is_repaired: impl Fn(usize) -> bool,
     ) -> Option<std::ops::Range<usize>> {
-        let (site, moves) = (self.site, self.moves);
-        let (folder, base) =
-            (moves.new_path(site.path(file))?.parent()?.to_owned(), site.base(file, None));
+        let site = self.site;
+        let moves = self.moves;
+        let folder = moves.new_path(site.path(file))?.parent()?.to_owned();
+        let base = site.base(file, None);
         let will_break = |written: &str| {
             site.resolve(&base, written).file().is_some_and(|target| {
                 let after = moves

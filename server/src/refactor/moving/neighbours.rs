@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use url::Url;
 
-use super::combined;
 use crate::language::page::{Link, UrlParts};
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{Project, Request, Settings, place};
 use crate::refactor::last_check::{Intent, broken_links};
+use crate::refactor::moves::combined;
 use crate::refactor::moves::{Moves, Outlook, Repair};
 use crate::refactor::planner::Planner;
 use crate::refactor::rename::Renaming;
@@ -34,14 +34,16 @@ impl<'a> Neighbours<'a> {
         request: &'a Request,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let (settings, mut others) = (Settings::load(site.root(), request)?, Vec::new());
+        let settings = Settings::load(site.root(), request)?;
+        let mut others = Vec::new();
         let mut unopened = Vec::new();
         for other in &settings.sites {
             // A site that is not built yet has no links.
             let Some(root) = other.site.root.as_ref().filter(|root| root.is_dir()) else {
                 continue;
             };
-            let (url, own_url) = (other.site.site_url.as_ref(), site.serving.public_url());
+            let url = other.site.site_url.as_ref();
+            let own_url = site.serving.public_url();
             let is_neighbour = match root.strip_prefix(site.root()) {
                 // A folder of this site is repaired with it, unless it is served somewhere else.
                 Ok(inside) => {
@@ -116,7 +118,8 @@ impl<'a> Neighbours<'a> {
     }
 
     pub(super) fn plan_rename(&self, renaming: &Renaming) -> Result<Plan> {
-        let (site, base) = (self.site, self.site.base(ROOT, None));
+        let site = self.site;
+        let base = self.site.base(ROOT, None);
         self.for_each(|other| {
             self.plan_in(other, |document| {
                 let by_url = self
@@ -193,7 +196,8 @@ impl<'a> Neighbours<'a> {
         &self,
         document: &'d Document<'d>,
     ) -> impl Iterator<Item = (&'d Link<'d>, Url)> {
-        let (own, other) = (&self.site.serving, &document.site.serving);
+        let own = &self.site.serving;
+        let other = &document.site.serving;
         let is_served_here = move |url: &Url| {
             // Of two sites on one host, the one with the longer path answers.
             let is_others =

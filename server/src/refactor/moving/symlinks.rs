@@ -23,7 +23,8 @@ pub(super) fn require_whole(site: &Site, moves: &Relocations) -> Result<()> {
     let moved: Vec<_> = moves.0.iter().map(|(old, _)| real(&site.root().join(old))).collect();
     for (link, written) in all(site) {
         let leads_from = |link: &Path| normalise(&link.with_file_name("").join(&written));
-        let (target, new_link) = (leads_from(&link), after(&link));
+        let target = leads_from(&link);
+        let new_link = after(&link);
         let moves_by_another_name =
             new_link == link && moved.iter().any(|old| real(&target).starts_with(old));
         ensure!(
@@ -59,7 +60,8 @@ pub(super) fn other_names(site: &Site, pairs: &[(PathBuf, PathBuf)]) -> Vec<(Pat
 
 /// Each working link in the folders that are read, and the path that it holds.
 fn all(site: &Site) -> Vec<(PathBuf, PathBuf)> {
-    let (mut folders, mut entries) = (vec![ROOT], Vec::new());
+    let mut folders = vec![ROOT];
+    let mut entries = Vec::new();
     while let Some(folder) = folders.pop() {
         for entry in site.children(folder) {
             match site.kind(entry) {

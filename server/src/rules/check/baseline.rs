@@ -86,7 +86,8 @@ pub(super) fn compare(checkers: &[Checker], outcome: &mut Outcome) -> Result<()>
 /// links that were not checked stay.
 pub(super) fn update(checkers: &[Checker], outcome: &mut Outcome) -> Result<()> {
     for (path, checkers) in by_baseline(checkers) {
-        let (mut baseline, mut recorded) = (read(checkers[0])?, 0);
+        let mut baseline = read(checkers[0])?;
+        let mut recorded = 0;
         remove_judged(&mut baseline, path, &checkers);
         for file in outcome.files.iter_mut().filter(|file| belongs(file, &checkers)) {
             let mut entries = Entries::new();
@@ -146,9 +147,9 @@ fn take(entries: &mut Entries, finding: &Finding, url: &str) -> bool {
 
 /// A file's name from the baseline's folder, so that it is the same wherever a check is run.
 fn name_in(baseline: &Path, site: &Site, file: FileId) -> String {
-    match baseline.parent().filter(|_| !site.is_crawled()) {
-        Some(folder) => relative_name(&site.absolute_path(file), folder),
-        None => site.name(file).into_owned(),
+    match baseline.parent() {
+        Some(folder) if !site.is_crawled() => relative_name(&site.absolute_path(file), folder),
+        _ => site.name(file).into_owned(),
     }
 }
 
@@ -199,7 +200,10 @@ fn checked_file(
         let page = site.existing_child(crate::site::ROOT, name.as_bytes());
         return page.filter(|&page| site.known_outline(page).is_some());
     }
-    let file = site.locate(&normalise(&path)).filter(|_| !name.contains("://"))?;
+    if name.contains("://") {
+        return None;
+    }
+    let file = site.locate(&normalise(&path))?;
     let is_selected = site.ancestors(file).chain([file]).any(|place| selection.contains(&place));
     (is_selected && site.is_read(file)).then_some(file)
 }
@@ -207,7 +211,8 @@ fn checked_file(
 /// Whether the rule ran, and could tell for this URL.
 fn judges(checker: &Checker, file: FileId, rule: &str, url: &str) -> bool {
     let Some(rule) = Rule::named(rule) else { return false };
-    let (site, serving) = (checker.site(), &checker.site().serving);
+    let site = checker.site();
+    let serving = &checker.site().serving;
     let target = || site.resolve(&site.base(file, None), url).file();
     if rule.needs_anchors() && target().is_some_and(|target| !site.is_read(target)) {
         return false;

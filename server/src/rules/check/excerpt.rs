@@ -8,7 +8,10 @@ const CONTEXT: usize = 50;
 
 /// The part of a finding's line around it, and its place in that.
 pub fn excerpt(text: &str, span: Span) -> Option<(String, Span)> {
-    let written = text.get(span.range()).filter(|_| span != Span::at(0))?;
+    if span == Span::at(0) {
+        return None;
+    }
+    let written = text.get(span.range())?;
     let shown = written.split(['\n', '\r']).next()?;
     let shown = &shown[..shown.floor_char_boundary(CONTEXT * 2)];
     let before = &text[text.ceil_char_boundary(span.start.saturating_sub(CONTEXT))..span.start];

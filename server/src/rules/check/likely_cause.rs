@@ -96,7 +96,8 @@ pub(super) fn mended_by(project: &Project, serving: Serving, progress: &Progress
     // A few pages show most harm, which spares reading them all.
     for most_pages in [FEW_PAGES, usize::MAX] {
         let [now, trial] = sites.map(|site| Census::take(project, site, most_pages, progress));
-        let (now, trial) = (now?, trial?);
+        let now = now?;
+        let trial = trial?;
         if trial.missing.len() > now.missing.len() {
             return Ok(0);
         }

@@ -119,7 +119,8 @@ impl NearbyFolders {
     }
 
     fn listings(&self, site: &Site, folder: &Path) -> Arc<Listings> {
-        let (mut known, revision) = (self.listings.lock(), site.revision(ROOT));
+        let mut known = self.listings.lock();
+        let revision = site.revision(ROOT);
         known.take_if(|(listed, _)| *listed != revision);
         known.get_or_insert_with(|| (revision, Arc::new(Listings::new(site, folder)))).1.clone()
     }

@@ -154,7 +154,8 @@ impl Summary {
 
     /// "Checked 12 links in 3 pages (root: public): 1 error, 2 warnings"
     pub fn headline(&self) -> String {
-        let (links, pages) = (count(self.links, "link"), count(self.pages, "page"));
+        let links = count(self.links, "link");
+        let pages = count(self.pages, "page");
         let label = if self.roots.len() == 1 { "root" } else { "roots" };
         format!(
             "Checked {links} in {pages} ({label}: {}): {}",

@@ -8,7 +8,8 @@ use crate::site::Target;
 use crate::text::quoted;
 
 pub(super) fn check(context: &Context, findings: &mut Findings) {
-    let (site, document) = (context.site, context.document);
+    let site = context.site;
+    let document = context.document;
     for (index, link) in document.page.links.iter().enumerate() {
         let route = match link.is_judged() {
             true if document.targets[index] == Target::Unknown => {
@@ -23,7 +24,8 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
             _ => None,
         };
         if let Some(route) = route {
-            let (source, file) = (quoted(&route.written), quoted(route.file));
+            let source = quoted(&route.written);
+            let file = quoted(route.file);
             findings.at_link(index, format!("it redirects in a loop, through {source} in {file}"));
         }
     }
@@ -33,7 +35,8 @@ pub(super) fn check(context: &Context, findings: &mut Findings) {
 fn sample(rule: &str) -> Option<String> {
     let line = redirects::lines(rule).next()?.1.ok().filter(|line| line.status != Some(200))?;
     let destination = &rule[line.destination?];
-    let (mut url, mut done) = (String::new(), 0);
+    let mut url = String::new();
+    let mut done = 0;
     for (at, name) in placeholders(destination) {
         url.extend([&destination[done..at], "x"]);
         done = at + 1 + name.len();

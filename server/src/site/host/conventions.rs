@@ -78,7 +78,7 @@ impl Conventions {
     /// Where Vercel sends a request before it looks at any rule or file.
     pub fn normalised(&self, path: &str) -> String {
         let bare = path.trim_end_matches('/');
-        let stem = bare.strip_suffix(".html").filter(|_| self.drops_extension);
+        let stem = if self.drops_extension { bare.strip_suffix(".html") } else { None };
         let path = stem.map_or(path, |stem| stem.strip_suffix("/index").unwrap_or(stem));
         self.with_final_slash(if path.is_empty() { "/" } else { path })
     }

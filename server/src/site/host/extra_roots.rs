@@ -21,7 +21,8 @@ pub struct Mount {
 impl Mount {
     /// It has its place once a site is made with it.
     pub(super) fn new(extra: &ExtraRoot) -> Self {
-        let (folder, served_at) = (extra.folder.clone(), extra.served_at.clone());
+        let folder = extra.folder.clone();
+        let served_at = extra.served_at.clone();
         Self { path: folder.clone(), folder, id: ROOT, served_at, is_outside: false }
     }
 }

@@ -51,9 +51,11 @@ impl<'a> Router<'a> {
 
     /// A rule in the loop that a link is caught in, if it is.
     pub fn redirect_loop(self, base: &Base, written: &str) -> Option<&'a Route> {
-        let served =
-            self.serve(base, written, base.join(written).ok().filter(|_| !self.site.is_crawled())?);
-        served.route.filter(|_| served.is_loop)
+        if self.site.is_crawled() {
+            return None;
+        }
+        let served = self.serve(base, written, base.join(written).ok()?);
+        if served.is_loop { served.route } else { None }
     }
 
     /// Whether some rule answers for paths in the folder that `written` names.
@@ -79,7 +81,8 @@ impl<'a> Router<'a> {
         let Some(path) = self.site.serving.path_within(&url) else {
             return Target::External.into();
         };
-        let (routes, found) = (self.routes(web_root), self.look_up(mount, path));
+        let routes = self.routes(web_root);
+        let found = self.look_up(mount, path);
         if routes.is_empty() && self.site.serving.host != Some(Host::Vercel) {
             return found.into();
         }
@@ -98,7 +101,9 @@ impl<'a> Router<'a> {
         // What lies on another host is not asked here: the rule's own destination is.
         let look_up =
             |url: &Url| self.site.serving.path_within(url).map(|path| self.look_up(root, path));
-        let (mut last, mut form, mut known) = (None, Form::Indirect, Some(named));
+        let mut last = None;
+        let mut form = Form::Indirect;
+        let mut known = Some(named);
         for _ in 0..=MOST_REDIRECTS {
             if self.site.serving.host == Some(Host::Vercel) {
                 url.set_path(&self.site.serving.conventions.normalised(url.path()));
@@ -166,16 +171,21 @@ impl<'a> Router<'a> {
         found: Target,
         url: &Url,
     ) -> Option<Url> {
-        let file =
-            found.file().filter(|_| self.site.serving.host == Some(Host::CloudflarePages))?;
+        if self.site.serving.host != Some(Host::CloudflarePages) {
+            return None;
+        }
+        let file = found.file()?;
         let clean = self.site.is_page(file).then(|| self.site.url_below(root, file))?;
         (clean.path() != url.path() && routes.first(&clean, true).is_some()).then_some(clean)
     }
 
     fn routes(self, web_root: FileId) -> &'a Routes {
         self.site.node(web_root).routes.get_or_init(|| {
-            let file =
-                self.redirects_file(web_root).filter(|_| self.site.serving.reads_redirects());
+            let file = if self.site.serving.reads_redirects() {
+                self.redirects_file(web_root)
+            } else {
+                None
+            };
             // A file that cannot be read, or a line that is ignored, is a finding of its own.
             let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
             let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
@@ -199,10 +209,8 @@ impl<'a> Router<'a> {
             return Some(Vec::new());
         }
         let mut named = self.site.serving.url_of(self.site.path(file));
-        if let Some(stem) = named
-            .path()
-            .strip_suffix(".md")
-            .filter(|_| self.site.serving.conventions.renders_markdown)
+        if let Some(stem) = named.path().strip_suffix(".md")
+            && self.site.serving.conventions.renders_markdown
         {
             named.set_path(&format!("{stem}.html"));
         }

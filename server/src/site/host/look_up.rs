@@ -104,7 +104,8 @@ impl<'a> Router<'a> {
 
     fn look_up_below(self, top: FileId, path: &[u8]) -> Found {
         let has_slash = path.ends_with(b"/");
-        let (mut file, mut names) = (top, segments(path).peekable());
+        let mut file = top;
+        let mut names = segments(path).peekable();
         while let Some(name) = names.next() {
             let child = self.site.existing_child(file, name);
             if names.peek().is_none()
@@ -123,7 +124,8 @@ impl<'a> Router<'a> {
                 self.site.child(folder, OsStr::new(&*String::from_utf8_lossy(name)))
             };
             // One id for all the rest, so that a URL of many segments costs no more than its length.
-            let (first, rest) = (absent(file, name), names.collect::<Vec<_>>());
+            let first = absent(file, name);
+            let rest = names.collect::<Vec<_>>();
             let missing = if rest.is_empty() { first } else { absent(first, &rest.join(&b'/')) };
             return Found(Target::Missing(missing), rest.len() + 1);
         }

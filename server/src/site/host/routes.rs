@@ -143,9 +143,12 @@ impl Route {
 
 /// Puts values in place of `:name`, `:name*`, `:name+`, `$name` and `$1`.
 fn fill(template: &str, values: &[(&str, String)]) -> String {
-    let (mut filled, mut rest) = (String::new(), template);
+    let mut filled = String::new();
+    let mut rest = template;
     while let Some(at) = rest.find([':', '$']) {
-        let (before, sign, after) = (&rest[..at], &rest[at..=at], &rest[at + 1..]);
+        let before = &rest[..at];
+        let sign = &rest[at..=at];
+        let after = &rest[at + 1..];
         let name = after
             .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
             .next()

@@ -53,7 +53,9 @@ impl Source {
 
     /// `:name`, `(regex)` or both, each perhaps followed by `?`, `*` or `+`.
     pub fn with_groups(written: &str) -> Result<Self, String> {
-        let (mut source, mut literal, mut rest) = (Self::default(), String::new(), written);
+        let mut source = Self::default();
+        let mut literal = String::new();
+        let mut rest = written;
         let mut unnamed = 0;
         while let Some(first) = rest.chars().next() {
             let name = placeholders(rest).next().filter(|&(at, _)| at == 0).map(|(_, name)| name);
@@ -162,7 +164,8 @@ impl Source {
 
 /// What the bracket at the start of `text` encloses, and what follows it.
 fn split_group(text: &str) -> Result<(&str, &str), String> {
-    let (mut depth, mut bytes) = (0, text.bytes().enumerate());
+    let mut depth = 0;
+    let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'\\' => drop(bytes.next()),

@@ -101,18 +101,21 @@ impl VercelRoute {
             .methods
             .as_ref()
             .is_none_or(|methods| methods.iter().any(|method| method.eq_ignore_ascii_case("GET")));
-        let Some(written) = self.src.as_deref().filter(|_| is_for_links) else { return Ok(None) };
+        if !is_for_links {
+            return Ok(None);
+        }
+        let Some(written) = self.src.as_deref() else { return Ok(None) };
         let source = Source::with_regex(&with_plain_classes(written), self.case_sensitive)
             .map_err(|why| no_pattern(written, &why))?;
         let status = self.status.unwrap_or(200);
         let location = self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("location"));
         let location = location.and_then(|(_, value)| value.as_str());
-        let destination = match (location.filter(|_| (300..400).contains(&status)), &self.dest) {
-            (Some(location), _) => location.to_owned(),
-            (None, Some(destination)) => from_root(destination),
+        let destination = match (location, &self.dest) {
+            (Some(location), _) if (300..400).contains(&status) => location.to_owned(),
+            (_, Some(destination)) => from_root(destination),
             (None, None) if self.continues => return Ok(None),
             // It ends the search, and the path is served as it is.
-            (None, None) => "$0".to_owned(),
+            (_, None) => "$0".to_owned(),
         };
         Ok(Some(Route {
             source,
@@ -130,7 +133,9 @@ impl VercelRoute {
 /// Escapes what stands for itself within the host's `[…]` and not within ours: a `[`, and a `-`
 /// after a class such as `\w`.
 fn with_plain_classes(pattern: &str) -> String {
-    let (mut plain, mut is_within, mut follows_class) = (String::new(), false, false);
+    let mut plain = String::new();
+    let mut is_within = false;
+    let mut follows_class = false;
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
         let is_literal = is_within && (character == '[' || (character == '-' && follows_class));

@@ -116,8 +116,7 @@ impl Answer {
     pub fn shows_no(&self, fragment: &Fragment) -> bool {
         // A redirect with a fragment of its own replaces the link's.
         let is_replaced = self.redirect.as_ref().is_some_and(|hop| hop.to.fragment().is_some());
-        let anchors = self.anchors.as_ref().filter(|_| !is_replaced);
-        anchors.is_some_and(|anchors| !anchors.satisfy(fragment))
+        !is_replaced && self.anchors.as_ref().is_some_and(|anchors| !anchors.satisfy(fragment))
     }
 
     /// Whether all that the server did was to add a slash to `asked`.

@@ -6,12 +6,12 @@ use anyhow::Result;
 use foldhash::HashMap;
 use url::Url;
 
-use super::{Content, Crawled, End, Ledger, Outcome, Plan};
+use super::{Content, CrawlPlan, Crawled, End, Ledger, Outcome};
 use crate::config::{Extent, SiteOptions, SiteUrl};
 use crate::site::{Detail, Form, KeptScan, LeftOut, Serving, Site, Target, Verdict, bare};
 
 pub fn assemble(
-    plan: &Plan,
+    plan: &CrawlPlan,
     mut crawled: Crawled,
     ledger: &mut dyn Ledger,
     detail: Detail,
@@ -31,7 +31,8 @@ pub fn assemble(
     })?;
 
     let mut bodies = ledger.take_bodies()?;
-    let (mut contents, mut others) = (Vec::new(), Vec::new());
+    let mut contents = Vec::new();
+    let mut others = Vec::new();
     for (address, outcome) in &outcomes {
         if let Outcome::Content(content) = outcome {
             content.encoding.iter().for_each(|label| bodies.set_encoding(address, label));
@@ -71,7 +72,7 @@ pub fn assemble(
     Ok(site)
 }
 
-fn serving(plan: &Plan, crawled: &Crawled) -> Serving {
+fn serving(plan: &CrawlPlan, crawled: &Crawled) -> Serving {
     let top = match &plan.roots[..] {
         [only] if only.limits.extent == Extent::Below => "./",
         _ => "/",

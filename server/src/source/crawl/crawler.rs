@@ -10,9 +10,10 @@ use tokio::task::JoinSet;
 use url::Url;
 
 use super::failures::Failures;
-use super::fetch::{Done, Fetcher};
+use super::fetch::Fetcher;
+use super::follow::Done;
 use super::follow::Offer;
-use super::{Claim, End, Ledger, Outcome, Plan, Role, Scope, Visit};
+use super::{Claim, CrawlPlan, End, Ledger, Outcome, Role, Scope, Visit};
 use crate::config::Local;
 use crate::progress::Progress;
 use crate::site::{CrawlLog, KeptScan, LeftOut, address};
@@ -55,7 +56,7 @@ pub(super) struct Crawler<'a> {
 /// Crawls until the ledger's queue is empty or something stops it. Fails if no root can be read.
 pub fn explore(
     client: &Client,
-    plan: &Plan,
+    plan: &CrawlPlan,
     ledger: &mut dyn Ledger,
     progress: &Progress,
 ) -> Result<Crawled> {
@@ -91,7 +92,7 @@ pub fn explore(
     let failures = std::mem::take(&mut crawler.failures);
     let mut crawled = crawler.finish()?;
     crawled.signs = client.signs();
-    crawled.log.failed = failures.pages(ledger, &crawled)?;
+    crawled.log.failed = failures.pages(ledger, crawled.signs)?;
     crawled.log.sign_outs = client.marked_sign_outs();
     crawled.log.was_interrupted = crawled.stop == Some(LeftOut::Interrupted);
     (crawled.log.bytes, crawled.log.elapsed) = (client.bytes_read(), start.elapsed());
@@ -103,7 +104,8 @@ impl Crawler<'_> {
         while let Some(wave) =
             self.ledger.first_wave()?.filter(|&wave| wave < end && self.crawled.stop.is_none())
         {
-            let (mut waiting, mut done) = (VecDeque::new(), Vec::new());
+            let mut waiting = VecDeque::new();
+            let mut done = Vec::new();
             loop {
                 self.ledger.begin()?;
                 done.drain(..).try_for_each(|done| self.settle(done))?;
@@ -164,17 +166,21 @@ impl Crawler<'_> {
     /// Starts as many visits as may run. Returns whether the wave may have more.
     fn dispatch(&mut self, wave: u64, waiting: &mut VecDeque<Visit>) -> Result<bool> {
         let network = &self.fetcher.plan.network;
-        let (most_pages, most_links) =
-            (self.most_pages(), network.max_links.unwrap_or(DEFAULT_MOST_LINKS));
+        let most_pages = self.most_pages();
+        let most_links = network.max_links.unwrap_or(DEFAULT_MOST_LINKS);
         // A bounded batch keeps the ledger's transactions short.
         for _ in 0..WINDOW {
             if waiting.is_empty() {
                 waiting.extend(self.ledger.take(wave)?);
             }
-            let Some(visit) = waiting.front().filter(|_| self.crawled.stop.is_none()) else {
+            if self.crawled.stop.is_some() {
+                return Ok(false);
+            }
+            let Some(visit) = waiting.front() else {
                 return Ok(false);
             };
-            let (log, running) = (&self.crawled.log, self.running.len() as u64);
+            let log = &self.crawled.log;
+            let running = self.running.len() as u64;
             // Any running visit may be the one that reaches a limit, so those near it wait.
             let counts_as_page = matches!(visit.role, Role::Page | Role::Check);
             let is_past_pages = counts_as_page && log.pages + running >= most_pages;
@@ -245,7 +251,10 @@ impl Crawler<'_> {
         self.failures.note(&visit, &outcome);
         let may_be_read_again =
             self.ledger.keeps_bodies() || (visit.role != Role::Page && facts.is_none());
-        if let Some(body) = body.filter(|_| was_requested && may_be_read_again) {
+        if let Some(body) = body
+            && was_requested
+            && may_be_read_again
+        {
             self.ledger.keep_body(&visit.address, body)?;
         }
         self.crawled.scans.extend(scan.map(|scan| (visit.address.clone(), scan)));

@@ -42,8 +42,8 @@ impl PageFacts {
         let link_count = judged.clone().count();
         let links = judged.filter_map(|(index, link)| {
             let url = target(index).filter(|url| !matches!(url.scheme(), "data" | "javascript"))?;
-            let (target, position) =
-                (address(&url).into_owned(), locator.position(link.span.start));
+            let target = address(&url).into_owned();
+            let position = locator.position(link.span.start);
             let has_login = !url.username().is_empty() || url.password().is_some();
             if has_misread_password(&link.url, &url) {
                 return None;

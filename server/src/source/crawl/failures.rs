@@ -8,10 +8,10 @@ use url::Url;
 
 use crate::language::{self};
 
-use super::{Crawled, End, Ledger, Outcome, Role, Visit};
+use super::{End, Ledger, Outcome, Role, Visit};
 use crate::language::is_template_name;
 use crate::site::{FailedPage, Verdict, address};
-use crate::source::net::Failure;
+use crate::source::net::{Failure, Signs};
 
 /// For each address that gave no content, whether it was wanted as one of the site's pages.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Failures {
     pub fn pages(
         &self,
         ledger: &dyn Ledger,
-        crawled: &Crawled,
+        signs: Signs,
     ) -> Result<BTreeMap<Box<str>, FailedPage>> {
         let mut failed = BTreeMap::new();
         let mut redirected_to = HashSet::<Box<str>>::default();
@@ -39,7 +39,7 @@ impl Failures {
                 return Ok(());
             }
             let end = End::of(ledger, Some(outcome))?;
-            let answer = end.answer(crawled.signs);
+            let answer = end.answer(signs);
             let is_offline = matches!(
                 end.outcome,
                 Some(Outcome::Failed(Failure::NoNetwork(_) | Failure::NoSuchHost))

@@ -8,29 +8,19 @@ use url::Url;
 
 use crate::language::{self};
 
-use super::follow::{Follower, Offer};
-use super::{Content, Ledger, Outcome, PageFacts, Plan, Role, Scope, Visit};
-use crate::site::{KeptScan, LeftOut, Verdict, bare};
+use super::follow::{Done, Follower};
+use super::{Content, CrawlPlan, Ledger, Outcome, Role, Scope, Visit};
+use crate::site::{LeftOut, Verdict, bare};
 use crate::source::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
 
 pub(super) struct Fetcher {
     pub client: Client,
-    pub plan: Plan,
+    pub plan: CrawlPlan,
     pub robots: Robots,
     /// Set once the roots are known.
     pub scope: OnceLock<Scope>,
     cookies: Cookies,
     follower: Follower,
-}
-
-pub(super) struct Done {
-    pub visit: Visit,
-    pub outcome: Outcome,
-    pub was_requested: bool,
-    pub body: Option<Vec<u8>>,
-    pub facts: Option<PageFacts>,
-    pub scan: Option<KeptScan>,
-    pub offers: Vec<Offer>,
 }
 
 /// Which bodies are read.
@@ -50,7 +40,7 @@ impl Reading for Wanted<'_> {
 }
 
 impl Fetcher {
-    pub fn new(client: &Client, plan: &Plan, ledger: &dyn Ledger) -> Self {
+    pub fn new(client: &Client, plan: &CrawlPlan, ledger: &dyn Ledger) -> Self {
         Self {
             client: client.clone(),
             plan: plan.clone(),
@@ -63,7 +53,8 @@ impl Fetcher {
 
     /// `known` is what an earlier visit to the same address brought.
     pub async fn visit(&self, visit: Visit, known: Option<(Outcome, Option<Vec<u8>>)>) -> Done {
-        let (was_requested, url) = (known.is_none(), Url::parse(&visit.address));
+        let was_requested = known.is_none();
+        let url = Url::parse(&visit.address);
         let (outcome, body) = match (known, &url) {
             (Some(known), _) => known,
             (None, Ok(url)) => {

@@ -8,10 +8,11 @@ use url::Url;
 
 use crate::language::Language;
 
-use super::fetch::Done;
 use super::ledger::MOST_HOPS;
 use super::sound::{Proof, Proofs, Proven, is_sound};
-use super::{Ledger, Outcome, PageFacts, Place, Plan, Role, Scope, Step, Visit, sign_out_links};
+use super::{
+    CrawlPlan, Distance, Ledger, Outcome, PageFacts, Role, Scope, Step, Visit, sign_out_links,
+};
 use crate::language::page::{Labels, Link, LinkKind, Page, Silenced, has_template_syntax};
 use crate::site::{Anchors, KeptScan, LeftOut, Memo, Pool, address, bare, base_url, join_in};
 use crate::source::net::Client;
@@ -19,6 +20,16 @@ use crate::text::{Decoded, Encoding};
 
 /// Pages beyond this many bytes of kept scans are scanned a second time.
 const ROOM_FOR_SCANS: usize = 256 << 20;
+
+pub(super) struct Done {
+    pub visit: Visit,
+    pub outcome: Outcome,
+    pub was_requested: bool,
+    pub body: Option<Vec<u8>>,
+    pub facts: Option<PageFacts>,
+    pub scan: Option<KeptScan>,
+    pub offers: Vec<Offer>,
+}
 
 pub(super) enum Offer {
     Visit(Visit),
@@ -46,7 +57,7 @@ struct Met {
 /// One visit, as the start of others.
 struct Departure<'a> {
     client: &'a Client,
-    plan: &'a Plan,
+    plan: &'a CrawlPlan,
     scope: &'a Scope,
     visit: &'a Visit,
     url: &'a Url,
@@ -66,7 +77,7 @@ impl Follower {
     }
 
     /// There is no `scope` until the roots are known.
-    pub fn go_on(&self, plan: &Plan, scope: Option<&Scope>, url: &Url, done: &mut Done) {
+    pub fn go_on(&self, plan: &CrawlPlan, scope: Option<&Scope>, url: &Url, done: &mut Done) {
         let Done { visit, outcome, was_requested, body, facts, scan, offers } = done;
         if let (Outcome::Redirect { to, .. }, Role::Root) = (&outcome, visit.role) {
             let next = Visit { address: address(to).into(), hops: visit.hops + 1, ..visit.clone() };
@@ -115,7 +126,8 @@ impl Follower {
         is_last_visit: bool,
         offers: &mut Vec<Offer>,
     ) -> (Option<PageFacts>, Option<KeptScan>) {
-        let (text, encoding) = (&*decoded.text, decoded.encoding);
+        let text = &*decoded.text;
+        let encoding = decoded.encoding;
         let page = language.scan(text);
         let base = base_url(from.url, page.base.as_ref().map(|base| &*base.url));
         let base = base.as_ref().unwrap_or(from.url);
@@ -190,9 +202,10 @@ impl Departure<'_> {
         memo: &mut Memo<Met>,
         offers: &mut Vec<Offer>,
     ) -> Vec<bool> {
-        let (plan, visit) = (self.plan, self.visit);
+        let plan = self.plan;
+        let visit = self.visit;
         // Waves come nearest first, so an offer from deeper down has nothing to add.
-        memo.enter(base, (encoding.name(), Place { depth: 0, ..visit.place }, visit.hops));
+        memo.enter(base, (encoding.name(), Distance { depth: 0, ..visit.place }, visit.hops));
         // A hook or a filter may tell apart links that lead to the same place.
         let skips_repeats = plan.follows.is_none() && !plan.filter.has_exclusions();
         let is_needed = |link: &Link| {
@@ -239,19 +252,20 @@ impl Departure<'_> {
 
     /// `None` for a link that is none of the crawl's business.
     fn offer(&self, whole: &Url, step: Step, written: Option<&str>) -> Option<Offer> {
-        let (scope, from) = (self.scope, self.visit);
+        let scope = self.scope;
+        let from = self.visit;
         let url = matches!(whole.scheme(), "http" | "https").then(|| bare(whole))?;
         let hops = if step == Step::Link { 0 } else { from.hops + 1 };
         let role = if step == Step::Resource { Role::Resource } else { Role::Page };
         let next = match scope.step(from.place, &url, step) {
             Err(LeftOut::OffSite) if step == Step::Resource && self.plan.offsite_resources => {
-                Ok((role, Place { offsite: from.place.offsite.max(1), ..from.place }))
+                Ok((role, Distance { offsite: from.place.offsite.max(1), ..from.place }))
             }
             Err(LeftOut::OffSite) => return None,
             Err(LeftOut::Outside) if !scope.is_on_site(from.place, &url) => return None,
             Err(LeftOut::Outside) if self.plan.checks_outside => {
                 let depth = from.place.depth + u32::from(step == Step::Link);
-                Ok((Role::Check, Place { depth, offsite: 0, ..from.place }))
+                Ok((Role::Check, Distance { depth, offsite: 0, ..from.place }))
             }
             stepped => stepped.map(|place| (role, place)),
         };

@@ -6,7 +6,7 @@ use url::Url;
 
 use crate::language::{self, Language};
 
-use super::{PageFacts, Place, Spool};
+use super::{Distance, PageFacts, Spool};
 use crate::site::{Answer, LeftOut, Redirect, Verdict, address};
 use crate::source::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
 
@@ -68,7 +68,7 @@ pub trait Ledger {
 pub struct Visit {
     pub address: Box<str>,
     pub role: Role,
-    pub place: Place,
+    pub place: Distance,
     /// Steps that cost no depth, since the last one that did.
     pub hops: u32,
 }

@@ -41,8 +41,10 @@ impl Ledger for Memory {
     }
 
     fn take(&mut self, wave: u64) -> Result<Vec<Visit>> {
-        let is_new = self.taken.replace(wave) != Some(wave);
-        Ok(self.waves.get(&wave).filter(|_| is_new).into_iter().flatten().cloned().collect())
+        if self.taken.replace(wave) == Some(wave) {
+            return Ok(Vec::new());
+        }
+        Ok(self.waves.get(&wave).into_iter().flatten().cloned().collect())
     }
 
     fn dequeue(&mut self, visit: &Visit) -> Result<()> {

@@ -26,9 +26,9 @@ pub use self::assemble::assemble;
 pub use self::crawler::{Crawled, DEFAULT_MOST_LINKS, explore};
 pub use self::facts::{LinkFacts, PageFacts};
 pub use self::ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
-pub use self::plan::{Hook, Needs, Plan};
+pub use self::plan::{CrawlPlan, Hook, Needs};
 pub use self::roots::serves_both_www_forms;
-pub use self::scope::{Limits, Place, Root, Scope, Step};
+pub use self::scope::{Distance, Limits, Root, Scope, Step};
 pub use self::sign_outs::sign_out_links;
 pub use self::spool::Spool;
 
@@ -37,7 +37,12 @@ use crate::progress::Progress;
 use crate::site::{Detail, Site};
 
 /// Fails if no root can be read. After a cancellation, the site holds what was fetched so far.
-pub fn crawl(client: &Client, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Site> {
+pub fn crawl(
+    client: &Client,
+    plan: &CrawlPlan,
+    detail: Detail,
+    progress: &Progress,
+) -> Result<Site> {
     let mut ledger = memory::Memory::default();
     let crawled = explore(client, plan, &mut ledger, progress)?;
     assemble(plan, crawled, &mut ledger, detail)

@@ -15,7 +15,7 @@ pub type Hook = Arc<dyn Fn(&Url, &str) -> bool + Send + Sync>;
 pub type Needs = Arc<dyn Fn(&str, &Link, &Limits) -> bool + Send + Sync>;
 
 #[derive(Clone)]
-pub struct Plan {
+pub struct CrawlPlan {
     pub roots: Vec<Root>,
     pub site: SiteOptions,
     pub filter: FilterOptions,
@@ -32,7 +32,7 @@ pub struct Plan {
     pub needs: Option<Needs>,
 }
 
-impl Plan {
+impl CrawlPlan {
     pub fn new(roots: Vec<Root>, options: &Options) -> Self {
         Self {
             roots,

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::crawler::Crawler;
 use super::follow::Offer;
-use super::{Crawled, End, Outcome, Place, Role, Root, Scope, Step, Visit, sitemap};
+use super::{Crawled, Distance, End, Outcome, Role, Root, Scope, Step, Visit, sitemap};
 use crate::config::Local;
 use crate::language::page::with_www;
 use crate::progress::Cancelled;
@@ -19,8 +19,9 @@ const BEFORE_SCOPE: u32 = u32::MAX;
 impl Crawler<'_> {
     pub async fn start(&mut self) -> Result<()> {
         let fetcher = self.fetcher.clone();
-        let (client, plan) = (&fetcher.client, &fetcher.plan);
-        let place = Place { region: BEFORE_SCOPE, ..Place::default() };
+        let client = &fetcher.client;
+        let plan = &fetcher.plan;
+        let place = Distance { region: BEFORE_SCOPE, ..Distance::default() };
         let visit =
             |url: &Url, role, place| Visit { address: address(url).into(), role, place, hops: 0 };
         self.offer_all(plan.roots.iter().map(|root| visit(&root.url, Role::Root, place)))?;
@@ -64,10 +65,12 @@ impl Crawler<'_> {
     }
 
     pub fn finish(mut self) -> Result<Crawled> {
-        let (plan, roots) = (&self.fetcher.plan, self.roots_after_redirects()?);
+        let plan = &self.fetcher.plan;
+        let roots = self.roots_after_redirects()?;
         let mut faults = Vec::new();
         for (asked, root) in plan.roots.iter().zip(&roots) {
-            let (asked, url) = (bare(&asked.url), root.url.clone());
+            let asked = bare(&asked.url);
+            let url = root.url.clone();
             let end = End::of(self.ledger, self.ledger.outcome(asked.as_str())?)?;
             let reason = match (&end.outcome, self.crawled.stop) {
                 (Some(Outcome::Content(_)), _) => None,

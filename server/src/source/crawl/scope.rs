@@ -31,7 +31,7 @@ pub struct Root {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct Place {
+pub struct Distance {
     /// Roots with the same origin and limits share one, so a long list costs no more than one root.
     pub region: u32,
     pub depth: u32,
@@ -112,12 +112,12 @@ impl Scope {
         scope
     }
 
-    pub fn start(&self, root: usize) -> Place {
-        Place { region: self.region_of_root[root], depth: 0, offsite: 0 }
+    pub fn start(&self, root: usize) -> Distance {
+        Distance { region: self.region_of_root[root], depth: 0, offsite: 0 }
     }
 
     /// Where a link to `url`, which holds no password, leads from a page at `from`.
-    pub fn step(&self, from: Place, url: &Url, step: Step) -> Result<Place, LeftOut> {
+    pub fn step(&self, from: Distance, url: &Url, step: Step) -> Result<Distance, LeftOut> {
         let limits = self.limits(from);
         let offsite = match (self.is_on_site(from, url), step) {
             (true, _) => 0,
@@ -135,20 +135,20 @@ impl Scope {
             () if self.excludes(&[url.as_str()]) => Err(LeftOut::Excluded),
             () if depth > limits.depth => Err(LeftOut::Depth),
             () if step != Step::Resource && !is_inside() => Err(LeftOut::Outside),
-            () => Ok(Place { depth, offsite, ..from }),
+            () => Ok(Distance { depth, offsite, ..from }),
         }
     }
 
     /// Whether no later link to a page at `place` can let the crawl go further from it.
-    pub(super) fn is_best(&self, place: Place) -> bool {
+    pub(super) fn is_best(&self, place: Distance) -> bool {
         self.regions.len() == 1 && place.offsite == 0
     }
 
-    pub fn limits(&self, place: Place) -> &Limits {
+    pub fn limits(&self, place: Distance) -> &Limits {
         &self.regions[place.region as usize].limits
     }
 
-    pub fn is_on_site(&self, from: Place, url: &Url) -> bool {
+    pub fn is_on_site(&self, from: Distance, url: &Url) -> bool {
         self.regions[from.region as usize].origins.iter().any(|own| own == origin(url))
     }
 

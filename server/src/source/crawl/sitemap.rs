@@ -64,7 +64,9 @@ impl Sitemap {
         };
         let text = &*decoded.text;
         let mut reader = quick_xml::Reader::from_str(text);
-        let (mut sitemap, mut is_index, mut depth) = (Self::default(), None, 0);
+        let mut sitemap = Self::default();
+        let mut is_index = None;
+        let mut depth = 0;
         loop {
             match (reader.read_event(), is_index) {
                 (Ok(Event::Start(tag) | Event::Empty(tag)), None) => {
@@ -102,8 +104,9 @@ impl Sitemap {
     }
 
     pub async fn all_pages(self, client: &Client, progress: &Progress) -> Vec<Url> {
-        let (mut pages, mut pending, mut seen) =
-            (self.pages, VecDeque::from(self.sitemaps), HashSet::default());
+        let mut pages = self.pages;
+        let mut pending = VecDeque::from(self.sitemaps);
+        let mut seen = HashSet::default();
         while let Some(url) = pending.pop_front() {
             if seen.len() == MOST_FILES || pages.len() >= MOST_PAGES {
                 progress.warn(format!(

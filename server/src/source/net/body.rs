@@ -7,8 +7,8 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Failure, Response};
-use crate::site::{LARGEST_FILE, too_large};
+use super::{Body, Cut, Failure, Response};
+use crate::site::LARGEST_FILE;
 
 /// Only a few bodies at a time may grow past this, which bounds memory.
 const LARGE: usize = 2 << 20;
@@ -40,34 +40,6 @@ impl Reading for Whole {
     }
 }
 
-#[derive(Debug, Default)]
-pub struct Body {
-    /// With any content encoding undone.
-    pub bytes: Vec<u8>,
-    /// Why it is not all there.
-    pub cut: Option<Cut>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cut {
-    Enough,
-    TooLarge,
-    Failed(Failure),
-}
-
-impl std::fmt::Display for Cut {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Enough => f.write_str("it was read only in part"),
-            Self::TooLarge => f.write_str(&too_large()),
-            Self::Failed(Failure::TimedOut(time)) => {
-                write!(f, "it did not end within {} s", time.as_secs_f64())
-            }
-            Self::Failed(failure) => write!(f, "it broke off: {failure}"),
-        }
-    }
-}
-
 /// What all the bodies of one job share.
 pub(super) struct Intake {
     pub bytes: AtomicU64,
@@ -94,7 +66,8 @@ impl Intake {
     ) -> Body {
         let mut bytes =
             Vec::with_capacity(stream.content_length().unwrap_or(0).min(LARGE as u64) as usize);
-        let (mut turn, mut next_look) = (None, 0);
+        let mut turn = None;
+        let mut next_look = 0;
         let cut = loop {
             let chunk = match timeout_at(deadline, stream.chunk()).await {
                 Ok(Ok(None)) => break None,

@@ -32,8 +32,11 @@ pub struct Download {
 
 impl Client {
     pub async fn follow(&self, url: &Url, reading: &dyn Reading) -> Chain {
-        let (cookies, mut url) = (Cookies::default(), url.clone());
-        let (mut redirect, mut zone, mut had_credentials) = (None, Zone::Public, false);
+        let cookies = Cookies::default();
+        let mut url = url.clone();
+        let mut redirect = None;
+        let mut zone = Zone::Public;
+        let mut had_credentials = false;
         let mut hops = 0;
         loop {
             had_credentials |= self.has_credentials_for(&url);
@@ -58,7 +61,8 @@ impl Client {
 
     pub async fn fetch(&self, url: &Url) -> Result<Download> {
         let chain = self.follow(url, &Whole).await;
-        let (asked, reason) = (bare(url), chain.answer(self.signs()).reason);
+        let asked = bare(url);
+        let reason = chain.answer(self.signs()).reason;
         let cannot = |reason: &dyn std::fmt::Display| anyhow!("cannot fetch {asked}: {reason}");
         let Ok(Response { body: Some(body), media_type, encoding, .. }) = chain.end else {
             bail!(cannot(&reason))

@@ -154,8 +154,8 @@ impl Client {
             found => found?,
         };
         let pace = self.pace(url);
-        let (mut retries, mut back_off) =
-            (self.0.options.max_retries.unwrap_or(DEFAULT_RETRIES), FIRST_BACK_OFF);
+        let mut retries = self.0.options.max_retries.unwrap_or(DEFAULT_RETRIES);
+        let mut back_off = FIRST_BACK_OFF;
         loop {
             let mut result = self.attempt(url, &addresses, &pace, cookies, reading).await;
             let may_pass =

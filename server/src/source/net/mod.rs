@@ -16,12 +16,12 @@ mod sign_out;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-pub use self::body::{Body, Cut, Reading};
+pub use self::body::Reading;
 pub use self::chain::{Chain, Download, MOST_REDIRECTS, endless_redirects};
 pub use self::client::{Client, Cookies};
 pub use self::failure::{Failure, Signs};
 pub use self::guard::Zone;
-pub use self::response::Response;
+pub use self::response::{Body, Cut, Response};
 pub use self::robots::Robots;
 pub use self::sign_out::is_sign_out_text;
 

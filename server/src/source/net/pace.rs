@@ -30,7 +30,8 @@ impl Pace {
         let _first = self.line.lock().await;
         loop {
             let due = {
-                let (mut state, now) = (self.state.lock(), Instant::now());
+                let mut state = self.state.lock();
+                let now = Instant::now();
                 if state.stalls >= MOST_STALLS {
                     return false;
                 }

@@ -7,10 +7,10 @@ use reqwest::StatusCode;
 use reqwest::header::{CONTENT_TYPE, DATE, HeaderMap, HeaderName, LOCATION, RETRY_AFTER};
 use url::Url;
 
-use super::{Body, Zone};
+use super::{Failure, Zone};
 use crate::config::Statuses;
 use crate::language::page::says_noindex;
-use crate::site::Verdict;
+use crate::site::{Verdict, too_large};
 use crate::text::Encoding;
 
 #[derive(Debug)]
@@ -30,6 +30,34 @@ pub struct Response {
     pub zone: Zone,
     /// Only if it was wanted.
     pub body: Option<Body>,
+}
+
+#[derive(Debug, Default)]
+pub struct Body {
+    /// With any content encoding undone.
+    pub bytes: Vec<u8>,
+    /// Why it is not all there.
+    pub cut: Option<Cut>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cut {
+    Enough,
+    TooLarge,
+    Failed(Failure),
+}
+
+impl std::fmt::Display for Cut {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Enough => f.write_str("it was read only in part"),
+            Self::TooLarge => f.write_str(&too_large()),
+            Self::Failed(Failure::TimedOut(time)) => {
+                write!(f, "it did not end within {} s", time.as_secs_f64())
+            }
+            Self::Failed(failure) => write!(f, "it broke off: {failure}"),
+        }
+    }
 }
 
 impl Response {
@@ -73,7 +101,10 @@ impl Response {
             reason += ", a challenge for robots";
         }
         // Browsers take the header's bytes as they are, spaces and UTF-8 included.
-        let location = headers.get(LOCATION).filter(|_| matches!(code, 301..=303 | 307 | 308));
+        let location = match code {
+            301..=303 | 307 | 308 => headers.get(LOCATION),
+            _ => None,
+        };
         let location = location.and_then(|to| {
             let escaped = || percent_encode(to.as_bytes(), CONTROLS).to_string();
             url.join(&String::from_utf8(to.as_bytes().to_vec()).unwrap_or_else(|_| escaped())).ok()

@@ -64,7 +64,10 @@ impl Cache {
 
     /// `None` forgets an address.
     pub fn update(self, news: &[(String, Option<Remembered>)], progress: &Progress) {
-        let Some((path, connection)) = self.open.filter(|_| !news.is_empty()) else { return };
+        if news.is_empty() {
+            return;
+        }
+        let Some((path, connection)) = self.open else { return };
         let write = |mut connection: Connection| {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

@@ -10,7 +10,9 @@ use url::Url;
 use super::{Database, PageRecord, Refresh, SiteRecord, now};
 use crate::progress::Progress;
 use crate::site::{Verdict, address};
-use crate::source::crawl::{Claim, Crawled, End, Ledger, Outcome, PageFacts, Plan, Spool, Visit};
+use crate::source::crawl::{
+    Claim, CrawlPlan, Crawled, End, Ledger, Outcome, PageFacts, Spool, Visit,
+};
 
 /// What a crawl found longer ago than this is too old to carry on from.
 const LONGEST_BREAK: i64 = 24 * 3600;
@@ -29,7 +31,7 @@ impl DiskLedger {
     pub fn open(
         path: &Path,
         record: &SiteRecord,
-        plan: &Plan,
+        plan: &CrawlPlan,
         keeps_bodies: bool,
         progress: &Progress,
     ) -> Result<Self> {
@@ -42,7 +44,8 @@ impl DiskLedger {
             .is_some();
         if !is_resumed {
             refresh.start_run()?;
-            let (database, site) = (&refresh.database, refresh.site);
+            let database = &refresh.database;
+            let site = refresh.site;
             database.write(|| {
                 database.forget_crawl(site)?;
                 database.run(
@@ -58,7 +61,8 @@ impl DiskLedger {
     pub fn conclude(&self, crawled: &Crawled) -> Result<usize> {
         let (database, site) = self.parts();
         let query = "SELECT address, outcome FROM crawl_outcome WHERE site = ?1 AND address > ?2 AND NOT is_noted ORDER BY address LIMIT ?3";
-        let (mut last, mut dropped) = (String::new(), 0);
+        let mut last = String::new();
+        let mut dropped = 0;
         loop {
             let batch: Vec<(String, String)> =
                 database.all(query, params![site, last, BATCH], |row| row.try_into())?;
@@ -120,10 +124,8 @@ impl DiskLedger {
                 ORDER BY NOT is_followed, instr(address, '?') > 0, length(address), address) AS plainest
             FROM crawl_outcome WHERE site = ?1 AND identity IS NOT NULL) WHERE address != plainest";
         database.each(twins, [site], |row| {
-            let (twin, plainest) = (
-                database.url_id(row.get_ref(0)?.as_str()?)?,
-                database.url_id(row.get_ref(1)?.as_str()?)?,
-            );
+            let twin = database.url_id(row.get_ref(0)?.as_str()?)?;
+            let plainest = database.url_id(row.get_ref(1)?.as_str()?)?;
             database.run(
                 "UPDATE url SET leads_to = ?2 WHERE id = ?1 OR leads_to = ?1",
                 [twin, plainest],

@@ -102,10 +102,8 @@ impl Database {
     /// The file at `path`, or all below it.
     pub fn find_path(&self, path: &Path) -> Result<Vec<UrlId>> {
         let path = path.to_string_lossy();
-        let (first, past) = (
-            format!("{path}{MAIN_SEPARATOR}"),
-            format!("{path}{}", char::from(MAIN_SEPARATOR as u8 + 1)),
-        );
+        let first = format!("{path}{MAIN_SEPARATOR}");
+        let past = format!("{path}{}", char::from(MAIN_SEPARATOR as u8 + 1));
         let query = "SELECT id FROM url WHERE file = ?1 UNION SELECT id FROM url WHERE file >= ?2 AND file < ?3";
         self.all(query, params![path, first, past], |row| row.get(0).map(UrlId))
     }

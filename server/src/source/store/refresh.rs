@@ -156,7 +156,8 @@ impl Refresh {
 
     /// Where visitors come in.
     pub fn set_entries<'a>(&self, addresses: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let (database, mut addresses) = (&self.database, addresses.into_iter());
+        let database = &self.database;
+        let mut addresses = addresses.into_iter();
         database.write(|| {
             database.run("DELETE FROM entry WHERE site = ?1", [self.site])?;
             addresses.try_for_each(|address| {

@@ -10,7 +10,7 @@ use crate::export::pack;
 use crate::export::pack::{Neighbours, Place};
 use crate::rules::check::Coverage;
 use crate::site::{Detail, LeftOut};
-use crate::source::crawl::{self, Needs, Plan, Root};
+use crate::source::crawl::{self, CrawlPlan, Needs, Root};
 
 impl Sources<'_> {
     /// Gives each seed for a URL its page. A description file is worth packing without them.
@@ -66,12 +66,12 @@ impl Sources<'_> {
         let needs: Needs = Arc::new(move |text, link, limits| {
             pack::needs(text, link, limits.keeps_images) && !neighbours.claims(&link.url)
         });
-        let plan = Plan {
+        let plan = CrawlPlan {
             needs: Some(needs),
             keeps_resources: true,
             offsite_resources,
             checks_outside: false,
-            ..Plan::new(roots, &self.options)
+            ..CrawlPlan::new(roots, &self.options)
         };
         let site = crawl::crawl(&self.client, &plan, Detail::Anchors, self.progress)?;
         self.progress.proceed()?;

@@ -19,7 +19,8 @@ pub(super) fn unchecked_urls(site: &Site, file: FileId) -> Option<HashSet<String
 }
 
 fn was_checked(document: &Document, index: usize) -> bool {
-    let (site, link) = (document.site, &document.page.links[index]);
+    let site = document.site;
+    let link = &document.page.links[index];
     let is_answered = || {
         document.answer(index).is_some_and(|(_, answer)| {
             answer.is_certain() && (link.fragment().is_none() || answer.cut_short.is_none())
