@@ -13,7 +13,7 @@ test('the whole site is checked and fixed, with no file open', function()
 end)
 
 test('external links on loopback need the setting, whatever linkwright.toml says', function()
-  vim.fn.writefile({ 'external = true', 'allow-private = true' }, 'linkwright.toml')
+  vim.fn.writefile({ 'external = true', 'allow-private = true', 'ignore = ["local-address"]' }, 'linkwright.toml')
   vim.fn.writefile({ ('<a href="%sgone.html">gone</a>'):format(web) }, 'web.html')
   t.edit('web.html')
   vim.cmd.LinkwrightCheckExternal()
