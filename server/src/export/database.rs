@@ -1,29 +1,18 @@
 //! Fills and reads the link database.
 
 mod folder;
+mod indexed;
 mod reading;
 mod web;
 
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-
+pub use self::indexed::Indexed;
 pub use self::reading::{Stored, StoredReference};
-use crate::config::Options;
 use crate::progress::{Cancelled, Progress};
 use crate::project::web::{jobs, list_entries, open_paths, replaces_default_source};
 use crate::project::{Request, Settings, Source};
 use crate::source::store::Database;
-
-/// How the refresh of one site went.
-pub struct Indexed {
-    pub name: String,
-    pub pages: usize,
-    pub links: usize,
-    /// Pages that are gone.
-    pub dropped: usize,
-    pub notes: Vec<String>,
-}
 
 #[derive(Default)]
 pub struct Index {
@@ -88,12 +77,4 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
         index.dropped_sites = Database::for_writing(path)?.drop_sites(config, &kept)?;
     }
     Ok(index)
-}
-
-fn path_of(options: &Options) -> Result<&Path> {
-    options
-        .network
-        .db
-        .as_deref()
-        .context("name the database with --db FILE, or with `db` in linkwright.toml")
 }

@@ -3,6 +3,7 @@
 mod links;
 mod mail;
 mod map;
+mod opened;
 mod reading;
 mod report;
 mod status;
@@ -15,7 +16,7 @@ use anyhow::Result;
 
 pub use self::links::Links;
 pub use self::map::Map;
-pub use self::reading::Opened;
+pub use self::opened::Opened;
 pub use self::report::{Delivery, Report};
 
 use crate::progress::Progress;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use foldhash::HashMap;
 use url::Url;
 
-use super::{Indexed, path_of};
+use super::indexed::{Indexed, path_of};
 use crate::config::NetworkOptions;
 use crate::language::page::without_password;
 use crate::progress::Progress;

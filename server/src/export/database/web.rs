@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use url::Url;
 
-use super::{Indexed, path_of};
+use super::indexed::{Indexed, path_of};
 use crate::progress::Progress;
 use crate::project::external::{Questions, ask, note_answers};
 use crate::project::web::Job;

@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use askama::Template;
 
-use super::reading::{Opened, Reading, Wanted};
+use super::opened::Opened;
+use super::reading::{Reading, Wanted};
 use super::{format_of, save};
 use crate::config::LinkFormat;
 use crate::export::links::{self, LinkList};
-use crate::export::report::status::Page;
+use crate::export::report::status::HtmlReport;
 use crate::progress::Progress;
 
 use crate::rules::Checker;
@@ -64,7 +65,7 @@ impl<'a> Links<'a> {
             LinkFormat::Json => links::write_json(list, out)?,
             LinkFormat::Html => {
                 let section = links::html::Section { list };
-                Page {
+                HtmlReport {
                     title: &self.summary(),
                     notes: &list.notes,
                     sections: &[("links", &section)],

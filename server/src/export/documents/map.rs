@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use askama::Template;
 
-use super::reading::{Opened, Reading, Wanted};
+use super::opened::Opened;
+use super::reading::{Reading, Wanted};
 use super::{format_of, save};
 use crate::config::MapFormat;
 use crate::export::sitemap::{self, Audience, SiteMap, xml};

@@ -1,37 +1,21 @@
-//! Opens the sources, and reads them for all the documents that are wanted.
-
-use std::path::Path;
+//! Reads the opened sources once for all the documents that are wanted.
 
 use anyhow::{Result, bail, ensure};
 use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::opened::Opened;
 use super::{is_generated, web};
-use crate::config::{Options, Severity};
+use crate::config::Severity;
 use crate::export::links::{self, LinkList, Section, Sieve};
 use crate::export::sitemap::{Audience, Broken, Facts, Part, SiteMap};
 use crate::progress::Progress;
-use crate::project::{FileNames, Project, Request, Settings, Source};
+use crate::project::{FileNames, Project, Source, external};
 use crate::rules::Checker;
 use crate::rules::check::{Coverage, Outcome, check_visiting, require_pages};
-use crate::site::{Detail, Document, FileId, ROOT, Serving, bare};
+use crate::site::{Document, FileId, ROOT, Serving, bare};
 use crate::source::normalise;
-
-/// The sites of one job.
-pub struct Opened {
-    pub(super) checkers: Vec<Checker>,
-    pub(super) request: Request,
-    /// What the user named, directly or in a list.
-    pub(super) named: Vec<Named>,
-    pub(super) is_for_editor: bool,
-}
-
-pub(super) struct Named {
-    pub source: Source,
-    pub shown: Vec<String>,
-    pub captions: Vec<String>,
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Wanted {
@@ -49,57 +33,17 @@ pub(super) struct Reading<'a> {
     pub notes: Vec<String>,
     /// Says so if most pages of a site were not read.
     shortfall: Option<String>,
-    harvests: Vec<Harvest>,
+    map_inputs: Vec<MapInput>,
 }
 
 /// What one project yields for a map.
 #[derive(Default)]
-struct Harvest {
+struct MapInput {
     facts: Vec<Facts>,
     /// Pages that an earlier run wrote into the site.
     generated: HashSet<FileId>,
     homes: Vec<Serving>,
     entries: Vec<FileId>,
-}
-
-impl Opened {
-    pub fn new(sources: &[Source], request: &Request, progress: &Progress) -> Result<Self> {
-        let mut request = Request { detail: Detail::Graph, ..request.clone() };
-        web::follow_only_kept_links(sources, &mut request)?;
-        let checkers = Checker::of_each(crate::project::open(sources, &request, progress)?)?;
-        let plain = |source: &Source| Named {
-            source: source.clone(),
-            shown: Vec::new(),
-            captions: Vec::new(),
-        };
-        let named =
-            sources.iter().map(plain).chain(web::listed(sources, &request, progress)?).collect();
-        Ok(Self { checkers, request, named, is_for_editor: false })
-    }
-
-    pub(super) fn for_editor(
-        sources: &[Source],
-        request: &Request,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let request = web::all_or_nothing(request);
-        Ok(Self { is_for_editor: true, ..Self::new(sources, &request, progress)? })
-    }
-
-    /// The folder from which a document at `output` reaches the site's files.
-    pub(super) fn folder_of(&self, output: Option<&Path>) -> std::path::PathBuf {
-        let holder = output.and_then(Path::parent).unwrap_or(Path::new(""));
-        normalise(&self.request.folder.join(holder))
-    }
-}
-
-/// The options that apply before any site is opened.
-pub(super) fn general_options(sources: &[Source], request: &Request) -> Result<Options> {
-    let start = match sources.first() {
-        Some(Source::Path(path)) => normalise(&request.folder.join(path)),
-        _ => request.folder.clone(),
-    };
-    Ok(Settings::load(&start, request)?.general)
 }
 
 impl<'a> Reading<'a> {
@@ -112,15 +56,15 @@ impl<'a> Reading<'a> {
         let folder = &opened.request.folder;
         let sieves: Vec<_> =
             checkers.iter().map(|checker| Sieve::new(&checker.project.options)).collect();
-        let harvests: Vec<Mutex<Harvest>> = checkers.iter().map(|_| Mutex::default()).collect();
+        let map_inputs: Vec<Mutex<MapInput>> = checkers.iter().map(|_| Mutex::default()).collect();
         let gather = |document: &Document| {
             let is_its = |checker: &Checker| std::ptr::eq(checker.site(), document.site);
             let Some(index) = checkers.iter().position(is_its) else { return };
             if is_left_from_earlier_run(&checkers[index], document) {
-                harvests[index].lock().generated.insert(document.file);
+                map_inputs[index].lock().generated.insert(document.file);
             } else if document.language.is_page() {
                 let facts = Facts::new(document, &sieves[index].dropped(document));
-                harvests[index].lock().facts.push(facts);
+                map_inputs[index].lock().facts.push(facts);
             }
         };
         let checked = wanted.findings.then(|| check_visiting(checkers, folder, progress, gather));
@@ -137,7 +81,7 @@ impl<'a> Reading<'a> {
             }
             if wanted.links {
                 // Only now, as the check's own requests would replace these answers.
-                notes.extend(web::ask_about_targets(&checker.project, sieve, progress)?);
+                notes.extend(ask_about_targets(&checker.project, sieve, progress)?);
                 sections.extend(ranked_sections(opened, checker, sieve, progress)?);
             }
             let log = site.crawl_log();
@@ -158,17 +102,17 @@ impl<'a> Reading<'a> {
         sections.sort_by(|a, b| (a.0, &a.1.source).cmp(&(b.0, &b.1.source)));
         let sections = sections.into_iter().map(|(_, section)| section).collect();
 
-        let mut harvests: Vec<Harvest> = harvests.into_iter().map(Mutex::into_inner).collect();
-        for (checker, harvest) in checkers.iter().zip(&mut harvests).filter(|_| wanted.map) {
+        let mut map_inputs: Vec<MapInput> = map_inputs.into_iter().map(Mutex::into_inner).collect();
+        for (checker, input) in checkers.iter().zip(&mut map_inputs).filter(|_| wanted.map) {
             if let Some(outcome) = &mut outcome {
                 outcome.files.retain(|report| {
                     !std::ptr::eq(report.checker, checker)
-                        || !harvest.generated.contains(&report.file)
+                        || !input.generated.contains(&report.file)
                 });
                 outcome.tally();
-                harvest.mark_broken_links(checker, outcome);
+                input.mark_broken_links(checker, outcome);
             }
-            harvest.complete_map(checker, progress)?;
+            input.complete_map(checker, progress)?;
         }
         Ok(Self {
             checkers,
@@ -176,7 +120,7 @@ impl<'a> Reading<'a> {
             list: LinkList { sections, notes: notes.clone() },
             notes,
             shortfall,
-            harvests,
+            map_inputs,
         })
     }
 
@@ -190,8 +134,8 @@ impl<'a> Reading<'a> {
     }
 
     pub fn map<'b>(&'b self, audience: Audience) -> SiteMap {
-        let part = |(checker, harvest): (&'b Checker, &'b Harvest)| {
-            let Harvest { facts, homes, entries, .. } = harvest;
+        let part = |(checker, input): (&'b Checker, &'b MapInput)| {
+            let MapInput { facts, homes, entries, .. } = input;
             Part {
                 site: checker.site(),
                 options: &checker.project.options,
@@ -200,12 +144,12 @@ impl<'a> Reading<'a> {
                 entries,
             }
         };
-        let parts = self.checkers.iter().zip(&self.harvests).map(part).collect();
+        let parts = self.checkers.iter().zip(&self.map_inputs).map(part).collect();
         SiteMap { notes: self.notes.clone(), ..SiteMap::new(parts, audience) }
     }
 }
 
-impl Harvest {
+impl MapInput {
     fn mark_broken_links(&mut self, checker: &Checker, outcome: &Outcome) {
         let own = outcome.files.iter().filter(|report| std::ptr::eq(report.checker, checker));
         let reports: HashMap<_, _> = own.map(|report| (report.file, &report.findings)).collect();
@@ -255,7 +199,7 @@ impl Harvest {
 }
 
 /// Runs a job on each selected document that can be read.
-pub(super) fn read_each<T: Send>(
+fn read_each<T: Send>(
     project: &Project,
     progress: &Progress,
     job: impl Fn(&Document) -> T + Sync,
@@ -263,6 +207,21 @@ pub(super) fn read_each<T: Send>(
     let documents = project.documents();
     progress.begin("Reading", documents.len());
     Ok(project.site().open_each(&documents, progress, job)?.into_iter().flatten().collect())
+}
+
+/// Asks servers for the titles and redirects that the link options need. Returns notes.
+fn ask_about_targets(project: &Project, sieve: &Sieve, progress: &Progress) -> Result<Vec<String>> {
+    let options = &project.options.documents.links;
+    let needs = [options.sieve.exclude_generic, options.notate_duplicates, options.slash_directory];
+    let may_ask = project.site().is_crawled() || project.options.network.checks_external();
+    if !(may_ask && needs.contains(&Some(true))) {
+        return Ok(Vec::new());
+    }
+    let questions = read_each(project, progress, |document| {
+        external::note_sign_outs(document);
+        links::questions(document, sieve, options)
+    })?;
+    external::ask_titles(project, questions.into_iter().flatten().collect(), progress)
 }
 
 /// Each page's section, with its place among the named sources; the others come last.

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use askama::Template;
 
 use super::mail::{Body, Envelope};
-use super::reading::{Opened, Reading, Wanted, general_options};
+use super::opened::{Opened, general_options};
+use super::reading::{Reading, Wanted};
 use super::{save, status};
 use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
 use crate::export::links;
-use crate::export::report::status::{Page, Status};
+use crate::export::report::status::{HtmlReport, Status};
 use crate::export::sitemap::{self, Audience};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
@@ -225,14 +226,14 @@ impl Rendered {
         let sections: Vec<_> = first_mentions.map(markup).collect();
         let notes =
             if copy.sections.contains(&ReportSection::Status) { &[] } else { &reading.notes[..] };
-        let page = Page { title: &map.title, notes, sections: &sections, source: None };
+        let page = HtmlReport { title: &map.title, notes, sections: &sections, source: None };
         let html = page.render()?;
         let (shown, body) = match copy.form.unwrap_or_default() {
             ReportForm::Page => {
                 (html.clone(), Body::Page { html, summary: outcome.summary.headline() })
             }
             ReportForm::Source => {
-                (Page { source: Some(&html), ..page }.render()?, Body::Text(html))
+                (HtmlReport { source: Some(&html), ..page }.render()?, Body::Text(html))
             }
         };
         Ok(Self {

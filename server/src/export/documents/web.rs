@@ -6,13 +6,10 @@ use anyhow::Result;
 use foldhash::HashMap;
 use url::Url;
 
-use super::reading::{Named, read_each};
 use crate::config::Options;
-use crate::export::links::{self, Sieve};
+use crate::export::links::Sieve;
 use crate::export::report::status::Account;
-use crate::progress::Progress;
-use crate::project::{Listed, external};
-use crate::project::{Project, Request, Settings, Source, web};
+use crate::project::{Request, Settings, Source};
 use crate::site::{FileId, LeftOut, Serving, Site};
 use crate::text::count;
 
@@ -42,26 +39,6 @@ pub(super) fn follow_only_kept_links(sources: &[Source], request: &mut Request) 
     Ok(())
 }
 
-/// A cancelled command in an editor leaves nothing behind, where Ctrl-C keeps the results so far.
-pub(super) fn all_or_nothing(request: &Request) -> Request {
-    let mut request = request.clone();
-    request.crawl.is_all_or_nothing = true;
-    request
-}
-
-pub(super) fn listed(
-    sources: &[Source],
-    request: &Request,
-    progress: &Progress,
-) -> Result<Vec<Named>> {
-    let named = |entry: &Listed| Named {
-        source: entry.source.clone(),
-        shown: entry.shown.clone(),
-        captions: entry.captions.clone(),
-    };
-    Ok(web::list_entries(sources, request, progress)?.iter().map(named).collect())
-}
-
 /// The page that each URL source led to.
 pub(super) fn root_pages(site: &Site) -> HashMap<Url, FileId> {
     let roots = site.crawl_log().into_iter().flat_map(|log| &log.roots);
@@ -78,25 +55,6 @@ pub(super) fn roots(site: &Site) -> (Vec<Serving>, Vec<FileId>) {
         pages.extend(root.file);
     }
     (homes, pages)
-}
-
-/// Asks servers for the titles and redirects that the link options need. Returns notes.
-pub(super) fn ask_about_targets(
-    project: &Project,
-    sieve: &Sieve,
-    progress: &Progress,
-) -> Result<Vec<String>> {
-    let options = &project.options.documents.links;
-    let needs = [options.sieve.exclude_generic, options.notate_duplicates, options.slash_directory];
-    let may_ask = project.site().is_crawled() || project.options.network.checks_external();
-    if !(may_ask && needs.contains(&Some(true))) {
-        return Ok(Vec::new());
-    }
-    let questions = read_each(project, progress, |document| {
-        external::note_sign_outs(document);
-        links::questions(document, sieve, options)
-    })?;
-    external::ask_titles(project, questions.into_iter().flatten().collect(), progress)
 }
 
 pub(super) fn account_for_crawl(

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::{Item, LinkList, Section};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct JsonList<'a> {
     version: u32,
     notes: &'a [String],
     sections: Vec<Entry<'a>>,
@@ -41,7 +41,7 @@ pub fn write<'a>(list: &'a LinkList, out: &mut dyn Write) -> io::Result<()> {
         links,
     };
     let sections = list.sections.iter().map(entry).collect();
-    serde_json::to_writer(&mut *out, &Document { version: 1, notes: &list.notes, sections })?;
+    serde_json::to_writer(&mut *out, &JsonList { version: 1, notes: &list.notes, sections })?;
     writeln!(out)
 }
 

@@ -6,18 +6,18 @@ use foldhash::{HashMap, HashSet};
 use url::Url;
 
 use super::order::{self, Node};
-use super::{Gathered, ImageRules, Library, Place, names};
+use super::{Gathered, ImageRules, Library, SiteFile, names};
 use crate::site::Outline;
 use crate::source::relative_name;
 
 pub struct Contents {
-    pub pages: Vec<Page>,
-    index: HashMap<Place, usize>,
-    pub(super) left_out: HashMap<Place, String>,
+    pub pages: Vec<PackedPage>,
+    index: HashMap<SiteFile, usize>,
+    pub(super) left_out: HashMap<SiteFile, String>,
 }
 
-pub struct Page {
-    pub place: Place,
+pub struct PackedPage {
+    pub place: SiteFile,
     /// Its path from the first source, by which other documents know it.
     pub name: String,
     /// Its id in a single HTML file, and its file in an EPUB.
@@ -28,7 +28,7 @@ pub struct Page {
     pub level: usize,
     pub images: ImageRules,
     pub outline: Arc<Outline>,
-    pub forwards_to: Option<Place>,
+    pub forwards_to: Option<SiteFile>,
 }
 
 impl Contents {
@@ -38,7 +38,7 @@ impl Contents {
         let names = unique(found.iter().map(|page| name(library, page.place, origin)));
         let known: HashMap<_, _> =
             found.iter().enumerate().map(|(at, page)| (page.place, at)).collect();
-        let numbers = |places: &[Place]| {
+        let numbers = |places: &[SiteFile]| {
             places.iter().filter_map(|place| known.get(place).copied()).collect::<Vec<_>>()
         };
         let nodes = found.iter().zip(&names).map(|(page, name)| Node {
@@ -50,7 +50,7 @@ impl Contents {
         let page = |(number, (at, level)): (usize, (usize, usize))| {
             let (page, name) = (&found[at], &names[at]);
             let title = page.title.as_deref().map(|title| title.replace(char::is_control, ""));
-            Page {
+            PackedPage {
                 place: page.place,
                 name: name.clone(),
                 id: names::page_id(name),
@@ -69,12 +69,12 @@ impl Contents {
         Self { pages, index, left_out: gathered.left_out }
     }
 
-    pub fn get(&self, place: Place) -> Option<&Page> {
+    pub fn get(&self, place: SiteFile) -> Option<&PackedPage> {
         self.index.get(&place).map(|&at| &self.pages[at])
     }
 }
 
-fn name(library: &Library, place: Place, origin: &Url) -> String {
+fn name(library: &Library, place: SiteFile, origin: &Url) -> String {
     let site = library.site(place.site);
     if site.is_crawled() {
         let url = library.url(place);

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::language::FileRole;
 
-use super::{Absence, ImageRules, Library, Neighbours, Place, needs};
+use super::{Absence, ImageRules, Library, Neighbours, SiteFile, needs};
 use crate::config::{Extent, FilterOptions};
 use crate::language::page::{Link, LinkKind};
 use crate::progress::{Cancelled, Progress};
@@ -22,12 +22,12 @@ const LONGEST_NOTICE: usize = 50;
 #[derive(Clone)]
 pub struct Seed {
     /// The entry page first.
-    pub pages: Vec<Place>,
+    pub pages: Vec<SiteFile>,
     pub root: Root,
     /// Whether `pages` are a folder's, which no link on disk adds to.
     pub is_whole: bool,
     /// The folder's other pages, which are packed only if a link leads there.
-    pub unlisted: HashSet<Place>,
+    pub unlisted: HashSet<SiteFile>,
     pub images: ImageRules,
     /// Whether a local page's images, stylesheets and fonts may come from the web.
     pub takes_offsite_resources: bool,
@@ -36,9 +36,9 @@ pub struct Seed {
 #[derive(Default)]
 pub struct Gathered {
     pub pages: Vec<Found>,
-    pub entries: Vec<Place>,
+    pub entries: Vec<SiteFile>,
     /// Why each other page that a link names is not packed.
-    pub left_out: HashMap<Place, String>,
+    pub left_out: HashMap<SiteFile, String>,
     /// What local pages need from the web. Once the library has it, gather again.
     pub wanted: Vec<Root>,
     pub warnings: Vec<String>,
@@ -47,15 +47,15 @@ pub struct Gathered {
 }
 
 pub struct Found {
-    pub place: Place,
+    pub place: SiteFile,
     pub images: ImageRules,
     pub title: Option<String>,
     pub outline: Arc<Outline>,
     /// The pages that it links to, in order.
-    pub links: Vec<Place>,
+    pub links: Vec<SiteFile>,
     /// The page that it names with `rel=next`.
-    pub next: Option<Place>,
-    pub forwards_to: Option<Place>,
+    pub next: Option<SiteFile>,
+    pub forwards_to: Option<SiteFile>,
     /// Only for a local page: the links to pages on the web.
     offsite: Vec<Url>,
 }
@@ -63,7 +63,7 @@ pub struct Found {
 /// A page, and how it was reached.
 #[derive(Clone, Copy)]
 struct Visit {
-    place: Place,
+    place: SiteFile,
     seed: usize,
     reach: crawl::Place,
 }
@@ -73,8 +73,8 @@ struct Walk<'a> {
     seeds: &'a [Seed],
     scope: Scope,
     gathered: Gathered,
-    index: HashMap<Place, usize>,
-    visited: HashSet<(Place, u32, u32)>,
+    index: HashMap<SiteFile, usize>,
+    visited: HashSet<(SiteFile, u32, u32)>,
 }
 
 pub fn gather(
@@ -237,7 +237,7 @@ fn root(url: Url, depth: u32, keeps_images: bool) -> Root {
 fn look_at(
     library: &Library,
     neighbours: &Neighbours,
-    place: Place,
+    place: SiteFile,
     seed: &Seed,
     document: &Document,
 ) -> Found {
@@ -296,12 +296,12 @@ fn web_address(document: &Document, link: &Link) -> Option<Url> {
 /// The images, stylesheets and fonts on the web that a local page and its stylesheets name.
 fn offsite_resources(
     library: &Library,
-    place: Place,
+    place: SiteFile,
     page: &Document,
     images: ImageRules,
 ) -> Vec<Url> {
     let (mut urls, mut sheets, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
-    let mut look = |place: Place, document: &Document, sheets: &mut Vec<Place>| {
+    let mut look = |place: SiteFile, document: &Document, sheets: &mut Vec<SiteFile>| {
         for (_, link, target) in document
             .links()
             .filter(|(_, link, _)| needs::is_resource(document.text, link, images.keeps_images()))

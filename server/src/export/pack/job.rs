@@ -12,7 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
 use self::sources::Sources;
-use super::{Contents, Job, Library, Map, Medium, Packed, Place};
+use super::write::write;
+use super::{Contents, Job, Library, Map, Medium, Packed, SiteFile};
 use crate::progress::Progress;
 use crate::project::output::{Author, Earlier, require_no_input, require_unlinked};
 use crate::project::{Request, Settings, Source, write_output};
@@ -78,7 +79,7 @@ pub fn pack(
         assets: Default::default(),
         progress,
     };
-    let is_input = |page: &Place| library.site(page.site).absolute_path(page.file) == output;
+    let is_input = |page: &SiteFile| library.site(page.site).absolute_path(page.file) == output;
     let is_replaceable = Earlier::at(&output) == Some(Earlier::Pack)
         && !contents.pages.iter().any(|page| is_input(&page.place));
     if !is_replaceable {
@@ -88,7 +89,7 @@ pub fn pack(
     }
     let mut result = None;
     write_output(&output, opened.projects.iter().filter(|_| !is_replaceable), |out| {
-        let packed = result.insert(job.write(out)?);
+        let packed = result.insert(write(&job, out)?);
         progress.proceed()?;
         // Written before the document is in place, so that a failure leaves no half of the pair.
         match map_path.as_ref().zip(packed.map.as_ref()) {
@@ -124,7 +125,7 @@ fn source_date_epoch() -> Result<Option<Timestamp>> {
 
 /// When the newest page was saved, if all are on disk.
 fn last_change(library: &Library, contents: &Contents) -> Option<Timestamp> {
-    let saved = |place: Place| {
+    let saved = |place: SiteFile| {
         let site = Some(library.site(place.site)).filter(|site| !site.is_crawled())?;
         Timestamp::try_from(fs::metadata(site.absolute_path(place.file)).ok()?.modified().ok()?)
             .ok()

@@ -16,7 +16,7 @@ pub struct Library<'a> {
 
 /// A file in one of the sites.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct SiteFile {
     pub site: usize,
     pub file: FileId,
 }
@@ -50,37 +50,37 @@ impl<'a> Library<'a> {
         self.sites.iter().map(|site| Reader::new(site)).collect()
     }
 
-    pub fn name(&self, place: Place) -> Cow<'a, str> {
+    pub fn name(&self, place: SiteFile) -> Cow<'a, str> {
         self.site(place.site).name(place.file)
     }
 
-    pub fn url(&self, place: Place) -> Url {
+    pub fn url(&self, place: SiteFile) -> Url {
         self.site(place.site).url(place.file)
     }
 
-    pub fn is_page(&self, place: Place) -> bool {
+    pub fn is_page(&self, place: SiteFile) -> bool {
         self.site(place.site).is_page(place.file)
     }
 
     /// What `url` leads to from the file `from`, whose base is `base`.
-    pub fn resolve(&self, from: Place, base: &Base, url: &str) -> Result<Place, Absence> {
+    pub fn resolve(&self, from: SiteFile, base: &Base, url: &str) -> Result<SiteFile, Absence> {
         self.place_of(from, base, url, self.site(from.site).resolve(base, url))
     }
 
     /// As [`Self::resolve`], where the file's own site has answered with `target`.
     pub fn place_of(
         &self,
-        from: Place,
+        from: SiteFile,
         base: &Base,
         url: &str,
         target: Target,
-    ) -> Result<Place, Absence> {
+    ) -> Result<SiteFile, Absence> {
         let (site, fault) = (self.site(from.site), |why: &'static str| Absence::Fault(why.into()));
         if target.file() != Some(from.file) && site.excludes(base, url) {
             return Err(Absence::Filtered);
         }
         match target {
-            Target::File(file, _) => Ok(Place { file, ..from }),
+            Target::File(file, _) => Ok(SiteFile { file, ..from }),
             Target::Missing(_) => self
                 .in_neighbouring_root(from, url)
                 .ok_or_else(|| self.refusal(base, url).unwrap_or(fault("it does not exist"))),
@@ -105,14 +105,14 @@ impl<'a> Library<'a> {
     }
 
     /// Whether the filters leave a file out, by its own URL.
-    pub fn is_filtered(&self, place: Place) -> bool {
+    pub fn is_filtered(&self, place: SiteFile) -> bool {
         let site = self.site(place.site);
         site.filter.has_exclusions()
             && site.filter.excludes(&[&self.name(place), site.shown(&self.url(place))])
     }
 
     /// The file that any of the sites has for an absolute URL.
-    pub fn find(&self, url: &Url) -> Option<Place> {
+    pub fn find(&self, url: &Url) -> Option<SiteFile> {
         let on_the_web = self.sites.iter().enumerate();
         let mut on_the_web =
             on_the_web.filter(|(_, site)| site.is_crawled() || site.serving.public_url().is_some());
@@ -124,12 +124,12 @@ impl<'a> Library<'a> {
                 itself: Target::External,
                 encoding: encoding_rs::UTF_8,
             };
-            Some(Place { site: index, file: site.resolve(&base, url.as_str()).file()? })
+            Some(SiteFile { site: index, file: site.resolve(&base, url.as_str()).file()? })
         })
     }
 
     /// Refuses a file that a symbolic link brings in from outside its site.
-    pub fn confine(&self, place: Place) -> Result<(), &'static str> {
+    pub fn confine(&self, place: SiteFile) -> Result<(), &'static str> {
         let site = self.site(place.site);
         let real =
             (!site.is_crawled()).then(|| site.files().real_path(&site.absolute_path(place.file)));
@@ -144,7 +144,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub fn bytes(&self, place: Place) -> Result<Vec<u8>, String> {
+    pub fn bytes(&self, place: SiteFile) -> Result<Vec<u8>, String> {
         self.confine(place)?;
         match self.site(place.site).content(place.file, &mut Vec::new()).map_err(|why| why.0)? {
             Content::Bytes(bytes, _) => Ok(bytes.to_vec()),
@@ -152,7 +152,7 @@ impl<'a> Library<'a> {
         }
     }
 
-    pub fn text(&self, place: Place) -> Result<String, String> {
+    pub fn text(&self, place: SiteFile) -> Result<String, String> {
         self.confine(place)?;
         self.site(place.site).text(place.file).map_err(|why| why.0)
     }
@@ -180,7 +180,7 @@ impl<'a> Library<'a> {
     }
 
     /// Where `../other/page.html` leads when `other` is a source too.
-    fn in_neighbouring_root(&self, from: Place, url: &str) -> Option<Place> {
+    fn in_neighbouring_root(&self, from: SiteFile, url: &str) -> Option<SiteFile> {
         if self.sites.len() == 1 || has_scheme(url) || url.starts_with(['/', '\\']) {
             return None;
         }
@@ -191,7 +191,7 @@ impl<'a> Library<'a> {
                 let found = site.locate(&path)?;
                 let file =
                     if site.kind(found).is_served() { found } else { site.index_page(found)? };
-                Some(Place { site: index, file })
+                Some(SiteFile { site: index, file })
             },
         )
     }

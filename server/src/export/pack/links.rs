@@ -1,17 +1,15 @@
 //! Where each link of a packed page leads.
 
 use foldhash::{HashMap, HashSet};
+use url::Url;
 
-use url::{Position, Url};
-
-use super::contents::Page;
+use super::contents::PackedPage;
 use super::names::{SEPARATOR, anchor_id, digest};
 use super::neighbours::Crossing;
-use super::{Job, Medium, Place};
+use super::urls::{live, without_credentials};
+use super::{Job, Medium, SiteFile};
 use crate::config::Unresolved;
-use crate::language::page::{
-    Fragment, LinkKind, has_misread_password, strict_uri, trim_url, without_password,
-};
+use crate::language::page::{Fragment, LinkKind, has_misread_password, trim_url, without_password};
 use crate::site::{AnchorKey, Document, Form, Target};
 
 /// The last page's file in an EPUB.
@@ -22,7 +20,7 @@ const MOST_FORWARDS: usize = 20;
 
 pub struct Linker<'a> {
     job: &'a Job<'a>,
-    page: &'a Page,
+    page: &'a PackedPage,
     document: &'a Document<'a>,
     /// What the site has resolved already.
     targets: HashMap<&'a str, Target>,
@@ -42,7 +40,7 @@ pub struct Gap {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(job: &'a Job<'a>, page: &'a Page, document: &'a Document<'a>) -> Self {
+    pub fn new(job: &'a Job<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
         let links = document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink);
         let targets = links.map(|(_, link, target)| (&*link.url, target)).collect();
         Self { job, page, document, targets, gaps: Vec::new(), seen: HashSet::default() }
@@ -99,14 +97,14 @@ impl<'a> Linker<'a> {
     }
 
     /// A fragment that names no anchor leads to the top of its page, as in a browser.
-    fn inner_href(&self, page: &Page, url: &str) -> String {
+    fn inner_href(&self, page: &PackedPage, url: &str) -> String {
         let fragment = url.split_once('#').and_then(|(_, fragment)| Fragment::parse(fragment));
-        let forward = |page: &&Page| {
+        let forward = |page: &&PackedPage| {
             self.job.contents.get(page.forwards_to.filter(|_| page.place != self.page.place)?)
         };
         let trail = || std::iter::successors(Some(page), forward).take(MOST_FORWARDS);
         let anchor = fragment.iter().flat_map(Fragment::anchor_names);
-        let has = |page: &Page, name: &str| page.outline.has_anchor(AnchorKey::new(name));
+        let has = |page: &PackedPage, name: &str| page.outline.has_anchor(AnchorKey::new(name));
         let found =
             trail().find_map(|page| Some((page, anchor.clone().find(|name| has(page, name))?)));
         match (self.job.medium, found, trail().last().unwrap_or(page)) {
@@ -124,7 +122,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn why_left_out(&self, place: Place) -> String {
+    fn why_left_out(&self, place: SiteFile) -> String {
         match self.job.contents.left_out.get(&place) {
             Some(reason) => reason.clone(),
             None if self.job.library.is_page(place) => {
@@ -162,54 +160,5 @@ pub fn entry_id(key: u64, medium: Medium) -> String {
     match medium {
         Medium::Epub => format!("u{key:x}"),
         Medium::Html => format!("{SEPARATOR}u{key:x}"),
-    }
-}
-
-pub fn without_credentials(mut url: Url) -> Url {
-    // These fail only for a URL that cannot have credentials.
-    let _ = (url.set_username(""), url.set_password(None));
-    url
-}
-
-/// An `http` or `mailto` URL, spelled so that every reading system accepts it.
-pub fn live(url: &Url) -> Option<String> {
-    let is_label = |label: &str| {
-        let is_plain =
-            label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-        is_plain
-            && (1..64).contains(&label.len())
-            && !label.starts_with('-')
-            && !label.ends_with('-')
-    };
-    let is_live = match url.scheme() {
-        "http" | "https" => {
-            url.domain().is_none_or(|domain| domain.trim_end_matches('.').split('.').all(is_label))
-        }
-        "mailto" => {
-            url.cannot_be_a_base() && !url[Position::BeforePath..Position::AfterQuery].is_empty()
-        }
-        _ => false,
-    };
-    is_live.then(|| strict_uri(url.as_str()))
-}
-
-#[cfg(test)]
-mod tests {
-    fn live(url: &str) -> Option<String> {
-        super::live(&url.parse().unwrap())
-    }
-
-    #[test]
-    fn a_live_link_is_a_strict_uri() {
-        assert_eq!(
-            live("http://a.example/x|y?q[]=5%&r=%20#a#b").unwrap(),
-            "http://a.example/x%7Cy?q%5B%5D=5%25&r=%20#a%23b"
-        );
-        assert_eq!(live("mailto:a b@c.example").unwrap(), "mailto:a%20b@c.example");
-        assert!(
-            ["mailto:", "http://$host/", "http://a..example/", "ftp://a.example/"]
-                .iter()
-                .all(|url| live(url).is_none())
-        );
     }
 }

@@ -7,9 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::markup::Facts;
-use super::names::{anchor_id, target_id};
-use super::{Job, Medium};
+use super::Medium;
 use crate::text;
 
 const VERSION: u64 = 1;
@@ -19,11 +17,11 @@ pub struct Map {
     version: u64,
     pub(super) format: Medium,
     /// Sorted by name.
-    targets: Vec<Target>,
+    targets: Vec<MapTarget>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Target {
+pub(super) struct MapTarget {
     /// `page` or `page#anchor`.
     pub name: String,
     /// Its place among all names, so it holds while no target is added or removed.
@@ -35,31 +33,11 @@ pub(super) struct Target {
 }
 
 impl Map {
-    pub(super) fn new<'f>(job: &Job, facts: impl IntoIterator<Item = &'f Facts>) -> Self {
-        let (mut targets, mut start) = (Vec::new(), 0);
-        for (page, facts) in job.contents.pages.iter().zip(facts) {
-            let anchors = facts.targets.iter().map(|(anchor, offset)| (Some(&**anchor), *offset));
-            for (anchor, offset) in [(None, 0)].into_iter().chain(anchors) {
-                let location = match (job.medium, anchor) {
-                    (Medium::Html, _) => format!("#{}", target_id(&page.name, anchor)),
-                    (Medium::Epub, Some(anchor)) => {
-                        format!("EPUB/{}#{}", page.file_name, anchor_id(anchor))
-                    }
-                    (Medium::Epub, None) => format!("EPUB/{}", page.file_name),
-                };
-                targets.push(Target {
-                    name: target_name(&page.name, anchor),
-                    id: 0,
-                    offset: start + offset,
-                    location,
-                });
-            }
-            // The break between pages counts, so that a page without text has an offset of its own.
-            start += facts.length + 1;
-        }
+    /// Numbers the targets.
+    pub(super) fn new(format: Medium, mut targets: Vec<MapTarget>) -> Self {
         targets.sort_by(|a, b| a.name.cmp(&b.name));
         targets.iter_mut().zip(1..).for_each(|(target, id)| target.id = id);
-        Self { version: VERSION, format: job.medium, targets }
+        Self { version: VERSION, format, targets }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
@@ -92,7 +70,7 @@ impl Map {
         Ok(writeln!(out)?)
     }
 
-    pub(super) fn find(&self, page: &str, anchor: Option<&str>) -> Option<&Target> {
+    pub(super) fn find(&self, page: &str, anchor: Option<&str>) -> Option<&MapTarget> {
         let name = target_name(page, anchor);
         self.targets
             .binary_search_by(|target| target.name.cmp(&name))

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::map::{Map, Target, target_name};
+use super::Medium;
+use super::map::{Map, MapTarget, target_name};
 use super::names::{numbered_id, offset_id, page_name, target_id, without_leading_dots};
-use super::{Medium, links};
+use super::urls::{live, without_credentials};
 use crate::config::{Lookup, OtherDocument};
 use crate::language::page::Fragment;
 use crate::site::escape_name;
@@ -100,7 +101,7 @@ impl Neighbour {
         address: &str,
         page: &str,
         anchor: Option<&str>,
-    ) -> Option<&'m Target> {
+    ) -> Option<&'m MapTarget> {
         let short_index =
             page.strip_suffix("index.html").map(|folder| format!("{folder}index.htm"));
         // The prefix matched in any case, and the map has it in the right one.
@@ -117,9 +118,9 @@ impl Neighbour {
     /// An EPUB may link to the web, but to no file outside itself.
     fn href(&self, from: Medium) -> Option<String> {
         if self.name.contains("://") {
-            let mut url = links::without_credentials(Url::parse(&self.name).ok()?);
+            let mut url = without_credentials(Url::parse(&self.name).ok()?);
             url.set_fragment(None);
-            return links::live(&url);
+            return live(&url);
         }
         let names = self
             .name

@@ -15,7 +15,7 @@ const MOST_LINES: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-pub struct Page<'a> {
+pub struct HtmlReport<'a> {
     pub title: &'a str,
     pub notes: &'a [String],
     /// The id of each, and what writes its markup.

@@ -6,15 +6,25 @@ use percent_encoding::percent_decode_str;
 use url::Position;
 
 use super::facts::has_www;
-use super::{Audience, Page};
+use super::model::MappedPage;
 use crate::config::{DocumentOptions, Local, MapWww, Options, Www};
 use crate::language::page::has_scheme;
 use crate::site::spelling::with_own_www;
 use crate::site::{FileId, Serving, Site, escape_name};
 use crate::source::relative_name;
 
-/// Ends each name in [`Place::folder`]. It sorts first, which puts a folder before its subfolders.
+/// Ends each name in [`Location::folder`]. It sorts first, which puts a folder before its subfolders.
 pub(super) const SEPARATOR: char = '\0';
+
+/// Who will follow the map's addresses, and from where.
+#[derive(Clone, Copy)]
+pub struct Audience<'a> {
+    /// Where the map is kept.
+    pub folder: &'a Path,
+    pub is_editor: bool,
+    /// A search engine wants each page once, whatever the options say.
+    pub is_search_engine: bool,
+}
 
 pub(super) struct Addresses<'a> {
     site: &'a Site,
@@ -27,7 +37,7 @@ pub(super) struct Addresses<'a> {
     mode: MapWww,
 }
 
-pub(super) struct Place {
+pub(super) struct Location {
     /// From the site's name down.
     pub folder: String,
     pub is_index: bool,
@@ -84,7 +94,7 @@ impl<'a> Addresses<'a> {
     }
 
     /// The page with only its names filled in.
-    pub fn place(&self, file: FileId, form: bool) -> (Place, Page) {
+    pub fn place(&self, file: FileId, form: bool) -> (Location, MappedPage) {
         let (site, home) = (self.site, self.home(file).unwrap_or(&self.site.serving));
         let (mut place, mut page) =
             if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
@@ -120,7 +130,7 @@ impl<'a> Addresses<'a> {
             && site.router().detour(&site.base(file, None), site.url(file).as_str()).is_some()
     }
 
-    fn on_disk(&self, file: FileId) -> (Place, Page) {
+    fn on_disk(&self, file: FileId) -> (Location, MappedPage) {
         let (site, path) = (self.site, self.site.name(file));
         let is_index = site.serving.is_index_name(site.file_name(file))
             && site.index_page(site.parent(file)) == Some(file);
@@ -133,8 +143,8 @@ impl<'a> Addresses<'a> {
         };
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let file = self.is_editor.then(|| format!("{}{path}", self.to_root));
-        let page = Page { name: name.to_owned(), address, file, ..Page::default() };
-        (Place { folder: folder.replace('/', "\0"), is_index }, page)
+        let page = MappedPage { name: name.to_owned(), address, file, ..MappedPage::default() };
+        (Location { folder: folder.replace('/', "\0"), is_index }, page)
     }
 
     fn relative_address(&self, path: &Path) -> String {
@@ -144,7 +154,7 @@ impl<'a> Addresses<'a> {
         if has_scheme(&address) { format!("./{address}") } else { address }
     }
 
-    fn on_the_web(&self, file: FileId) -> (Place, Page) {
+    fn on_the_web(&self, file: FileId) -> (Location, MappedPage) {
         let url = self.site.url(file);
         let readable =
             |segment| percent_decode_str(segment).decode_utf8_lossy().replace(SEPARATOR, "%00");
@@ -159,6 +169,9 @@ impl<'a> Addresses<'a> {
             if name.is_empty() { "./" } else { &name },
             &url[Position::AfterPath..]
         );
-        (Place { folder, is_index }, Page { name, address: url.into(), ..Page::default() })
+        (
+            Location { folder, is_index },
+            MappedPage { name, address: url.into(), ..MappedPage::default() },
+        )
     }
 }

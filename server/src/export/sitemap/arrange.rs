@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::addresses::SEPARATOR;
 use super::graph::Graph;
-use super::{Folder, SiteMap};
+use super::model::{Folder, SiteMap};
 
 pub(super) fn arrange(graphs: Vec<Graph>) -> SiteMap {
     let title = graphs.iter().find_map(|graph| graph.title.clone());

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::SiteMap;
+use super::model::SiteMap;
 use crate::text::printable;
 
 pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {

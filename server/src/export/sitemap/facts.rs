@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Broken;
+use super::model::Broken;
 use crate::language::page::{Fragment, UrlParts, with_www};
 use crate::site::{AnchorKey, Document, FileId, Outline};
 

@@ -6,15 +6,28 @@ use std::sync::atomic::Ordering::Relaxed;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::addresses::{Addresses, Place};
-use super::{Audience, Facts, Page, Part};
+use super::addresses::{Addresses, Audience, Location};
+use super::facts::Facts;
+use super::model::MappedPage;
+use crate::config::Options;
 use crate::language::page::with_www;
-use crate::site::{AnchorKey, FileId, Site};
+use crate::site::{AnchorKey, FileId, Serving, Site};
+
+/// One site's share of a map.
+pub struct Part<'a> {
+    pub site: &'a Site,
+    pub options: &'a Options,
+    pub pages: &'a [Facts],
+    /// The sites whose pages count as local; a crawl may have several.
+    pub homes: &'a [Serving],
+    /// Where visitors come in. With none, no page is called an orphan.
+    pub entries: &'a [FileId],
+}
 
 /// One site's pages in no order yet. Their `links` and `anchors` count within it.
 pub(super) struct Graph {
     pub title: Option<String>,
-    pub pages: Vec<(Place, Page)>,
+    pub pages: Vec<(Location, MappedPage)>,
     pub anchors: Vec<Box<str>>,
 }
 
@@ -62,7 +75,7 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
         }
     }
 
-    let mut placed: Vec<(Place, Page)> = listed
+    let mut placed: Vec<(Location, MappedPage)> = listed
         .par_iter()
         .map(|&(node, form)| {
             let Facts { file, outline, broken, .. } = nodes[node].facts;

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::SiteMap;
+use super::model::{Folder, SiteMap};
 use crate::text::count;
 
 const PICTURE_SCRIPT: &str = include_str!("../../../templates/map/picture.js");
@@ -31,11 +31,11 @@ impl Interactive<'_> {
 
 impl Section<'_> {
     /// A browser would take long to lay out all of a large site.
-    fn opens(&self, folder: &super::Folder) -> bool {
+    fn opens(&self, folder: &Folder) -> bool {
         folder.depth == 1 || self.map.pages.len() <= 500
     }
 
-    fn size(folder: &super::Folder) -> String {
+    fn size(folder: &Folder) -> String {
         count(folder.end - folder.start, "page")
     }
 }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Broken, SiteMap};
+use super::model::{Broken, SiteMap};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct JsonMap<'a> {
     version: u32,
     title: &'a str,
     notes: &'a [String],
@@ -51,7 +51,7 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
     });
     serde_json::to_writer(
         &mut *out,
-        &Document { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() },
+        &JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() },
     )?;
     writeln!(out)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::SiteMap;
+use super::model::SiteMap;
 use crate::export::report::markdown::{as_text, escape};
 
 pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use quick_xml::escape::escape;
 
-use super::SiteMap;
+use super::model::SiteMap;
 use crate::language::page::strict_uri;
 
 /// The protocol's limits for one file, and for one address.

@@ -5,39 +5,34 @@ use std::sync::Arc;
 use data_url::DataUrl;
 
 use super::{Asset, ImageRules, Kind, Prepared, picture};
+use crate::export::pack::Job;
 use crate::export::pack::hole::Hole;
-use crate::export::pack::library::{Absence, Place};
-use crate::export::pack::{Job, Medium, markup};
+use crate::export::pack::library::{Absence, SiteFile};
+use crate::export::pack::medium::Host;
+use crate::export::pack::urls::without_credentials;
 use crate::language::Language;
 use crate::language::html::SVG;
-use crate::language::page::trim_url;
+use crate::language::page::{trim_url, without_password};
 use crate::site::Base;
 use crate::text::quoted;
 
 pub struct Loader<'a> {
     pub job: &'a Job<'a>,
-    pub place: Place,
+    pub place: SiteFile,
     pub base: Base,
     pub rules: ImageRules,
     pub host: Host,
     /// Each is a clause about "the page".
     pub warnings: Vec<String>,
-}
-
-/// The kind of file that markup or CSS is written into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Host {
-    Epub,
-    Html,
-    /// An SVG image, which can load nothing, inside this many others.
-    Svg(u8),
+    /// Writes an SVG file anew. It is passed in, as that work loads images in its turn.
+    pub rewrite_svg: fn(&str, &mut Loader) -> Option<String>,
 }
 
 impl<'a> Loader<'a> {
     /// A loader for another file, which this one's names.
-    pub fn within(&self, place: Place, host: Host) -> Self {
+    pub fn within(&self, place: SiteFile, host: Host) -> Self {
         let base = self.job.library.site(place.site).base(place.file, None);
-        Self { job: self.job, place, base, rules: self.rules, host, warnings: Vec::new() }
+        Self { place, base, host, warnings: Vec::new(), ..*self }
     }
 
     pub fn image(&mut self, url: &str) -> Option<Arc<Asset>> {
@@ -86,7 +81,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The file that `url` names. Its absence is worth a warning unless the user asked for it.
-    pub fn locate(&mut self, what: &str, url: &str) -> Option<Place> {
+    pub fn locate(&mut self, what: &str, url: &str) -> Option<SiteFile> {
         let found = self.job.library.resolve(self.place, &self.base, url);
         match &found {
             Ok(_) | Err(Absence::Filtered) => {}
@@ -98,13 +93,11 @@ impl<'a> Loader<'a> {
 
     pub fn warn(&mut self, what: &str, url: &str, reason: &str) {
         let name = match self.job.library.site(self.place.site).resolve(&self.base, url).local() {
-            Some(file) => self.job.library.name(Place { file, ..self.place }).into_owned(),
+            Some(file) => self.job.library.name(SiteFile { file, ..self.place }).into_owned(),
             None => self
                 .base
                 .join(url)
-                .map_or(crate::language::page::without_password(url).into_owned(), |url| {
-                    crate::export::pack::links::without_credentials(url).into()
-                }),
+                .map_or(without_password(url).into_owned(), |url| without_credentials(url).into()),
         };
         let name = name
             .split_once(',')
@@ -125,7 +118,7 @@ impl<'a> Loader<'a> {
         Some(if matches!(self.host, Host::Svg(_)) { asset } else { self.job.assets.store(&asset) })
     }
 
-    fn prepare_image(&self, place: Place, bytes: Vec<u8>) -> Result<Prepared, String> {
+    fn prepare_image(&self, place: SiteFile, bytes: Vec<u8>) -> Result<Prepared, String> {
         if image::guess_format(&bytes).is_ok() {
             let (kind, bytes) = picture::prepare(bytes, self.rules, self.job.medium)?;
             return Ok(Prepared { asset: Asset::new(kind, bytes), warnings: Vec::new() });
@@ -136,18 +129,9 @@ impl<'a> Loader<'a> {
             _ => self.within(place, Host::Svg(0)),
         };
         let text = (&SVG as &dyn Language).decode(&bytes, None).ok();
-        let svg = text.and_then(|svg| markup::svg_file(&svg.text, &mut loader));
+        let svg = text.and_then(|svg| (self.rewrite_svg)(&svg.text, &mut loader));
         let svg = svg.ok_or("it is damaged, or not an image")?;
         Ok(Prepared { asset: Asset::new(Kind::SVG, svg.into_bytes()), warnings: loader.warnings })
-    }
-}
-
-impl From<Medium> for Host {
-    fn from(medium: Medium) -> Self {
-        match medium {
-            Medium::Epub => Self::Epub,
-            Medium::Html => Self::Html,
-        }
     }
 }
 

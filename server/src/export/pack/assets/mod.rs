@@ -1,7 +1,7 @@
 //! Images, fonts and stylesheets. Each is prepared once, and stored once under its content's hash.
 
 mod dither;
-mod loader;
+pub mod loader;
 mod picture;
 mod sheets;
 
@@ -12,18 +12,17 @@ use std::sync::{Arc, OnceLock};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use dashmap::DashMap;
 
-pub use self::loader::{Host, Loader};
-
-use super::library::Place;
+use super::library::SiteFile;
 use super::names::digest;
+use super::style::{Conditions, Import};
 use crate::config::{Bits, PackOptions};
 
 #[derive(Default)]
 pub struct Assets {
     stored: DashMap<u64, Arc<Asset>>,
-    images: Cache<(Place, ImageRules), Result<Prepared, String>>,
-    fonts: Cache<Place, Result<Prepared, String>>,
-    sheets: Cache<sheets::Key, Result<Arc<sheets::Sheet>, String>>,
+    images: Cache<(SiteFile, ImageRules), Result<Prepared, String>>,
+    fonts: Cache<SiteFile, Result<Prepared, String>>,
+    sheets: Cache<(SiteFile, ImageRules, Conditions), Result<Arc<Sheet>, String>>,
 }
 
 pub struct Asset {
@@ -36,6 +35,13 @@ pub struct Asset {
 #[derive(Clone)]
 struct Prepared {
     asset: Arc<Asset>,
+    warnings: Vec<String>,
+}
+
+struct Sheet {
+    /// `None` if it has no rules of its own.
+    asset: Option<Arc<Asset>>,
+    imports: Vec<Import>,
     warnings: Vec<String>,
 }
 

@@ -4,31 +4,22 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::language::FileRole;
-
-use super::loader::inline_data;
-use super::{Asset, Host, ImageRules, Kind, Loader};
+use super::loader::{Loader, inline_data};
+use super::{Asset, Kind, Sheet};
 use crate::export::pack::hole::Hole;
-use crate::export::pack::library::Place;
+use crate::export::pack::library::SiteFile;
+use crate::export::pack::medium::Host;
 use crate::export::pack::style::{self, Conditions, Import};
+use crate::language::FileRole;
 
 /// A stylesheet with all that it imports makes no more than this many.
 const MOST_IMPORTS: usize = 200;
-
-pub(super) type Key = (Place, ImageRules, Conditions);
-
-pub(super) struct Sheet {
-    /// `None` if it has no rules of its own.
-    asset: Option<Arc<Asset>>,
-    imports: Vec<Import>,
-    warnings: Vec<String>,
-}
 
 /// The stylesheets that one `<link>` or `<style>` brings, in the order in which they apply.
 #[derive(Default)]
 struct Cascade {
     assets: Vec<Arc<Asset>>,
-    open: HashSet<Place>,
+    open: HashSet<SiteFile>,
     visited: usize,
 }
 

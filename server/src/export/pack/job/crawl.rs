@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::Sources;
 use crate::export::pack;
-use crate::export::pack::{Neighbours, Place};
+use crate::export::pack::{Neighbours, SiteFile};
 use crate::rules::check::Coverage;
 use crate::site::{Detail, LeftOut};
 use crate::source::crawl::{self, Needs, Plan, Root};
@@ -36,7 +36,7 @@ impl Sources<'_> {
             let Some((root, (index, site))) = roots.next().zip(crawled) else { break };
             seed.root.url = root.url.clone();
             match root.file.filter(|&file| site.is_page(file)) {
-                Some(file) => seed.pages.push(Place { site: index, file }),
+                Some(file) => seed.pages.push(SiteFile { site: index, file }),
                 None => {
                     let answer = site.answers.get(&root.asked).filter(|_| root.file.is_none());
                     let why = answer.as_ref().map_or("it is not a page", |answer| &answer.reason);

@@ -8,7 +8,7 @@ use url::Url;
 use super::sources::{ANY_DEPTH, Sources};
 use crate::export::pack::description::{DescribedLink, Description};
 use crate::export::pack::exclusions::{EXCLUSION_LIST, add_exclusions};
-use crate::export::pack::{Absence, ImageRules, Neighbours, Place, Seed};
+use crate::export::pack::{Absence, ImageRules, Neighbours, Seed, SiteFile};
 use crate::language::html::Dialect;
 use crate::site::{Reader, bare};
 use crate::source::crawl::Root;
@@ -29,10 +29,9 @@ impl Sources<'_> {
                     .map_err(|(line, why)| anyhow!("{}:{line}: {why}", shown(&list)))?;
             }
         }
-        let holder =
-            self.projects.iter().enumerate().find_map(|(site, project)| {
-                Some(Place { site, file: project.site().locate(path)? })
-            });
+        let holder = self.projects.iter().enumerate().find_map(|(site, project)| {
+            Some(SiteFile { site, file: project.site().locate(path)? })
+        });
         let home = holder.with_context(|| format!("{} is not a page", shown(path)))?;
         let library = self.library();
         let read = Reader::new(library.site(home.site)).open(home.file, |document| {
@@ -82,7 +81,7 @@ impl Sources<'_> {
     /// A link's attributes, with the options for those that it lacks.
     fn described_seed(
         &self,
-        pages: Vec<Place>,
+        pages: Vec<SiteFile>,
         url: Url,
         link: &DescribedLink,
         home: &Url,

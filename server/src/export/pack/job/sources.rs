@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::config::{Extent, Options, Trust};
 use crate::export::pack;
-use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Place, Seed};
+use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Seed, SiteFile};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
 use crate::project::{Project, Request, Settings, Source, web};
@@ -160,7 +160,7 @@ impl<'a> Sources<'a> {
 
     fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {
         const MOST_NAMED: usize = 5;
-        let packed: HashSet<Place> = gathered.pages.iter().map(|page| page.place).collect();
+        let packed: HashSet<SiteFile> = gathered.pages.iter().map(|page| page.place).collect();
         let library = self.library();
         let left_out = self.seeds.iter().flat_map(|seed| seed.unlisted.difference(&packed));
         let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
@@ -174,7 +174,7 @@ impl<'a> Sources<'a> {
         Some(format!("{pages} left out, as no link leads there: {}{more}", names.join(", ")))
     }
 
-    pub(super) fn seed(&self, pages: Vec<Place>, url: Url) -> Seed {
+    pub(super) fn seed(&self, pages: Vec<SiteFile>, url: Url) -> Seed {
         let (network, pack) = (&self.options.network, &self.options.packing.pack);
         let mut limits =
             Limits::new(network, network.offsite_depth.unwrap_or(0).max(1), Extent::Site);
@@ -217,13 +217,13 @@ impl<'a> Sources<'a> {
             }
             let Some(&entry) = files.first() else { continue };
             let mut seed = self.seed(
-                files.iter().map(|&file| Place { site: index, file }).collect(),
+                files.iter().map(|&file| SiteFile { site: index, file }).collect(),
                 site.url(entry),
             );
             if is_whole {
                 (seed.is_whole, seed.root.limits.depth) = (true, ANY_DEPTH);
                 seed.unlisted =
-                    unlisted.into_iter().map(|file| Place { site: index, file }).collect();
+                    unlisted.into_iter().map(|file| SiteFile { site: index, file }).collect();
             }
             self.seeds.push(seed);
         }
@@ -249,7 +249,7 @@ impl<'a> Sources<'a> {
             let is_inside =
                 || below.iter().any(|prefix| site.url(file).as_str().starts_with(prefix.as_str()));
             site.is_page(file)
-                && !library.is_filtered(Place { site: 0, file })
+                && !library.is_filtered(SiteFile { site: 0, file })
                 && (below.is_empty() || is_inside())
                 && Earlier::at(&site.absolute_path(file)).is_none()
         };

@@ -1,10 +1,11 @@
 //! Start tags: the attributes that are kept, and the anchors that links arrive at.
 
-use super::{Converter, hints};
+use super::converter::Converter;
+use super::hints;
 use crate::config::Language;
-use crate::export::pack::assets::Host;
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::anchor_id;
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute};
@@ -118,7 +119,7 @@ impl Converter<'_, '_> {
             "colgroup" if node.child("col").is_none() => self.number(node, "span", 1, 1000),
             "details" => self.flag(node, "open"),
             "label" => {
-                let control = node.get("for").filter(|id| self.outline.controls.contains(id));
+                let control = node.get("for").filter(|id| self.tree.controls.contains(id));
                 self.attribute("for", control.map(|id| self.id(id)));
             }
             _ if node.html_name() == "dialog" && !node.has("open") && !node.has("hidden") => {

@@ -1,5 +1,7 @@
 //! The elements that are written, and where each may stand.
 
+use crate::export::pack::dom::Node;
+
 /// How an HTML element is treated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -125,4 +127,10 @@ impl Context {
     fn open_exclusions(self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
         (0..EXCLUSIONS.len()).filter(move |at| self.open & (1 << at) != 0).map(|at| EXCLUSIONS[at])
     }
+}
+
+pub fn input_type(input: Node) -> &'static str {
+    const KEPT: [&str; 9] =
+        ["hidden", "image", "checkbox", "radio", "search", "password", "submit", "reset", "button"];
+    input.keyword("type", &KEPT).unwrap_or("text")
 }

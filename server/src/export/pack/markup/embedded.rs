@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::elements::Context;
-use super::{Converter, hints};
-use crate::export::pack::assets::{Asset, Host, Kind};
+use super::converter::Converter;
+use super::elements::{Context, input_type};
+use super::hints;
+use crate::export::pack::assets::{Asset, Kind};
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::digest;
 use crate::language::html::srcset;
 use crate::text::fold_space;
@@ -48,7 +50,7 @@ impl Converter<'_, '_> {
         self.attribute("width", width.map(|_| fitted.0.to_string()));
         self.attribute("height", height.map(|_| fitted.1.to_string()));
         let map = node.get("usemap").and_then(|map| map.split_once('#')).map(|(_, name)| name);
-        let map = map.filter(|name| self.outline.maps.contains(name) && !context.excludes("a"));
+        let map = map.filter(|name| self.tree.maps.contains(name) && !context.excludes("a"));
         self.attribute("usemap", map.map(|name| format!("#{}", self.map_name(name))));
         self.out.push_str("/>");
     }
@@ -187,12 +189,6 @@ impl Converter<'_, '_> {
     fn map_name(&self, name: &str) -> String {
         format!("_xmap{:x}", digest(self.id(name).as_bytes()))
     }
-}
-
-pub fn input_type(input: Node) -> &'static str {
-    const KEPT: [&str; 9] =
-        ["hidden", "image", "checkbox", "radio", "search", "password", "submit", "reset", "button"];
-    input.keyword("type", &KEPT).unwrap_or("text")
 }
 
 /// The image's `src`, else the first candidate that a browser accepts.

@@ -1,9 +1,10 @@
 //! Text and the elements within it. One that is obsolete or misplaced becomes a `span` or `div`.
 
+use super::converter::Converter;
 use super::elements::{Class, Context, class_for, class_of, successor};
-use super::{Converter, hints};
-use crate::export::pack::assets::Host;
+use super::hints;
 use crate::export::pack::dom::{DEEPEST, Node};
+use crate::export::pack::medium::Host;
 use crate::export::pack::xml::push_text;
 use crate::language::html::Namespace;
 
@@ -82,7 +83,7 @@ impl Converter<'_, '_> {
             }
             _ => {}
         }
-        let holds_blocks = !context.is_phrasing && self.outline.holds_blocks(node);
+        let holds_blocks = !context.is_phrasing && self.tree.holds_blocks(node);
         let is_valid = match class {
             Class::Inline if name == "ruby" => super::structure::is_whole_ruby(node),
             Class::Inline if name == "bdo" => node.keyword("dir", &["ltr", "rtl"]).is_some(),
@@ -115,9 +116,7 @@ impl Converter<'_, '_> {
         let (tag, layout) = match is_block {
             true if context.is_phrasing => ("span", "lw-block "),
             true => ("div", ""),
-            false if !context.is_phrasing && self.outline.holds_blocks(node) => {
-                ("div", "lw-inline ")
-            }
+            false if !context.is_phrasing && self.tree.holds_blocks(node) => ("div", "lw-inline "),
             false => ("span", ""),
         };
         (tag, format!("{layout}{}", class_for(name)))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Converter;
+use super::converter::Converter;
 use super::elements::Context;
 use crate::export::pack::dom::{DEEPEST, Node};
 

@@ -2,6 +2,7 @@
 //! XHTML, and an HTML parser builds the same tree from it.
 
 mod attributes;
+mod converter;
 mod elements;
 mod embedded;
 mod flow;
@@ -13,20 +14,21 @@ mod svg_schema;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 pub use self::elements::stand_in_class;
-pub use self::svg::svg_file;
 
-use self::elements::{Context, class_of, successor};
-use super::assets::{Asset, Host, Loader};
+use self::converter::{Converter, TreeFacts};
+use self::elements::Context;
+use super::assets::Asset;
+use super::assets::loader::Loader;
 use super::dom::{DEEPEST, Dom, Node};
-use super::library::Place;
 use super::links::{Gap, Linker};
+use super::medium::Host;
 use super::names::SEPARATOR;
 use super::{Job, Medium};
 use crate::config::Language;
-use crate::language::html::{Dialect, Namespace};
+use crate::language::html::Dialect;
 use crate::language::page::LinkKind;
 use crate::site::Document;
 
@@ -54,38 +56,6 @@ pub struct Facts {
     pub warnings: Vec<String>,
 }
 
-/// What must be known about the whole tree before any of it is written.
-struct Outline<'d> {
-    block_holders: Vec<bool>,
-    /// The names of image maps.
-    maps: HashSet<&'d str>,
-    /// The ids of the check boxes and radio buttons that a label can switch.
-    controls: HashSet<&'d str>,
-    /// SVG elements by id.
-    graphics: HashMap<&'d str, Node<'d>>,
-}
-
-struct Converter<'c, 'a> {
-    loader: &'c mut Loader<'a>,
-    outline: &'c Outline<'c>,
-    /// Only a page has links.
-    linker: Option<Linker<'a>>,
-    id_prefix: String,
-    out: String,
-    ids: HashSet<String>,
-    /// Anchors that wait for a place where they are valid.
-    deferred: String,
-    lists_targets: bool,
-    targets: Vec<(String, usize)>,
-    position: usize,
-    /// The graphics that are named in this file, and those in others.
-    wanted: Vec<String>,
-    borrowed: Vec<(Place, Vec<String>)>,
-    is_borrowed: bool,
-    has_svg: bool,
-    has_math: bool,
-}
-
 /// Converts the page at `index` in the reading order.
 pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -> Converted {
     let page = &job.contents.pages[index];
@@ -97,8 +67,15 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
         Medium::Html => (format!("{}{SEPARATOR}", page.id), "lw-body"),
     };
     let (base, host) = (document.base.clone(), Host::from(job.medium));
-    let mut loader =
-        Loader { job, place: page.place, base, rules: page.images, host, warnings: Vec::new() };
+    let mut loader = Loader {
+        job,
+        place: page.place,
+        base,
+        rules: page.images,
+        host,
+        warnings: Vec::new(),
+        rewrite_svg: svg::svg_file,
+    };
     if dom.is_flattened {
         loader.warnings.push(format!(
             "its elements nest past the limit of {DEEPEST}; the deeper ones are laid flat"
@@ -109,8 +86,8 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
         .map(|sheet| loader.keep_sheet(sheet, &id_prefix))
         .collect();
 
-    let outline = Outline::new(&dom);
-    let mut converter = Converter::new(&mut loader, &outline, id_prefix);
+    let tree = TreeFacts::new(&dom);
+    let mut converter = Converter::new(&mut loader, &tree, id_prefix);
     converter.linker = Some(Linker::new(job, page, document));
     converter.lists_targets = job.writes_map();
     converter.common_attributes(root, "", "");
@@ -173,80 +150,4 @@ fn sheets(root: Node, body: Node, loader: &mut Loader) -> Vec<Arc<Asset>> {
     sheets.retain(|sheet| seen.insert(sheet.key));
     sheets.reverse();
     sheets
-}
-
-impl<'d> Outline<'d> {
-    fn new(dom: &'d Dom) -> Self {
-        let block_holders = dom.holders(|node| class_of(successor(node.html_name())).is_block());
-        let (mut maps, mut controls, mut graphics) =
-            (HashSet::default(), HashSet::default(), HashMap::default());
-        let mut taken = HashSet::default();
-        for node in dom.root().descendants() {
-            if node.html_name() == "map" {
-                maps.extend(node.get("name").or(node.get("id")));
-            }
-            taken.extend(
-                node.get("name")
-                    .filter(|_| node.html_name() == "a" && node.get("name") != node.get("id")),
-            );
-            let Some(id) = node.get("id").filter(|&id| !id.is_empty() && taken.insert(id)) else {
-                continue;
-            };
-            if node.namespace() == Some(Namespace::Svg) {
-                graphics.extend(svg_schema::element(node.name()).map(|_| (id, node)));
-            } else if node.name() == "input"
-                && matches!(embedded::input_type(node), "checkbox" | "radio")
-            {
-                let mut ancestors = std::iter::successors(node.parent(), |above| above.parent());
-                let bars_it = |above: Node| {
-                    matches!(
-                        above.name(),
-                        "a" | "button" | "select" | "object" | "datalist" | "svg" | "math"
-                    )
-                };
-                controls.extend((!ancestors.any(bars_it)).then_some(id));
-            }
-        }
-        Self { block_holders, maps, controls, graphics }
-    }
-
-    fn holds_blocks(&self, node: Node) -> bool {
-        self.block_holders[node.index()]
-    }
-}
-
-impl<'c, 'a> Converter<'c, 'a> {
-    fn new(loader: &'c mut Loader<'a>, outline: &'c Outline<'c>, id_prefix: String) -> Self {
-        Self {
-            loader,
-            outline,
-            linker: None,
-            id_prefix,
-            out: String::new(),
-            ids: HashSet::default(),
-            deferred: String::new(),
-            lists_targets: false,
-            targets: Vec::new(),
-            position: 0,
-            wanted: Vec::new(),
-            borrowed: Vec::new(),
-            is_borrowed: false,
-            has_svg: false,
-            has_math: false,
-        }
-    }
-
-    /// The `href` for a link. `None` leaves plain text.
-    fn link(&mut self, url: &str) -> Option<String> {
-        self.linker.as_mut()?.href(url)
-    }
-
-    /// A link in place of a refresh, which would take the reader away unasked.
-    fn forward(&mut self, url: &str) {
-        if let Some(href) = self.link(url) {
-            self.out.push_str("<p><a");
-            self.attribute("href", Some(href));
-            self.out.push_str(">Continue</a></p>");
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Lists, tables and the other elements whose children must come in a set order.
 
-use super::Converter;
+use super::converter::Converter;
 use super::elements::{Class, Context, class_of};
 use crate::export::pack::dom::Node;
 

@@ -4,18 +4,19 @@ use std::mem;
 
 use percent_encoding::percent_decode_str;
 
-use crate::language::FileRole;
-
+use super::converter::{Converter, TreeFacts};
 use super::elements::Context;
 use super::svg_schema::{self, Element, Role};
-use super::{Converter, Outline};
-use crate::export::pack::assets::{Host, Loader};
+use crate::export::pack::assets::loader::Loader;
 use crate::export::pack::dom::{DEEPEST, Dom, Node};
-use crate::export::pack::library::Place;
-use crate::export::pack::names::digest;
+use crate::export::pack::library::SiteFile;
+use crate::export::pack::medium::Host;
+use crate::export::pack::names::{anchor_id, digest};
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute, push_text};
+use crate::language::FileRole;
 use crate::language::html::{Dialect, Namespace};
+use crate::site::AnchorKey;
 use crate::text::fold_space;
 
 const NAMESPACES: &str =
@@ -28,8 +29,8 @@ pub fn svg_file(text: &str, loader: &mut Loader) -> Option<String> {
     let sheets = root.descendants().filter(|node| node.name() == "style");
     let sheets = sheets.map(|sheet| sheet.children().filter_map(Node::text).collect::<String>());
     let css: String = sheets.map(|css| style::sheet(&css, &Vec::new(), loader).0).collect();
-    let outline = Outline::new(&dom);
-    let mut converter = Converter::new(loader, &outline, String::new());
+    let tree = TreeFacts::new(&dom);
+    let mut converter = Converter::new(loader, &tree, String::new());
     converter.svg(root, Context::default());
     let mut svg = converter.out;
     if !css.is_empty() {
@@ -60,16 +61,14 @@ impl Converter<'_, '_> {
         for (place, names) in mem::take(&mut self.borrowed) {
             let text = self.loader.job.library.text(place).unwrap_or_default();
             let dom = Dom::parse(&text, Dialect::Xml);
-            let (outline, mut loader) =
-                (Outline::new(&dom), self.loader.within(place, self.loader.host));
-            let mut lender = Converter::new(&mut loader, &outline, self.borrowed_prefix(place));
+            let (tree, mut loader) =
+                (TreeFacts::new(&dom), self.loader.within(place, self.loader.host));
+            let mut lender = Converter::new(&mut loader, &tree, self.borrowed_prefix(place));
             lender.wanted = names;
             lender.is_borrowed = true;
             while let Some(name) = lender.wanted.pop() {
-                let found = outline
-                    .graphics
-                    .get(&*name)
-                    .filter(|_| !lender.ids.contains(&lender.id(&name)));
+                let found =
+                    tree.graphics.get(&*name).filter(|_| !lender.ids.contains(&lender.id(&name)));
                 if let Some((&node, container)) = found.zip(svg_schema::element("defs")) {
                     lender.graphic_child(&container, node, Context::default());
                 }
@@ -81,7 +80,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn borrowed_prefix(&self, file: Place) -> String {
+    fn borrowed_prefix(&self, file: SiteFile) -> String {
         format!(
             "{}_xuse{:x}-",
             self.id_prefix,
@@ -206,7 +205,7 @@ impl Converter<'_, '_> {
         let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
         if address.is_empty() {
             let id =
-                self.outline.graphics.contains_key(&*name).then(|| format!("#{}", self.id(&name)));
+                self.tree.graphics.contains_key(&*name).then(|| format!("#{}", self.id(&name)));
             self.wanted.push(name);
             return id;
         }
@@ -216,13 +215,8 @@ impl Converter<'_, '_> {
         let (place, library) = (self.loader.locate("image", address)?, &self.loader.job.library);
         let site = library.site(place.site);
         library.confine(place).ok().filter(|()| site.role(place.file) == Some(FileRole::Image))?;
-        site.outline(place.file)
-            .filter(|file| file.has_anchor(crate::site::AnchorKey::new(&name)))?;
-        let id = format!(
-            "#{}{}",
-            self.borrowed_prefix(place),
-            crate::export::pack::names::anchor_id(&name)
-        );
+        site.outline(place.file).filter(|file| file.has_anchor(AnchorKey::new(&name)))?;
+        let id = format!("#{}{}", self.borrowed_prefix(place), anchor_id(&name));
         match self.borrowed.iter_mut().find(|(file, _)| *file == place) {
             Some((_, names)) => names.push(name),
             None => self.borrowed.push((place, vec![name])),

@@ -7,8 +7,9 @@ use cssparser::Token;
 use super::older;
 use super::tree::{Part, items, plain, trim};
 use crate::export::pack::Medium;
-use crate::export::pack::assets::{Host, Loader};
+use crate::export::pack::assets::loader::Loader;
 use crate::export::pack::hole::Hole;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::anchor_id;
 
 pub struct Declarations<'l, 'a> {

@@ -2,25 +2,21 @@
 //! and nothing is left that loads from outside the pack.
 
 mod declaration;
+mod import;
 mod older;
 mod selector;
 mod tree;
 
 use cssparser::Token;
 
+pub use self::import::{Conditions, Import};
+
 use self::declaration::Declarations;
 use self::tree::{Part, plain, trim};
 use super::Medium;
-use super::assets::{Host, Loader};
+use super::assets::loader::Loader;
 use super::hole::Hole;
-
-/// The at-rules that a whole stylesheet stands in, the outermost first: `@media print`.
-pub type Conditions = Vec<String>;
-
-pub struct Import {
-    pub url: String,
-    pub conditions: Conditions,
-}
+use super::medium::Host;
 
 /// A stylesheet's own rules, one on each line, and what it imports.
 pub fn sheet(css: &str, conditions: &Conditions, loader: &mut Loader) -> (String, Vec<Import>) {

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use cssparser::{ToCss, Token, serialize_identifier};
 
 use super::tree::{Part, items, plain, trim};
-use crate::export::pack::assets::Host;
 use crate::export::pack::markup::stand_in_class;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::{SEPARATOR, anchor_id};
 
 /// Each `&` repeats its parent, so that nested rules could grow without bound.

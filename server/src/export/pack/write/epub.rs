@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use zip::write::{PreparedZipFile, SimpleFileOptions};
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title};
+use super::own_pages::{
+    APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title,
+};
+use super::pages::{self, convert_all};
 use crate::export::pack::assets::Asset;
 use crate::export::pack::links::APPENDIX_FILE;
 use crate::export::pack::markup::{Converted, Facts};
@@ -47,7 +50,7 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
         is_in_spine,
     };
 
-    let pages = job.convert_all(|index, converted| {
+    let pages = convert_all(job, |index, converted| {
         let Converted { root_attributes, body, sheets, has_svg, has_math, facts } = converted;
         let page = &job.contents.pages[index];
         let properties =
@@ -104,7 +107,7 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     zip.add_prepared_file(file("package.opf", &package(job, &facts, &items))?)?;
     zip.add_prepared_files(files)?;
     out.write_all(zip.finish()?.get_ref())?;
-    let map = job.writes_map().then(|| Map::new(job, &facts));
+    let map = pages::map(job, &facts);
     Ok((facts, map))
 }
 

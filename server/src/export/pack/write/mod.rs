@@ -1,113 +1,58 @@
-//! The two kinds of output, and the pages of their own that both have.
+//! Writes the document, as an EPUB or as a single HTML file.
 
 mod epub;
+mod own_pages;
+mod pages;
 mod sheet_order;
 mod single;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::io::Write;
 
-pub(super) use self::epub::write as epub;
-pub(super) use self::single::write as single_file;
+use anyhow::Result;
+use foldhash::HashSet;
 
-use super::contents::Page;
-use super::links::entry_id;
+use super::assets::Kind;
 use super::markup::Facts;
-use super::xml::escaped;
-use super::{Job, Medium};
+use super::{Job, Map, Medium};
 use crate::text::count;
 
-/// Gives the `span` and `div` that replace other elements the look of those.
-const BASE_STYLE: &str = include_str!("base.css");
-
-const APPENDIX_TITLE: &str = "Links that lead outside this document";
-
-/// Escaped, as are the other results here.
-fn title(job: &Job) -> String {
-    let given = job.options.title.as_deref().map(escaped).filter(|title| !title.trim().is_empty());
-    given.unwrap_or_else(|| escaped(&job.contents.pages[0].title))
+pub struct Packed {
+    pub pages: usize,
+    /// Images and fonts.
+    pub resources: usize,
+    /// The distinct URLs that links name and the document does not hold.
+    pub unresolved: usize,
+    /// Only with `--write-map`.
+    pub map: Option<Map>,
 }
 
-fn author(job: &Job) -> Option<String> {
-    job.options.author.as_deref().map(escaped).filter(|author| !author.trim().is_empty())
+pub fn write(job: &Job, out: &mut impl Write) -> Result<Packed> {
+    let (facts, map) = match job.medium {
+        Medium::Epub => epub::write(job, out)?,
+        Medium::Html => single::write(job, out)?,
+    };
+    report_warnings(job, &facts);
+    let resources = job.assets.all().iter().filter(|asset| asset.kind != Kind::CSS).count();
+    let unresolved: HashSet<_> =
+        facts.iter().flat_map(|page| &page.gaps).map(|gap| gap.key).collect();
+    Ok(Packed { pages: facts.len(), resources, unresolved: unresolved.len(), map })
 }
 
-/// `und` is the tag for a language that is not known.
-fn language<'a>(job: &'a Job, facts: &'a [Facts]) -> &'a str {
-    let declared = facts.iter().find_map(|page| page.language.as_ref());
-    job.options.language.as_ref().or(declared).map_or("und", |language| &language.0)
-}
-
-fn href(page: &Page, medium: Medium) -> String {
-    match medium {
-        Medium::Epub => page.file_name.clone(),
-        Medium::Html => format!("#{}", page.id),
+/// A fault that many pages share, such as a missing stylesheet, is told once.
+fn report_warnings(job: &Job, facts: &[Facts]) {
+    let mut pages = BTreeMap::<&str, Vec<usize>>::new();
+    for (index, page) in facts.iter().enumerate() {
+        page.warnings.iter().for_each(|warning| pages.entry(warning).or_default().push(index));
     }
-}
-
-/// Nested lists of all pages but those that only forward, and of the last page if there is one.
-fn table_of_contents(job: &Job, appendix_href: Option<&str>) -> String {
-    let pages = job
-        .contents
-        .pages
-        .iter()
-        .enumerate()
-        .filter(|(at, page)| *at == 0 || page.forwards_to.is_none());
-    let ending = site_name_ending(&job.contents.pages);
-    let entries = pages.map(|(_, page)| {
-        (page.level, href(page, job.medium), page.title.strip_suffix(ending).unwrap_or(&page.title))
-    });
-    let entries = entries.chain(appendix_href.map(|href| (0, href.to_owned(), APPENDIX_TITLE)));
-    let (mut out, mut open) = (String::new(), 0);
-    for (level, href, title) in entries {
-        match level >= open {
-            true => out.push_str("<ol>\n"),
-            false => out.extend(["</li>", &"</ol></li>".repeat(open - level - 1), "\n"]),
-        }
-        open = (level + 1).min(open + 1);
-        out.extend(["<li><a href=\"", &href, "\">", &escaped(title), "</a>"]);
+    let mut warnings: Vec<_> = pages.into_iter().collect();
+    warnings.sort_by_key(|(_, pages)| pages[0]);
+    for (warning, mut pages) in warnings {
+        pages.dedup();
+        let first = job.library.name(job.contents.pages[pages[0]].place);
+        job.progress.warn(match pages.len() - 1 {
+            0 => format!("{first}: {warning}"),
+            more => format!("{first} and {}: {warning}", count(more, "more page")),
+        });
     }
-    out + &"</li></ol>".repeat(open)
-}
-
-/// What most titles end in, such as ` | The Manual`, which would only crowd a list of them.
-fn site_name_ending(pages: &[Page]) -> &str {
-    let mut counts = BTreeMap::<&str, usize>::new();
-    for Page { title, .. } in pages {
-        let starts = [" — ", " – ", " - ", " | ", " · "].map(|separator| title.rfind(separator));
-        if let Some(start) = starts.into_iter().flatten().max().filter(|&start| start > 0) {
-            *counts.entry(&title[start..]).or_default() += 1;
-        }
-    }
-    let shared = counts.into_iter().find(|&(_, count)| count > 2 && 2 * count > pages.len());
-    shared.map_or("", |(ending, _)| ending)
-}
-
-/// The content of the last page, if any link leads there.
-fn appendix(job: &Job, facts: &[Facts]) -> Option<String> {
-    let mut entries = BTreeMap::new();
-    for (page, facts) in job.contents.pages.iter().zip(facts) {
-        for gap in facts.gaps.iter().filter(|gap| gap.is_listed) {
-            entries
-                .entry(&gap.label)
-                .and_modify(|(_, _, more)| *more += 1)
-                .or_insert((gap, page, 0));
-        }
-    }
-    let mut out = format!("<h1>{APPENDIX_TITLE}</h1>\n<dl>\n");
-    for (label, &(gap, page, more)) in &entries {
-        let (id, mut label) = (entry_id(gap.key, job.medium), escaped(label));
-        if let Some(href) = &gap.href {
-            label = format!("<a href=\"{}\">{label}</a>", escaped(href));
-        }
-        let (reason, href, title) =
-            (escaped(&gap.reason), href(page, job.medium), escaped(&page.title));
-        let more =
-            if more > 0 { format!(" and {}", count(more, "more page")) } else { String::new() };
-        let _ = writeln!(
-            out,
-            "<dt id=\"{id}\">{label}</dt><dd>Not packed: {reason}. Linked from <a href=\"{href}\">{title}</a>{more}.</dd>"
-        );
-    }
-    (!entries.is_empty()).then(|| out + "</dl>")
 }

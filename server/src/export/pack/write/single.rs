@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
+use super::own_pages::{BASE_STYLE, appendix, author, language, table_of_contents, title};
+use super::pages::{self, convert_all};
 use super::sheet_order::SheetOrder;
-use super::{BASE_STYLE, appendix, author, language, table_of_contents, title};
 use crate::export::pack::assets::Asset;
-use crate::export::pack::contents::Page;
+use crate::export::pack::contents::PackedPage;
 use crate::export::pack::hole::{self, Hole};
 use crate::export::pack::markup::Facts;
 use crate::export::pack::names::{SEPARATOR, numbered_id, offset_id};
@@ -34,12 +35,12 @@ struct Writer<'a, W> {
 }
 
 pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
-    let mut pages = job.convert_all(|_, mut page| {
+    let mut pages = convert_all(job, |_, mut page| {
         page.body.shrink_to_fit();
         Ok(page)
     })?;
     let facts: Vec<_> = pages.iter_mut().map(|page| std::mem::take(&mut page.facts)).collect();
-    let map = job.writes_map().then(|| Map::new(job, &facts));
+    let map = pages::map(job, &facts);
     let mut order = SheetOrder::default();
     let scopes: Vec<_> = pages
         .iter()
@@ -147,7 +148,7 @@ impl<W: Write> Writer<'_, W> {
         Ok(())
     }
 
-    fn page_text(&mut self, text: &str, page: &Page, facts: &Facts) -> io::Result<()> {
+    fn page_text(&mut self, text: &str, page: &PackedPage, facts: &Facts) -> io::Result<()> {
         for (text, hole) in hole::split(text) {
             self.out.write_all(text.as_bytes())?;
             match hole {
@@ -180,7 +181,7 @@ impl<W: Write> Writer<'_, W> {
     }
 
     /// What other documents' links by id and by offset arrive at.
-    fn numbered_anchors(&mut self, page: &Page, anchor: Option<&str>) -> io::Result<()> {
+    fn numbered_anchors(&mut self, page: &PackedPage, anchor: Option<&str>) -> io::Result<()> {
         let Some(target) = self.map.and_then(|map| map.find(&page.name, anchor)) else {
             return Ok(());
         };

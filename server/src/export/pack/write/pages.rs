@@ -1,0 +1,61 @@
+//! Converts the pages, and lists their targets.
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+
+use crate::export::pack::Job;
+use crate::export::pack::contents::PackedPage;
+use crate::export::pack::map::{Map, MapTarget, target_name};
+use crate::export::pack::markup::{self, Converted, Facts};
+use crate::export::pack::medium::Medium;
+use crate::export::pack::names::{anchor_id, target_id};
+use crate::site::Reader;
+
+/// Converts every page, and hands each to `finish` on the thread that converted it.
+pub(super) fn convert_all<T: Send>(
+    job: &Job,
+    finish: impl Fn(usize, Converted) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    job.progress.begin("Packing", job.contents.pages.len());
+    let pages = job.contents.pages.par_iter().enumerate();
+    let convert = |readers: &mut Vec<Reader>, (index, page): (usize, &PackedPage)| {
+        job.progress.proceed()?;
+        let converted =
+            readers[page.place.site].open(page.place.file, |d| markup::convert(job, index, d));
+        job.progress.advance();
+        finish(
+            index,
+            converted.map_err(|why| anyhow!("cannot read {} any more: {why}", page.name))?,
+        )
+    };
+    pages.map_init(|| job.library.readers(), convert).collect()
+}
+
+/// `None` unless the user asked for a map.
+pub(super) fn map(job: &Job, facts: &[Facts]) -> Option<Map> {
+    if !job.writes_map() {
+        return None;
+    }
+    let (mut targets, mut start) = (Vec::new(), 0);
+    for (page, facts) in job.contents.pages.iter().zip(facts) {
+        let anchors = facts.targets.iter().map(|(anchor, offset)| (Some(&**anchor), *offset));
+        for (anchor, offset) in [(None, 0)].into_iter().chain(anchors) {
+            let location = match (job.medium, anchor) {
+                (Medium::Html, _) => format!("#{}", target_id(&page.name, anchor)),
+                (Medium::Epub, Some(anchor)) => {
+                    format!("EPUB/{}#{}", page.file_name, anchor_id(anchor))
+                }
+                (Medium::Epub, None) => format!("EPUB/{}", page.file_name),
+            };
+            targets.push(MapTarget {
+                name: target_name(&page.name, anchor),
+                id: 0,
+                offset: start + offset,
+                location,
+            });
+        }
+        // The break between pages counts, so that a page without text has an offset of its own.
+        start += facts.length + 1;
+    }
+    Some(Map::new(job.medium, targets))
+}

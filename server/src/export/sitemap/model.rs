@@ -1,0 +1,116 @@
+//! A finished map, as every format reads it.
+
+use serde::Serialize;
+
+use crate::language::page::escape_fragment;
+use crate::text::count;
+
+/// Serializes to the data of the interactive page.
+#[derive(Serialize)]
+pub struct SiteMap {
+    #[serde(skip)]
+    pub title: String,
+    /// What was left out, a sentence each.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    /// Each before its subfolders. The first has no name, and holds one folder for each site.
+    pub folders: Vec<Folder>,
+    /// In the order of the folders.
+    pub pages: Vec<MappedPage>,
+    /// Each name once, as generated sites repeat the same ones on thousands of pages.
+    pub anchors: Vec<Box<str>>,
+}
+
+/// Its own pages are `start..middle`; those of its subfolders go on to `end`.
+#[derive(Default, Serialize)]
+pub struct Folder {
+    /// With its final slash.
+    pub name: String,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    #[serde(skip)]
+    pub depth: usize,
+    pub start: usize,
+    pub middle: usize,
+    pub end: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct MappedPage {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Within its folder.
+    pub name: String,
+    /// Its public URL, else a URL from the map's own folder.
+    pub address: String,
+    /// Its path from the map's own folder, for an editor to open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// How many other pages of the map link to it.
+    pub inbound: usize,
+    /// Those that are linked to, in the page's order, as indexes into [`SiteMap::anchors`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub anchors: Vec<u32>,
+    /// The other pages that it links to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub broken: Vec<Broken>,
+    #[serde(rename = "orphan", skip_serializing_if = "is_false")]
+    pub is_orphan: bool,
+    #[serde(rename = "redirect", skip_serializing_if = "is_false")]
+    pub is_redirect: bool,
+    /// Whether search engines are not to list it.
+    #[serde(skip)]
+    pub is_noindex: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Broken {
+    /// As written.
+    pub url: String,
+    pub rule: &'static str,
+}
+
+impl SiteMap {
+    /// "120 pages in 4 folders, 1 broken link, 2 orphans".
+    pub fn summary(&self) -> String {
+        let folders = self.folders.iter().filter(|folder| folder.middle > folder.start).count();
+        let mut summary =
+            format!("{} in {}", count(self.pages.len(), "page"), count(folders, "folder"));
+        let broken = self.pages.iter().map(|page| page.broken.len()).sum();
+        let orphans = self.pages.iter().filter(|page| page.is_orphan).count();
+        for (number, noun) in [(broken, "broken link"), (orphans, "orphan")] {
+            summary.extend((number > 0).then(|| format!(", {}", count(number, noun))));
+        }
+        summary
+    }
+
+    /// The named folders in order, each with its own pages and the number of folders that end
+    /// with them, so that a writer needs no recursion.
+    pub fn outline(&self) -> impl Iterator<Item = (&Folder, &[MappedPage], usize)> {
+        self.folders.iter().enumerate().skip(1).map(|(index, folder)| {
+            let next_depth = self.folders.get(index + 1).map_or(1, |next| next.depth);
+            (folder, &self.pages[folder.start..folder.middle], folder.depth + 1 - next_depth)
+        })
+    }
+
+    /// Each of a page's linked anchors, with its address.
+    pub fn anchors_of<'a>(
+        &'a self,
+        page: &'a MappedPage,
+    ) -> impl Iterator<Item = (&'a str, String)> {
+        let names = page.anchors.iter().map(|&anchor| &*self.anchors[anchor as usize]);
+        names.map(|name| (name, format!("{}#{}", page.address, escape_fragment(name))))
+    }
+}
+
+impl MappedPage {
+    pub fn label(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
+    }
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
