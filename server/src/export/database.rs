@@ -27,8 +27,8 @@ pub struct Index {
 pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Result<Index> {
     let settings = Settings::load(&request.folder, request)?;
     let is_configured = sources.is_empty() && !replaces_default_source(request)?;
-    let config =
-        settings.file.as_deref().filter(|_| is_configured && request.overrides.site.root.is_none());
+    let follows_file = is_configured && request.overrides.site.root.is_none();
+    let config = if follows_file { settings.file.as_deref() } else { None };
     let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
     let paths: Vec<Source> = sources
         .iter()
@@ -36,14 +36,13 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
         .filter(|source| matches!(source, Source::Path(_)))
         .cloned()
         .collect();
-    let groups: Vec<Vec<Source>> = match is_configured {
-        true if settings.sites.is_empty() => vec![vec![Source::Path(request.folder.clone())]],
-        true => settings
-            .sites
-            .iter()
-            .filter_map(|site| Some(vec![Source::Path(site.site.root.clone()?)]))
-            .collect(),
-        false => vec![paths],
+    let groups: Vec<Vec<Source>> = if !is_configured {
+        vec![paths]
+    } else if settings.sites.is_empty() {
+        vec![vec![Source::Path(request.folder.clone())]]
+    } else {
+        let roots = settings.sites.iter().filter_map(|site| site.site.root.clone());
+        roots.map(|root| vec![Source::Path(root)]).collect()
     };
 
     let mut index = Index::default();
@@ -66,12 +65,12 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
     );
 
     let is_whole = !index.was_interrupted && index.sites.iter().all(Result::is_ok);
-    if let Some((config, path)) =
-        config.zip(settings.general.network.db.as_deref()).filter(|_| is_whole)
+    if is_whole
+        && let Some(config) = config
+        && let Some(path) = &settings.general.network.db
     {
-        let crawled = settings.sites.iter().filter_map(|site| {
-            Some(site.site.site_url.as_ref().filter(|_| site.site.root.is_none())?.0.to_string())
-        });
+        let crawled = settings.sites.iter().filter(|site| site.site.root.is_none());
+        let crawled = crawled.filter_map(|site| Some(site.site.site_url.as_ref()?.0.to_string()));
         let kept: Vec<String> =
             index.sites.iter().flatten().map(|site| site.name.clone()).chain(crawled).collect();
         index.dropped_sites = Database::for_writing(path)?.drop_sites(config, &kept)?;

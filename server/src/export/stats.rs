@@ -37,16 +37,15 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
     Coverage::of(project, &walk, progress)?.require_most()?;
 
     site.survey(progress)?;
-    let (depths, mut inbound) =
-        (site.graph().reached_from(&project.entry_pages()?), HashMap::<FileId, usize>::default());
-    for (file, outline) in
-        site.all_files().iter().filter_map(|&file| Some((file, site.known_outline(file)?)))
-    {
-        let targets =
-            outline.edges.chunk_by(|a, b| a.target == b.target).map(|edges| edges[0].target);
-        targets
-            .filter(|&target| target != file)
-            .for_each(|target| *inbound.entry(target).or_default() += 1);
+    let depths = site.graph().reached_from(&project.entry_pages()?);
+    let mut inbound = HashMap::<FileId, usize>::default();
+    for &file in site.all_files().iter() {
+        let Some(outline) = site.known_outline(file) else { continue };
+        for edges in outline.edges.chunk_by(|a, b| a.target == b.target) {
+            if edges[0].target != file {
+                *inbound.entry(edges[0].target).or_default() += 1;
+            }
+        }
     }
     for (file, counted) in pages.into_iter().zip(counts) {
         let (links, hosts) = match counted {
@@ -56,7 +55,9 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
                 continue;
             }
         };
-        hosts.into_iter().for_each(|(host, links)| *stats.hosts.entry(host).or_default() += links);
+        for (host, links) in hosts {
+            *stats.hosts.entry(host).or_default() += links;
+        }
         let (inbound, depth) =
             (inbound.get(&file).copied().unwrap_or(0), depths.get(&file).copied());
         stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });

@@ -175,12 +175,15 @@ fn confirm_visible(
     progress: &Progress,
 ) -> Result<Vec<String>> {
     let (site, options) = (project.site(), &project.options.network);
-    let Some(public) = site.serving.public_url().filter(|_| options.checks_external()) else {
+    if !options.checks_external() {
         return Ok(Vec::new());
-    };
+    }
+    let Some(public) = site.serving.public_url() else { return Ok(Vec::new()) };
     let urls = || local.iter().filter(|(_, exists)| *exists).map(|(url, _)| url);
     let mut questions = Questions::default();
-    urls().for_each(|url| questions.add(url, None));
+    for url in urls() {
+        questions.add(url, None);
+    }
     let is_named = request.overrides.site.site_url.is_some() || request.config.is_some();
     let live = NetworkOptions { no_cache: Some(true), ..options.clone() };
     let mut notes =

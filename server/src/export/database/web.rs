@@ -18,8 +18,8 @@ use crate::source::crawl::{Ledger, Outcome, Spool};
 use crate::source::store::{DiskLedger, SiteRecord};
 
 pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<Indexed> {
-    let (path, record) =
-        (path_of(&job.options)?, SiteRecord { name: &job.name, folder: None, config });
+    let path = path_of(&job.options)?;
+    let record = SiteRecord { name: &job.name, folder: None, config };
     let (ledger, crawled, mut notes) =
         run(DiskLedger::open(path, &record, &job.plan, false, progress)?, job, progress)?;
     progress.begin("Indexing", 0);
@@ -32,17 +32,16 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
     let coverage = Coverage::of_crawl(&crawled.log);
     notes.extend(coverage.notes.iter().cloned());
     let mut external = Questions::default();
-    for address in if job.options.network.checks_external() {
-        ledger.refresh.external_targets()?
-    } else {
-        Vec::new()
-    } {
-        let is_open = matches!(ledger.outcome(&address)?, None | Some(Outcome::LeftOut(_)))
-            && !job.options.filter.excludes(&[&address]);
-        let url = Url::parse(&address)
-            .ok()
-            .filter(|url| is_open && matches!(url.scheme(), "http" | "https" | "ftp"));
-        url.iter().for_each(|url| external.add(url, None));
+    if job.options.network.checks_external() {
+        for address in ledger.refresh.external_targets()? {
+            if matches!(ledger.outcome(&address)?, None | Some(Outcome::LeftOut(_)))
+                && !job.options.filter.excludes(&[&address])
+                && let Ok(url) = Url::parse(&address)
+                && matches!(url.scheme(), "http" | "https" | "ftp")
+            {
+                external.add(&url, None);
+            }
+        }
     }
     let refresh = ledger.close()?;
 
@@ -65,7 +64,9 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
 fn count_left_out(ledger: &DiskLedger, stop: Option<LeftOut>) -> Result<BTreeMap<LeftOut, usize>> {
     let mut counts = BTreeMap::new();
     let mut add = |why: Option<LeftOut>| {
-        why.into_iter().for_each(|why| *counts.entry(why).or_default() += 1);
+        if let Some(why) = why {
+            *counts.entry(why).or_default() += 1;
+        }
         Ok(())
     };
     ledger.outcomes(&mut |_, outcome| {

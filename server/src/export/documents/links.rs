@@ -13,7 +13,6 @@ use crate::config::LinkFormat;
 use crate::export::links::{self, LinkList};
 use crate::export::report::status::HtmlReport;
 use crate::progress::Progress;
-
 use crate::rules::Checker;
 use crate::text::count;
 
@@ -26,13 +25,9 @@ pub struct Links<'a> {
 impl<'a> Links<'a> {
     /// `output` is where the list will be saved, which decides its format.
     pub fn extract(opened: &'a Opened, output: Option<&Path>, progress: &Progress) -> Result<Self> {
-        let (asked, configured) = (&opened.request.overrides, &opened.checkers[0].project.options);
-        let format = asked
-            .documents
-            .links
-            .format
-            .or(format_of(output))
-            .or(configured.documents.links.format);
+        let asked = opened.request.overrides.documents.links.format;
+        let configured = opened.checkers[0].project.options.documents.links.format;
+        let format = asked.or(format_of(output)).or(configured).unwrap_or(LinkFormat::Text);
         let wanted = Wanted { links: true, ..Wanted::default() };
         let mut list =
             Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?.list;
@@ -41,10 +36,12 @@ impl<'a> Links<'a> {
             "no page to list; name a folder, an HTML file or the URL of a page"
         );
         list.notes.extend(opened.checkers.iter().find_map(lacking_address));
-        list.notes.iter().for_each(|note| progress.warn(note));
+        for note in &list.notes {
+            progress.warn(note);
+        }
         list.notes.extend(list.changes());
         progress.proceed()?;
-        Ok(Self { opened, format: format.unwrap_or(LinkFormat::Text), list })
+        Ok(Self { opened, format, list })
     }
 
     pub fn summary(&self) -> String {

@@ -80,7 +80,8 @@ impl Envelope {
 }
 
 fn mailbox(written: &str) -> Result<Mailbox> {
-    let parsed = written.trim().parse().ok().filter(|_| !written.trim().contains(char::is_control));
+    let address = written.trim();
+    let parsed = if address.contains(char::is_control) { None } else { address.parse().ok() };
     parsed.with_context(|| format!("{} is not one mail address", quoted(written)))
 }
 

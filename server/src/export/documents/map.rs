@@ -29,18 +29,13 @@ pub struct Map<'a> {
 impl<'a> Map<'a> {
     /// `output` is where it will be saved, which decides its format and its relative addresses.
     pub fn draw(opened: &'a Opened, output: Option<&Path>, progress: &Progress) -> Result<Self> {
-        let (asked, configured) = (&opened.request.overrides, &opened.checkers[0].project.options);
-        let format =
-            asked.documents.map.format.or(format_of(output)).or(configured.documents.map.format);
-        let format = format.unwrap_or(MapFormat::Html);
+        let asked = opened.request.overrides.documents.map.format;
+        let configured = opened.checkers[0].project.options.documents.map.format;
+        let format = asked.or(format_of(output)).or(configured).unwrap_or(MapFormat::Html);
         let is_search_engine = format == MapFormat::Xml;
+        let mut sites = opened.checkers.iter().map(|checker| checker.site());
         ensure!(
-            !is_search_engine
-                || opened.checkers.iter().all(|checker| checker
-                    .site()
-                    .serving
-                    .public_url()
-                    .is_some()),
+            !is_search_engine || sites.all(|site| site.serving.public_url().is_some()),
             "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
         );
 
@@ -57,7 +52,9 @@ impl<'a> Map<'a> {
             "no page to map; name a folder, an HTML file or the URL of a page"
         );
         let sitemaps = if is_search_engine { sitemaps(&mut map)? } else { Vec::new() };
-        map.notes.iter().for_each(|note| progress.warn(note));
+        for note in &map.notes {
+            progress.warn(note);
+        }
         progress.proceed()?;
         Ok(Self { opened, format, map, sitemaps })
     }
@@ -95,11 +92,8 @@ impl<'a> Map<'a> {
         for (number, sitemap) in (1..).zip(&self.sitemaps) {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{number}.xml"));
-            save(
-                &path.with_file_name(&name),
-                inputs,
-                |out| Ok(out.write_all(sitemap.as_bytes())?),
-            )?;
+            let part = path.with_file_name(&name);
+            save(&part, inputs, |out| Ok(out.write_all(sitemap.as_bytes())?))?;
             urls.push(format!("{served_at}{}", escape_name(name.as_encoded_bytes())));
         }
         // The index comes last, so that it never names a file that is not there.
@@ -135,13 +129,13 @@ impl<'a> Map<'a> {
     /// The URL of the output's folder if that is in the site, else of the site.
     fn served_at(&self, output: &Path) -> String {
         let site = self.opened.checkers[0].site();
-        let folder = (!site.is_crawled())
-            .then(|| site.locate(&self.opened.folder_of(Some(output))))
-            .flatten();
-        let url = folder.map_or_else(
-            || site.serving.url.clone(),
-            |folder| site.url(site.child(folder, "_".as_ref())),
-        );
+        let url = if !site.is_crawled()
+            && let Some(folder) = site.locate(&self.opened.folder_of(Some(output)))
+        {
+            site.url(site.child(folder, "_".as_ref()))
+        } else {
+            site.serving.url.clone()
+        };
         let path = &url.path()[..=url.path().rfind('/').unwrap_or(0)];
         format!("{}{path}", UrlParts::new(&self.map.pages[0].address).origin)
     }

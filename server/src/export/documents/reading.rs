@@ -103,16 +103,18 @@ impl<'a> Reading<'a> {
         let sections = sections.into_iter().map(|(_, section)| section).collect();
 
         let mut map_inputs: Vec<MapInput> = map_inputs.into_iter().map(Mutex::into_inner).collect();
-        for (checker, input) in checkers.iter().zip(&mut map_inputs).filter(|_| wanted.map) {
-            if let Some(outcome) = &mut outcome {
-                outcome.files.retain(|report| {
-                    !std::ptr::eq(report.checker, checker)
-                        || !input.generated.contains(&report.file)
-                });
-                outcome.tally();
-                input.mark_broken_links(checker, outcome);
+        if wanted.map {
+            for (checker, input) in checkers.iter().zip(&mut map_inputs) {
+                if let Some(outcome) = &mut outcome {
+                    outcome.files.retain(|report| {
+                        !std::ptr::eq(report.checker, checker)
+                            || !input.generated.contains(&report.file)
+                    });
+                    outcome.tally();
+                    input.mark_broken_links(checker, outcome);
+                }
+                input.complete_map(checker, progress)?;
             }
-            input.complete_map(checker, progress)?;
         }
         Ok(Self {
             checkers,
@@ -133,18 +135,13 @@ impl<'a> Reading<'a> {
         bail!("nothing is written: {shortfall}")
     }
 
-    pub fn map<'b>(&'b self, audience: Audience) -> SiteMap {
-        let part = |(checker, input): (&'b Checker, &'b MapInput)| {
+    pub fn map(&self, audience: Audience) -> SiteMap {
+        let mut parts = Vec::new();
+        for (checker, input) in self.checkers.iter().zip(&self.map_inputs) {
             let MapInput { facts, homes, entries, .. } = input;
-            Part {
-                site: checker.site(),
-                options: &checker.project.options,
-                pages: facts,
-                homes,
-                entries,
-            }
-        };
-        let parts = self.checkers.iter().zip(&self.map_inputs).map(part).collect();
+            let options = &checker.project.options;
+            parts.push(Part { site: checker.site(), options, pages: facts, homes, entries });
+        }
         SiteMap { notes: self.notes.clone(), ..SiteMap::new(parts, audience) }
     }
 }
@@ -248,12 +245,8 @@ fn ranked_sections(
         if !document.language.is_page() || is_left_from_earlier_run(checker, document) {
             return None;
         }
-        let mut section = links::section(
-            document,
-            names.of(document.file),
-            sieve,
-            &checker.project.options.documents.links,
-        );
+        let options = &checker.project.options.documents.links;
+        let mut section = links::section(document, names.of(document.file), sieve, options);
         let rank = ranks.get(&document.file).copied().unwrap_or(usize::MAX);
         if let Some(named) = opened.named.get(rank) {
             (section.shown, section.captions) = (named.shown.clone(), named.captions.clone());

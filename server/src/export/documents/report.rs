@@ -92,12 +92,8 @@ impl Report {
                 .any(|checker| checker.project.options.documents.links != Default::default());
             let links =
                 has(ReportSection::Links) || (has(ReportSection::Status) && has_link_options);
-            let reading = Reading::new(
-                opened,
-                checkers,
-                Wanted { findings: true, map: true, links },
-                progress,
-            )?;
+            let wanted = Wanted { findings: true, map: true, links };
+            let reading = Reading::new(opened, checkers, wanted, progress)?;
             let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
             failures.extend(summary.require_complete().err());
             for copy in copies {
@@ -153,7 +149,9 @@ impl Report {
             ..ReportOptions::default()
         };
         let mut copies: Vec<_> = self.files.iter().map(to_file).collect();
-        copies.extend((!asked.mail_to.is_empty()).then(|| asked.clone()));
+        if !asked.mail_to.is_empty() {
+            copies.push(asked.clone());
+        }
         if copies.is_empty() {
             copies.clone_from(&options.documents.output);
         }
@@ -209,21 +207,18 @@ impl Rendered {
         });
         let accounts = status::accounts(reading, outcome, &opened.request.folder);
         let status = Status::new(outcome, &accounts);
-        let (tree, list) =
-            (sitemap::html::Section { map: &map }, links::html::Section { list: &reading.list });
-        let first_mentions = copy
-            .sections
-            .iter()
-            .enumerate()
-            .filter(|&(at, section)| !copy.sections[..at].contains(section));
-        let markup = |(_, section): (usize, &ReportSection)| -> (_, &dyn Display) {
-            match section {
-                ReportSection::Status => ("status", &status),
-                ReportSection::Map => ("map", &tree),
-                ReportSection::Links => ("links", &list),
+        let tree = sitemap::html::Section { map: &map };
+        let list = links::html::Section { list: &reading.list };
+        let mut sections: Vec<(_, &dyn Display)> = Vec::new();
+        for (at, section) in copy.sections.iter().enumerate() {
+            if !copy.sections[..at].contains(section) {
+                sections.push(match section {
+                    ReportSection::Status => ("status", &status),
+                    ReportSection::Map => ("map", &tree),
+                    ReportSection::Links => ("links", &list),
+                });
             }
-        };
-        let sections: Vec<_> = first_mentions.map(markup).collect();
+        }
         let notes =
             if copy.sections.contains(&ReportSection::Status) { &[] } else { &reading.notes[..] };
         let page = HtmlReport { title: &map.title, notes, sections: &sections, source: None };

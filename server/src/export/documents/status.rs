@@ -42,8 +42,9 @@ pub(super) fn accounts(reading: &Reading, outcome: &Outcome, folder: &Path) -> V
         format!("{}:{} broken within a word: {}", section.source, link.line, link.text)
     };
     changed.details.extend(reading.list.broken_words().map(broken_word));
-    [read, skipped, cut_short]
-        .into_iter()
-        .chain((!changed.sentences.is_empty()).then_some(changed))
-        .collect()
+    let mut accounts = vec![read, skipped, cut_short];
+    if !changed.sentences.is_empty() {
+        accounts.push(changed);
+    }
+    accounts
 }

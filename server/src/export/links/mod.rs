@@ -10,6 +10,8 @@ mod wrap;
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 pub use self::csv::write as write_csv;
 pub use self::json::write as write_json;
 pub use self::sieve::{Dropped, Sieve};
@@ -25,8 +27,8 @@ pub struct LinkList {
     pub notes: Vec<String>,
 }
 
-/// The links of one page.
-#[derive(Default)]
+/// The links of one page. Its fields, and those of [`Item`], are the JSON format.
+#[derive(Default, Serialize)]
 pub struct Section {
     /// The page's URL, or its path from the current folder.
     pub source: String,
@@ -35,9 +37,11 @@ pub struct Section {
     pub shown: Vec<String>,
     /// Other text that a custom list shows with it.
     pub captions: Vec<String>,
+    #[serde(skip)]
     pub markup: Markup,
     pub links: Vec<Item>,
     /// Why each of the other links is not listed.
+    #[serde(skip)]
     pub dropped: Vec<Dropped>,
 }
 
@@ -49,13 +53,16 @@ pub struct Markup {
     pub attribute: String,
 }
 
+#[derive(Serialize)]
 pub struct Item {
     pub text: String,
     pub url: String,
     /// In the source, from 1.
     pub line: usize,
     /// The text in lines, if it is too wide for one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub wrapped: Vec<String>,
+    #[serde(skip)]
     pub breaks_a_word: bool,
 }
 
@@ -63,18 +70,19 @@ impl LinkList {
     /// What the options did to the links, a sentence each.
     pub fn changes(&self) -> Vec<String> {
         let mut dropped = BTreeMap::<Dropped, usize>::new();
-        self.sections
-            .iter()
-            .flat_map(|section| &section.dropped)
-            .for_each(|&why| *dropped.entry(why).or_default() += 1);
-        let dropped = dropped
-            .into_iter()
-            .map(|(why, links)| format!("{} {}", count(links, "link"), why.describe()));
+        for &why in self.sections.iter().flat_map(|section| &section.dropped) {
+            *dropped.entry(why).or_default() += 1;
+        }
+        let mut changes = Vec::new();
+        for (why, links) in dropped {
+            changes.push(format!("{} {}", count(links, "link"), why.describe()));
+        }
         let broken_words = self.broken_words().count();
-        let broken_words = (broken_words > 0).then(|| {
-            format!("{} broken within a word to fit the width", count(broken_words, "link text"))
-        });
-        dropped.chain(broken_words).collect()
+        if broken_words > 0 {
+            let texts = count(broken_words, "link text");
+            changes.push(format!("{texts} broken within a word to fit the width"));
+        }
+        changes
     }
 
     /// The links whose text had to be broken within a word.

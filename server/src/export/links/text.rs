@@ -9,7 +9,9 @@ pub fn write(list: &LinkList, out: &mut dyn Write) -> io::Result<()> {
     for (index, section) in list.sections.iter().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         writeln!(out, "{gap}== {} ==", printable(&section.addresses().join(", ")))?;
-        section.captions.iter().try_for_each(|caption| writeln!(out, "{}", printable(caption)))?;
+        for caption in &section.captions {
+            writeln!(out, "{}", printable(caption))?;
+        }
         let Markup { prepend, append, .. } = &section.markup;
         for link in &section.links {
             let lines: Vec<_> = link.lines().iter().map(|line| printable(line)).collect();

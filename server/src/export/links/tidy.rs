@@ -43,7 +43,10 @@ pub fn section(
     let item = |(at, (index, text)): (usize, Clickable)| {
         let link = &document.page.links[index];
         let by_target = options.move_mailto.filter(|&end| end != Move::No && link.is_mailto());
-        let end = by_target.or(options.move_contact.filter(|_| sieve.wording.is_contact(&text)));
+        let end = match options.move_contact {
+            Some(end) if by_target.is_none() && sieve.wording.is_contact(&text) => Some(end),
+            _ => by_target,
+        };
         let title = titled[at].then(|| target_title(document, index)).flatten();
         let text = without_passwords(&text).into_owned();
         let mut text = match title.filter(|title| *title != text) {
@@ -89,7 +92,9 @@ pub fn questions(document: &Document, sieve: &Sieve, options: &LinkOptions) -> V
     let links: Vec<Clickable> = sieve.sift(document).into_iter().filter_map(may_stay).collect();
     let mut wanted: Vec<bool> = links.iter().map(|(_, text)| sieve.wants_title(text)).collect();
     if options.notate_duplicates == Some(true) {
-        namesakes(&links).into_iter().flatten().for_each(|at| wanted[at] = true);
+        for at in namesakes(&links).into_iter().flatten() {
+            wanted[at] = true;
+        }
     }
     let may_be_folder =
         |url: &Url| options.slash_directory == Some(true) && !url.path().ends_with('/');

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use url::Url;
 
 use super::order::{self, Node};
-use super::{Gathered, ImageRules, Library, SiteFile, names};
+use super::{Gathered, ImageRules, Library, Medium, SiteFile, names};
 use crate::site::Outline;
 use crate::source::relative_name;
 
@@ -71,6 +71,23 @@ impl Contents {
 
     pub fn get(&self, place: SiteFile) -> Option<&PackedPage> {
         self.index.get(&place).map(|&at| &self.pages[at])
+    }
+}
+
+impl PackedPage {
+    pub fn href(&self, medium: Medium) -> String {
+        match medium {
+            Medium::Epub => self.file_name.clone(),
+            Medium::Html => format!("#{}", self.id),
+        }
+    }
+
+    pub fn anchor_href(&self, anchor: &str, medium: Medium) -> String {
+        let id = names::anchor_id(anchor);
+        match medium {
+            Medium::Epub => format!("{}#{id}", self.file_name),
+            Medium::Html => format!("#{}{}{id}", self.id, names::SEPARATOR),
+        }
     }
 }
 

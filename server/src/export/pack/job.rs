@@ -51,12 +51,16 @@ pub fn pack(
     let near =
         first.map_or_else(|| request.folder.clone(), |path| normalise(&request.folder.join(path)));
     let settings = Settings::load(&near, request)?;
-    let only_site =
-        settings.sites.first().filter(|_| sources.is_empty() && settings.sites.len() == 1);
+    let only_site = match &settings.sites[..] {
+        [only] if sources.is_empty() => Some(only),
+        _ => None,
+    };
     let options = settings.site_holding(&near).or(only_site).unwrap_or(&settings.general);
     let map_path = options.packing.pack.write_map.as_deref().map(normalise);
     ensure!(map_path.as_ref() != Some(&output), "the map needs another name than the document");
-    map_path.as_deref().map_or(Ok(()), require_no_other_file)?;
+    if let Some(path) = &map_path {
+        require_no_other_file(path)?;
+    }
 
     let mut opened = Sources::new(request, &settings, options, progress)?;
     let neighbours = neighbours::load(&opened, folder)?;
@@ -67,13 +71,11 @@ pub fn pack(
 
     let modified =
         epoch.or_else(|| last_change(&library, &contents)).unwrap_or_else(Timestamp::now);
-    let (library, contents, neighbours, options) =
-        (&library, &contents, &neighbours, &options.packing.pack);
     let job = Job {
-        library,
-        contents,
-        neighbours,
-        options,
+        library: &library,
+        contents: &contents,
+        neighbours: &neighbours,
+        options: &options.packing.pack,
         medium,
         modified,
         assets: Default::default(),
@@ -87,8 +89,9 @@ pub fn pack(
         require_no_input(&output, &opened.projects)?;
         require_unlinked(&output, &opened.projects, |earlier| earlier == Author::Pack)?;
     }
+    let inputs = if is_replaceable { &[] } else { &opened.projects[..] };
     let mut result = None;
-    write_output(&output, opened.projects.iter().filter(|_| !is_replaceable), |out| {
+    write_output(&output, inputs, |out| {
         let packed = result.insert(write(&job, out)?);
         progress.proceed()?;
         // Written before the document is in place, so that a failure leaves no half of the pair.
@@ -112,11 +115,10 @@ fn require_no_other_file(map: &Path) -> Result<()> {
 }
 
 fn source_date_epoch() -> Result<Option<Timestamp>> {
-    let Some(written) =
-        std::env::var("SOURCE_DATE_EPOCH").ok().filter(|written| !written.is_empty())
-    else {
+    let written = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
+    if written.is_empty() {
         return Ok(None);
-    };
+    }
     match written.trim().parse::<u32>().map(|seconds| Timestamp::from_second(seconds.into())) {
         Ok(Ok(time)) => Ok(Some(time)),
         _ => bail!("SOURCE_DATE_EPOCH is not a number of seconds since 1970"),
@@ -125,13 +127,14 @@ fn source_date_epoch() -> Result<Option<Timestamp>> {
 
 /// When the newest page was saved, if all are on disk.
 fn last_change(library: &Library, contents: &Contents) -> Option<Timestamp> {
-    let saved = |place: SiteFile| {
-        let site = Some(library.site(place.site)).filter(|site| !site.is_crawled())?;
-        Timestamp::try_from(fs::metadata(site.absolute_path(place.file)).ok()?.modified().ok()?)
-            .ok()
-    };
-    contents
-        .pages
-        .iter()
-        .try_fold(Timestamp::UNIX_EPOCH, |newest, page| Some(newest.max(saved(page.place)?)))
+    let mut newest = Timestamp::UNIX_EPOCH;
+    for page in &contents.pages {
+        let site = library.site(page.place.site);
+        if site.is_crawled() {
+            return None;
+        }
+        let saved = fs::metadata(site.absolute_path(page.place.file)).ok()?.modified().ok()?;
+        newest = newest.max(Timestamp::try_from(saved).ok()?);
+    }
+    Some(newest)
 }

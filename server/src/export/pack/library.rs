@@ -95,9 +95,10 @@ impl<'a> Library<'a> {
             Target::Unknown if site.router().detour(base, url).is_some() => {
                 site.redirected(base, url).and_then(|url| self.find(&url)).ok_or(Absence::OffSite)
             }
-            Target::Unknown => Err(self.refusal(base, url).unwrap_or(match site.is_crawled() {
-                true => Absence::OffSite,
-                false => fault("its folder cannot be read"),
+            Target::Unknown => Err(self.refusal(base, url).unwrap_or(if site.is_crawled() {
+                Absence::OffSite
+            } else {
+                fault("its folder cannot be read")
             })),
             Target::Dynamic => Err(fault("it holds template syntax")),
             Target::Invalid(_) => Err(fault("it is not a valid URL")),

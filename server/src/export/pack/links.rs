@@ -65,7 +65,7 @@ impl<'a> Linker<'a> {
         let site = self.document.site;
         let may_be_led =
             matches!(target, Target::Unknown | Target::File(_, Form::Indirect | Form::Unanchored));
-        let led_to = may_be_led.then(|| site.redirected(base, url)).flatten();
+        let led_to = if may_be_led { site.redirected(base, url) } else { None };
         let reason = match job.library.place_of(self.page.place, base, url, target) {
             Ok(place) => match job.contents.get(place) {
                 Some(page) => {
@@ -76,7 +76,7 @@ impl<'a> Linker<'a> {
             },
             Err(absence) => absence.reason().to_owned(),
         };
-        let exit = led_to.filter(|_| target == Target::Unknown && !site.is_crawled());
+        let exit = if target == Target::Unknown && !site.is_crawled() { led_to } else { None };
         let whole = exit
             .or_else(|| base.join(url).ok())
             .filter(|whole| target != Target::Dynamic && !has_misread_password(url, whole))
@@ -100,25 +100,24 @@ impl<'a> Linker<'a> {
     fn inner_href(&self, page: &PackedPage, url: &str) -> String {
         let fragment = url.split_once('#').and_then(|(_, fragment)| Fragment::parse(fragment));
         let forward = |page: &&PackedPage| {
-            self.job.contents.get(page.forwards_to.filter(|_| page.place != self.page.place)?)
+            if page.place == self.page.place {
+                return None;
+            }
+            self.job.contents.get(page.forwards_to?)
         };
         let trail = || std::iter::successors(Some(page), forward).take(MOST_FORWARDS);
         let anchor = fragment.iter().flat_map(Fragment::anchor_names);
         let has = |page: &PackedPage, name: &str| page.outline.has_anchor(AnchorKey::new(name));
         let found =
             trail().find_map(|page| Some((page, anchor.clone().find(|name| has(page, name))?)));
-        match (self.job.medium, found, trail().last().unwrap_or(page)) {
-            (Medium::Html, Some((page, name)), _) => {
-                format!("#{}{SEPARATOR}{}", page.id, anchor_id(name))
-            }
-            (Medium::Html, None, page) => format!("#{}", page.id),
-            (Medium::Epub, Some((page, name)), _) if page.place == self.page.place => {
+        match found {
+            Some((page, name))
+                if self.job.medium == Medium::Epub && page.place == self.page.place =>
+            {
                 format!("#{}", anchor_id(name))
             }
-            (Medium::Epub, Some((page, name)), _) => {
-                format!("{}#{}", page.file_name, anchor_id(name))
-            }
-            (Medium::Epub, None, page) => page.file_name.clone(),
+            Some((page, name)) => page.anchor_href(name, self.job.medium),
+            None => trail().last().unwrap_or(page).href(self.job.medium),
         }
     }
 

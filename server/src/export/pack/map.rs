@@ -36,7 +36,9 @@ impl Map {
     /// Numbers the targets.
     pub(super) fn new(format: Medium, mut targets: Vec<MapTarget>) -> Self {
         targets.sort_by(|a, b| a.name.cmp(&b.name));
-        targets.iter_mut().zip(1..).for_each(|(target, id)| target.id = id);
+        for (target, id) in targets.iter_mut().zip(1..) {
+            target.id = id;
+        }
         Self { version: VERSION, format, targets }
     }
 

@@ -71,9 +71,10 @@ fn escape(start: &str, name: &str, also_kept: &str) -> String {
             || matches!(character, '-' | '.')
             || (character == '_' && !name[at..].starts_with("_x"))
             || also_kept.contains(character);
-        match is_kept {
-            true => id.push(character),
-            false => drop(write!(id, "_x{:X}_", u32::from(character))),
+        if is_kept {
+            id.push(character);
+        } else {
+            let _ = write!(id, "_x{:X}_", u32::from(character));
         }
     }
     id

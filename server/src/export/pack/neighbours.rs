@@ -106,10 +106,8 @@ impl Neighbour {
             page.strip_suffix("index.html").map(|folder| format!("{folder}index.htm"));
         // The prefix matched in any case, and the map has it in the right one.
         let prefix = without_leading_dots(&self.rule.prefix);
-        let respelled = page
-            .get(prefix.len()..)
-            .filter(|_| self.rule.keep_prefix)
-            .map(|rest| format!("{prefix}{rest}"));
+        let rest = if self.rule.keep_prefix { page.get(prefix.len()..) } else { None };
+        let respelled = rest.map(|rest| format!("{prefix}{rest}"));
         let names = [page_name(address), page.to_owned(), format!("{page}/index.html")];
         let mut names = names.into_iter().chain(short_index).chain(respelled);
         names.find_map(|page| map.find(&page, anchor).or_else(|| map.find(&page, None)))

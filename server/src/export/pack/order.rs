@@ -21,7 +21,9 @@ pub fn arrange(nodes: &[Node], entries: &[usize]) -> Vec<(usize, usize)> {
     let mut roots = tree.grow(nodes, entries);
     let mut rest: Vec<_> = (0..nodes.len()).filter(|&node| !tree.is_reached[node]).collect();
     rest.sort_by_cached_key(|&node| natural_key(nodes[node].name));
-    rest.into_iter().for_each(|node| roots.extend(tree.grow(nodes, &[node])));
+    for node in rest {
+        roots.extend(tree.grow(nodes, &[node]));
+    }
     let children: Vec<Vec<usize>> = (0..nodes.len())
         .map(|node| {
             nodes[node]

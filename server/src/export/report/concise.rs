@@ -10,17 +10,13 @@ use crate::text::printable;
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     Ok(outcome.write_each(b"", out, |file, part| {
         let name = printable(&file.name);
-        file.findings.iter().try_for_each(|located| {
-            let (finding, position) = (&located.finding, located.position);
-            let (line, column, message) =
-                (position.line + 1, position.column + 1, file.message(located));
-            writeln!(
-                part,
-                "{name}:{line}:{column}: {} {} {}",
-                finding.severity.name(),
-                finding.rule.name,
-                printable(&message)
-            )
-        })
+        for located in &file.findings {
+            let (line, column) = (located.position.line + 1, located.position.column + 1);
+            let severity = located.finding.severity.name();
+            let rule = located.finding.rule.name;
+            let message = file.message(located);
+            writeln!(part, "{name}:{line}:{column}: {severity} {rule} {}", printable(&message))?;
+        }
+        Ok(())
     })?)
 }

@@ -20,7 +20,10 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     // The runner also takes `##[` for the start of a command, anywhere in a line.
     let as_text = |line: &str| printable(line).replace("##[", "## [");
     writeln!(out, "{}", as_text(&outcome.summary.headline()))?;
-    Ok(outcome.summary.notes.iter().try_for_each(|note| writeln!(out, "- {}", as_text(note)))?)
+    for note in &outcome.summary.notes {
+        writeln!(out, "- {}", as_text(note))?;
+    }
+    Ok(())
 }
 
 fn annotation(file: &FileReport, located: &Located) -> String {
@@ -30,9 +33,10 @@ fn annotation(file: &FileReport, located: &Located) -> String {
         Severity::Info | Severity::Hint | Severity::Off => "notice",
     };
     let (line, column) = (located.position.line + 1, located.position.column + 1);
-    let place = match file.checker.site().is_crawled() {
-        true => String::new(),
-        false => format!("file={},line={line},col={column},", property(&file.name)),
+    let place = if file.checker.site().is_crawled() {
+        String::new()
+    } else {
+        format!("file={},line={line},col={column},", property(&file.name))
     };
     // The log shows only the message, so that names the place again.
     let message = data(&format!("{}: {}", file.place(located), file.message(located)));

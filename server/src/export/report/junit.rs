@@ -7,8 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::BytesText;
 
 use crate::config::CheckOptions;
-use crate::rules::check::FileReport;
-use crate::rules::check::Outcome;
+use crate::rules::check::{FileReport, Outcome};
 use crate::text::printable;
 
 /// The counts are written here, as libraries add attributes that Jenkins' schema forbids.

@@ -17,14 +17,18 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     if !outcome.summary.notes.is_empty() {
         writeln!(out)?;
     }
-    outcome.summary.notes.iter().try_for_each(|note| writeln!(out, "- {}", prose(note)))?;
+    for note in &outcome.summary.notes {
+        writeln!(out, "- {}", prose(note))?;
+    }
 
     let groups = groups(outcome);
     let shown = &groups[..groups.len().min(ENTRIES)];
     for same in shown.chunk_by(|a, b| a.severity == b.severity) {
         let (initial, rest) = same[0].severity.name().split_at(1);
         writeln!(out, "\n### {}{rest}s\n", initial.to_uppercase())?;
-        same.iter().try_for_each(|group| entry(group, out))?;
+        for group in same {
+            entry(group, out)?;
+        }
     }
     if groups.len() > shown.len() {
         writeln!(

@@ -8,8 +8,7 @@ use serde::Serialize;
 use crate::language::page::{UrlParts, url_without_password, without_password, without_passwords};
 use crate::project::FileNames;
 use crate::site::Document;
-use crate::text::printable;
-use crate::text::{Column, Locator};
+use crate::text::{Column, Locator, printable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ListFormat {

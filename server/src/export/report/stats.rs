@@ -64,10 +64,9 @@ impl Stats {
             count(pages.len(), "page")
         )?;
         let mut by_depth = BTreeMap::<usize, usize>::new();
-        pages
-            .iter()
-            .filter_map(|page| page.depth)
-            .for_each(|depth| *by_depth.entry(depth).or_default() += 1);
+        for depth in pages.iter().filter_map(|page| page.depth) {
+            *by_depth.entry(depth).or_default() += 1;
+        }
         let by_depth = by_depth.into_iter().map(|(depth, pages)| (pages, count(depth, "click")));
         section("Pages by click depth", by_depth.collect(), top.max(20), out)?;
         let ranked = |mut rows: Vec<(usize, String)>| {
@@ -103,9 +102,9 @@ fn section(
     if !rows.is_empty() {
         writeln!(out, "\n{title}")?;
     }
-    rows.iter()
-        .take(most)
-        .try_for_each(|(figure, name)| writeln!(out, "{figure:>9}  {}", printable(name)))?;
+    for (figure, name) in rows.iter().take(most) {
+        writeln!(out, "{figure:>9}  {}", printable(name))?;
+    }
     if rows.len() > most {
         writeln!(out, "{:>9}  and {} more", "", rows.len() - most)?;
     }

@@ -50,7 +50,9 @@ pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) ->
     for cause in &outcome.summary.likely_causes {
         writeln!(out, "Likely cause: {}\n", printable(cause))?;
     }
-    entries.iter().try_for_each(|(_, entry)| writeln!(out, "{entry}\n"))?;
+    for (_, entry) in &entries {
+        writeln!(out, "{entry}\n")?;
+    }
 
     for (rule, entries) in mild.into_iter().filter(|&(_, entries)| entries > MILD_ENTRIES) {
         writeln!(
@@ -60,7 +62,10 @@ pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) ->
         )?;
     }
     writeln!(out, "{}", printable(&outcome.summary.headline()))?;
-    Ok(outcome.summary.notes.iter().try_for_each(|note| writeln!(out, "  {}", printable(note)))?)
+    for note in &outcome.summary.notes {
+        writeln!(out, "  {}", printable(note))?;
+    }
+    Ok(())
 }
 
 fn entry(group: &Group, text: &str, renderer: &Renderer) -> String {

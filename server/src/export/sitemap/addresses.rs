@@ -60,7 +60,8 @@ impl<'a> Addresses<'a> {
             same if same == "." || same.is_empty() => String::new(),
             path => path + "/",
         };
-        let mode = map.www.filter(|_| !audience.is_search_engine).unwrap_or_default();
+        let asked = if audience.is_search_engine { None } else { map.www };
+        let mode = asked.unwrap_or_default();
         Self { site, homes, to_root, is_editor: audience.is_editor, conformed, mode }
     }
 

@@ -12,7 +12,9 @@ pub(super) fn arrange(graphs: Vec<Graph>) -> SiteMap {
     for graph in graphs {
         let (first_page, first_anchor) = (listed.len(), anchors.len() as u32);
         for (place, mut page) in graph.pages {
-            page.anchors.iter_mut().for_each(|anchor| *anchor += first_anchor);
+            for anchor in &mut page.anchors {
+                *anchor += first_anchor;
+            }
             listed.push((place, page, first_page));
         }
         anchors.extend(graph.anchors);
@@ -24,24 +26,32 @@ pub(super) fn arrange(graphs: Vec<Graph>) -> SiteMap {
         (&place.folder, !place.is_index, page.is_redirect, page.label().to_lowercase(), &page.name)
     });
     let mut position = vec![0; listed.len()];
-    order.iter().zip(0..).for_each(|(&old, new)| position[old] = new);
+    for (&old, new) in order.iter().zip(0..) {
+        position[old] = new;
+    }
     let folders = folders(order.iter().map(|&index| &*listed[index].0.folder));
 
-    let mut pages: Vec<_> = order
-        .iter()
-        .map(|&index| (std::mem::take(&mut listed[index].1), listed[index].2))
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .map(|(mut page, first_page)| {
-            page.links.iter_mut().for_each(|link| *link = position[first_page + *link as usize]);
-            page.links.sort_unstable();
-            page.links.dedup();
-            page
-        })
-        .collect();
+    let mut pages = Vec::with_capacity(order.len());
+    let mut first_pages = Vec::with_capacity(order.len());
+    for index in order {
+        let (_, page, first_page) = &mut listed[index];
+        pages.push(std::mem::take(page));
+        first_pages.push(*first_page);
+    }
+    pages.par_iter_mut().zip(first_pages).for_each(|(page, first_page)| {
+        for link in &mut page.links {
+            *link = position[first_page + *link as usize];
+        }
+        page.links.sort_unstable();
+        page.links.dedup();
+    });
     let mut inbound = vec![0; pages.len()];
-    pages.iter().flat_map(|page| &page.links).for_each(|&link| inbound[link as usize] += 1);
-    pages.iter_mut().zip(inbound).for_each(|(page, inbound)| page.inbound = inbound);
+    for &link in pages.iter().flat_map(|page| &page.links) {
+        inbound[link as usize] += 1;
+    }
+    for (page, inbound) in pages.iter_mut().zip(inbound) {
+        page.inbound = inbound;
+    }
 
     let title = title
         .or_else(|| Some(folders.get(1)?.name.trim_end_matches('/').to_owned()))

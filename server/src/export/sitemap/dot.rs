@@ -26,7 +26,9 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{}", "}\n".repeat(ends))?;
     }
     for (from, page) in map.pages.iter().enumerate() {
-        page.links.iter().try_for_each(|to| writeln!(out, "{from} -> {to};"))?;
+        for to in &page.links {
+            writeln!(out, "{from} -> {to};")?;
+        }
     }
     writeln!(out, "}}")
 }

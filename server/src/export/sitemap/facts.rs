@@ -32,11 +32,11 @@ impl Facts {
         let (mut visits, mut own) = (Vec::new(), Vec::new());
         let mut anchors = document.page.anchors.iter().peekable();
         for (index, link, target) in document.links() {
-            let Some(file) = target.file().filter(|_| dropped.binary_search(&index).is_err())
-            else {
+            let Some(file) = target.file() else { continue };
+            if dropped.binary_search(&index).is_ok() {
                 continue;
-            };
-            let written = link.fragment().filter(|_| target.keeps_fragment());
+            }
+            let written = if target.keeps_fragment() { link.fragment() } else { None };
             let is_own = file == document.file;
             // A source listing makes each line number a link to itself, which says nothing of its worth.
             while anchors.next_if(|anchor| anchor.tag.start < link.tag.start).is_some() {}

@@ -181,7 +181,9 @@ fn follow(
     for visits in facts.visits.chunk_by(|a, b| (a.target, a.has_www) == (b.target, b.has_www)) {
         let Some(&to) = node_of.get(&visits[0].target) else { continue };
         let (node, form) = (&nodes[to], addresses.form(visits[0].target, visits[0].has_www));
-        links.extend(node.entries[usize::from(form)].filter(|_| to != from));
+        if to != from {
+            links.extend(node.entries[usize::from(form)]);
+        }
         for index in visits
             .iter()
             .filter_map(|visit| node.facts.outline.anchors.binary_search(&visit.anchor).ok())

@@ -15,13 +15,15 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{indent}- **{}**", as_text(&folder.name))?;
         for page in pages {
             write!(out, "{indent}  - [{}]({})", as_text(page.label()), destination(&page.address))?;
-            let broken = (!page.broken.is_empty()).then(|| format!("{} broken", page.broken.len()));
-            let marks = [
-                broken.as_deref(),
-                page.is_orphan.then_some("orphan"),
-                page.is_redirect.then_some("redirect"),
-            ];
-            marks.into_iter().flatten().try_for_each(|mark| write!(out, " *({mark})*"))?;
+            if !page.broken.is_empty() {
+                write!(out, " *({} broken)*", page.broken.len())?;
+            }
+            if page.is_orphan {
+                write!(out, " *(orphan)*")?;
+            }
+            if page.is_redirect {
+                write!(out, " *(redirect)*")?;
+            }
             writeln!(out)?;
             for (name, address) in map.anchors_of(page) {
                 writeln!(

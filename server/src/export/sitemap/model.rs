@@ -81,7 +81,9 @@ impl SiteMap {
         let broken = self.pages.iter().map(|page| page.broken.len()).sum();
         let orphans = self.pages.iter().filter(|page| page.is_orphan).count();
         for (number, noun) in [(broken, "broken link"), (orphans, "orphan")] {
-            summary.extend((number > 0).then(|| format!(", {}", count(number, noun))));
+            if number > 0 {
+                summary += &format!(", {}", count(number, noun));
+            }
         }
         summary
     }

@@ -99,10 +99,10 @@ impl<'a> Loader<'a> {
                 .join(url)
                 .map_or(without_password(url).into_owned(), |url| without_credentials(url).into()),
         };
-        let name = name
-            .split_once(',')
-            .filter(|_| name.starts_with("data:"))
-            .map_or(&*name, |(head, _)| head);
+        let name = match name.split_once(',') {
+            Some((head, _)) if name.starts_with("data:") => head,
+            _ => &name,
+        };
         self.warnings.push(format!("the {what} {} is left out: {reason}", quoted(name)));
     }
 

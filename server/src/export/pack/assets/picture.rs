@@ -87,9 +87,10 @@ pub fn prepare(
 
 fn shrunk(image: &DynamicImage, (width, height): (u32, u32)) -> DynamicImage {
     // Averaging is much faster than filtering, and as good once several pixels fall into one.
-    match image.width() / width >= 3 && image.height() / height >= 3 {
-        true => image.thumbnail_exact(width, height),
-        false => image.resize_exact(width, height, FilterType::CatmullRom),
+    if image.width() / width >= 3 && image.height() / height >= 3 {
+        image.thumbnail_exact(width, height)
+    } else {
+        image.resize_exact(width, height, FilterType::CatmullRom)
     }
 }
 

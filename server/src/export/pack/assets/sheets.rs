@@ -39,15 +39,12 @@ impl Loader<'_> {
     /// Stores a stylesheet for a page whose ids start with `id_prefix`.
     pub fn keep_sheet(&self, sheet: &Arc<Asset>, id_prefix: &str) -> Arc<Asset> {
         let hole = Hole::IdPrefix.to_string();
-        match self.host == Host::Html
-            && memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_some()
+        if self.host != Host::Html || memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_none()
         {
-            true => self
-                .job
-                .assets
-                .store(&Asset::new(Kind::CSS, sheet.text().replace(&hole, id_prefix).into())),
-            false => self.job.assets.store(sheet),
+            return self.job.assets.store(sheet);
         }
+        let css = sheet.text().replace(&hole, id_prefix);
+        self.job.assets.store(&Asset::new(Kind::CSS, css.into()))
     }
 
     fn convert(&mut self, css: &str, conditions: &Conditions) -> Sheet {
@@ -58,7 +55,9 @@ impl Loader<'_> {
 
     fn apply(&mut self, sheet: &Sheet, cascade: &mut Cascade) {
         self.warnings.extend_from_slice(&sheet.warnings);
-        sheet.imports.iter().for_each(|import| self.import(import, cascade));
+        for import in &sheet.imports {
+            self.import(import, cascade);
+        }
         cascade.assets.extend(sheet.asset.clone());
     }
 

@@ -112,9 +112,10 @@ impl Gate {
         let mut flattened = self.flattened.take();
         let is_closed = flattened.pop_if(|name| *name == tag.name).is_some();
         self.flattened.set(flattened);
-        match is_closed && !Name::new(&tag.name).holds_raw_text() {
-            true => TokenSinkResult::Continue,
-            false => self.builder.process_token(TagToken(tag), line),
+        if is_closed && !Name::new(&tag.name).holds_raw_text() {
+            TokenSinkResult::Continue
+        } else {
+            self.builder.process_token(TagToken(tag), line)
         }
     }
 }

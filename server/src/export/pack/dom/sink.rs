@@ -105,10 +105,9 @@ impl TreeSink for Sink {
 
     fn append_before_sibling(&self, &sibling: &usize, child: NodeOrText<usize>) {
         let parent = self.0.borrow()[sibling].parent;
-        parent
-            .into_iter()
-            .zip([child])
-            .for_each(|(at, child)| self.insert(at, Some(sibling), child));
+        if let Some(parent) = parent {
+            self.insert(parent, Some(sibling), child);
+        }
     }
 
     fn append_based_on_parent_node(

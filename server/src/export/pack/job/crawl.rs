@@ -38,7 +38,8 @@ impl Sources<'_> {
             match root.file.filter(|&file| site.is_page(file)) {
                 Some(file) => seed.pages.push(SiteFile { site: index, file }),
                 None => {
-                    let answer = site.answers.get(&root.asked).filter(|_| root.file.is_none());
+                    let answer =
+                        if root.file.is_none() { site.answers.get(&root.asked) } else { None };
                     let why = answer.as_ref().map_or("it is not a page", |answer| &answer.reason);
                     ensure!(may_fail, "cannot pack {}: {why}", root.asked);
                     self.progress.warn(format!("{} is left out: {why}", root.asked));

@@ -98,10 +98,8 @@ impl Sources<'_> {
             limits.offsite_depth = network.offsite_depth.unwrap_or(limits.depth.max(1));
         }
         if let Some(prefix) = &link.stay_below {
-            let whole = if is_on_the_web { &*url } else { home }
-                .join(prefix)
-                .ok()
-                .filter(|_| !prefix.is_empty());
+            let base = if is_on_the_web { &*url } else { home };
+            let whole = if prefix.is_empty() { None } else { base.join(prefix).ok() };
             limits.stay_below = vec![whole.unwrap_or_else(|| url.clone()).into()];
         }
         let (own, general) = (link.images, seed.images);

@@ -34,21 +34,14 @@ pub fn load(sources: &Sources, folder: &Path) -> Result<Neighbours> {
             rule.map.as_deref().map(|map| read_map(sources, map, &name)).transpose()?.flatten();
         Ok(Neighbour { rule: rule.clone(), name, map })
     };
-    sources
-        .options
-        .packing
-        .pack
-        .document
-        .iter()
-        .map(neighbour)
-        .collect::<Result<_>>()
-        .map(Neighbours)
+    let rules = &sources.options.packing.pack.document;
+    Ok(Neighbours(rules.iter().map(neighbour).collect::<Result<_>>()?))
 }
 
 /// `None` if it is not there, as on the first of two passes.
 fn read_map(sources: &Sources, location: &str, document: &str) -> Result<Option<Map>> {
-    let (progress, url) =
-        (sources.progress, Url::parse(location).ok().filter(|_| location.contains("://")));
+    let progress = sources.progress;
+    let url = if location.contains("://") { Url::parse(location).ok() } else { None };
     let shown = url.as_ref().map_or_else(|| location.to_owned(), |url| bare(url).into());
     let cannot = || format!("cannot read the map {shown}");
     let bytes = match &url {

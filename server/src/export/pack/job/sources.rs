@@ -64,9 +64,10 @@ impl<'a> Sources<'a> {
 
     /// A URL from the configuration, if it may be requested.
     pub fn permit(&self, url: &Url) -> Option<Url> {
-        match self.is_trusted {
-            true => Some(self.client.trust(url)),
-            false => self.options.network.checks_external().then(|| bare(url)),
+        if self.is_trusted {
+            Some(self.client.trust(url))
+        } else {
+            self.options.network.checks_external().then(|| bare(url))
         }
     }
 
@@ -75,7 +76,8 @@ impl<'a> Sources<'a> {
         // Sources that are named outrank a description file that is only configured.
         let is_described =
             sources.is_empty() || request.overrides.packing.pack.description.is_some();
-        let description = self.options.packing.pack.description.clone().filter(|_| is_described);
+        let description =
+            if is_described { self.options.packing.pack.description.clone() } else { None };
         let mut named: Vec<_> = description.iter().map(|path| Source::Path(path.clone())).collect();
         named.extend_from_slice(sources);
 
@@ -141,10 +143,12 @@ impl<'a> Sources<'a> {
             );
         }
         gathered.warnings.extend(self.note_on_unlisted(&gathered));
-        gathered.warnings.extend(
-            gathered.is_cut.then(|| format!("some pages are left out: {}", LeftOut::Pages)),
-        );
-        gathered.warnings.drain(..).for_each(|warning| self.progress.warn(warning));
+        if gathered.is_cut {
+            gathered.warnings.push(format!("some pages are left out: {}", LeftOut::Pages));
+        }
+        for warning in gathered.warnings.drain(..) {
+            self.progress.warn(warning);
+        }
         // Only a whole folder has been opened page by page.
         if self.seeds.iter().any(|seed| seed.is_whole) {
             for project in &self.projects {

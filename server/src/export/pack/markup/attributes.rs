@@ -29,6 +29,19 @@ impl Converter<'_, '_> {
         self.out.extend(["</", tag, ">"]);
     }
 
+    /// Writes bare start tags, the outermost first.
+    pub(super) fn open_all(&mut self, tags: &[&str]) {
+        for tag in tags {
+            self.out.extend(["<", tag, ">"]);
+        }
+    }
+
+    pub(super) fn close_all(&mut self, tags: &[&str]) {
+        for tag in tags.iter().rev() {
+            self.close(tag);
+        }
+    }
+
     pub(super) fn attribute(&mut self, name: &str, value: Option<impl AsRef<str>>) {
         if let Some(value) = value {
             push_attribute(&mut self.out, name, value.as_ref());
@@ -48,10 +61,12 @@ impl Converter<'_, '_> {
         if classes.is_empty() && css.is_empty() && node.attributes().next().is_none() {
             return;
         }
-        let name = node.get("name").filter(|_| node.html_name() == "a");
+        let name = if node.html_name() == "a" { node.get("name") } else { None };
         let mut ids = [node.get("id"), name].map(|name| self.claim(name?)).into_iter().flatten();
         self.attribute("id", ids.next());
-        ids.for_each(|id| self.defer_id(&id));
+        for id in ids {
+            self.defer_id(&id);
+        }
 
         let own = node.get("class").unwrap_or_default().trim_ascii();
         // MathML takes only name characters for a class.
@@ -102,8 +117,10 @@ impl Converter<'_, '_> {
             "td" | "th" => {
                 self.number(node, "colspan", 1, 1000);
                 self.number(node, "rowspan", 0, 65534);
-                let scope = node.keyword("scope", &["row", "col", "rowgroup", "colgroup"]);
-                self.attribute("scope", scope.filter(|_| tag == "th"));
+                if tag == "th" {
+                    let scope = node.keyword("scope", &["row", "col", "rowgroup", "colgroup"]);
+                    self.attribute("scope", scope);
+                }
             }
             "ol" => {
                 self.number(node, "start", i32::MIN, i32::MAX);
@@ -150,7 +167,10 @@ impl Converter<'_, '_> {
 
     /// Keeps the anchors of an element that is left out, and of all within it.
     pub(super) fn skip(&mut self, node: Node) {
-        std::iter::once(node).chain(node.descendants()).for_each(|node| self.keep_anchor(node));
+        self.keep_anchor(node);
+        for inner in node.descendants() {
+            self.keep_anchor(inner);
+        }
     }
 
     pub(super) fn keep_anchor(&mut self, node: Node) {

@@ -52,10 +52,9 @@ impl<'d> TreeFacts<'d> {
             if node.html_name() == "map" {
                 maps.extend(node.get("name").or(node.get("id")));
             }
-            taken.extend(
-                node.get("name")
-                    .filter(|_| node.html_name() == "a" && node.get("name") != node.get("id")),
-            );
+            if node.html_name() == "a" && node.get("name") != node.get("id") {
+                taken.extend(node.get("name"));
+            }
             let Some(id) = node.get("id").filter(|&id| !id.is_empty() && taken.insert(id)) else {
                 continue;
             };
@@ -69,7 +68,9 @@ impl<'d> TreeFacts<'d> {
                         "a" | "button" | "select" | "object" | "datalist" | "svg" | "math"
                     )
                 };
-                controls.extend((!ancestors.any(bars_it)).then_some(id));
+                if !ancestors.any(bars_it) {
+                    controls.insert(id);
+                }
             }
         }
         Self { block_holders, maps, controls, graphics }

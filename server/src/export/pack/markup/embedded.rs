@@ -36,10 +36,14 @@ impl Converter<'_, '_> {
         let rules = self.loader.rules;
         let fitted = rules.fit((width.unwrap_or(1), height.unwrap_or(1)));
         // A drawing has no pixels to take away.
-        let limits = [("max-width", rules.max_width), ("max-height", rules.max_height)].into_iter();
-        let limits = limits
-            .filter_map(|(name, most)| Some(format!("{name}:{}px;object-fit:contain;", most?)));
-        let css: String = limits.filter(|_| image.kind == Kind::SVG).collect();
+        let mut css = String::new();
+        for (name, most) in [("max-width", rules.max_width), ("max-height", rules.max_height)] {
+            if image.kind == Kind::SVG
+                && let Some(most) = most
+            {
+                css += &format!("{name}:{most}px;object-fit:contain;");
+            }
+        }
 
         self.begin("img", node, if fitted.0 >= WIDE { "lw-wide" } else { "" }, &css);
         match self.loader.host {
@@ -82,11 +86,11 @@ impl Converter<'_, '_> {
                 Some("poly" | "polygon") => ("poly", (numbers.len() & !1).max(6)),
                 _ => ("rect", 4),
             };
-        let numbers =
-            numbers.get(..count).filter(|_| context.is_within("map") && !context.excludes("a"));
-        let Some((numbers, href)) =
-            numbers.and_then(|numbers| Some((numbers, self.link(node.get("href")?)?)))
-        else {
+        if !context.is_within("map") || context.excludes("a") {
+            return self.skip(node);
+        }
+        let Some(numbers) = numbers.get(..count) else { return self.skip(node) };
+        let Some(href) = node.get("href").and_then(|url| self.link(url)) else {
             return self.skip(node);
         };
         let coordinates = numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
@@ -115,7 +119,9 @@ impl Converter<'_, '_> {
         let (tag, classes) = self.stand_in_for(node, context);
         self.open(tag, node, &classes);
         if let Some(url) = url.filter(|url| !url.trim_start().starts_with("about:")) {
-            let href = self.link(url).filter(|_| !context.excludes("a"));
+            // The link is noted even where no `a` may stand.
+            let href = self.link(url);
+            let href = if context.excludes("a") { None } else { href };
             let file = url
                 .split(['?', '#'])
                 .next()
@@ -149,7 +155,9 @@ impl Converter<'_, '_> {
         self.begin("input", node, "", "");
         self.attribute("type", Some(kind));
         let line = |name| node.get(name).map(fold_space).filter(|text| !text.is_empty());
-        self.attribute("value", line("value").filter(|_| kind != "password"));
+        if kind != "password" {
+            self.attribute("value", line("value"));
+        }
         match kind {
             "checkbox" | "radio" => {
                 self.attribute("name", line("name").map(|name| self.id(&name)));

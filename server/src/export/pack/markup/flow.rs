@@ -11,7 +11,9 @@ use crate::language::html::Namespace;
 impl Converter<'_, '_> {
     pub(super) fn children(&mut self, parent: Node, context: Context) {
         self.place_anchors();
-        parent.children().for_each(|child| self.node(child, context));
+        for child in parent.children() {
+            self.node(child, context);
+        }
     }
 
     pub(super) fn node(&mut self, node: Node, context: Context) {
@@ -113,11 +115,11 @@ impl Converter<'_, '_> {
     pub(super) fn stand_in_for(&self, node: Node, context: Context) -> (&'static str, String) {
         let name = successor(node.name());
         let is_block = class_of(name).is_block();
-        let (tag, layout) = match is_block {
-            true if context.is_phrasing => ("span", "lw-block "),
-            true => ("div", ""),
-            false if !context.is_phrasing && self.tree.holds_blocks(node) => ("div", "lw-inline "),
-            false => ("span", ""),
+        let (tag, layout) = match (is_block, context.is_phrasing) {
+            (true, true) => ("span", "lw-block "),
+            (true, false) => ("div", ""),
+            (false, false) if self.tree.holds_blocks(node) => ("div", "lw-inline "),
+            (false, _) => ("span", ""),
         };
         (tag, format!("{layout}{}", class_for(name)))
     }

@@ -44,12 +44,14 @@ pub fn declarations(node: Node) -> String {
             }
             ("nowrap", _) if is_cell => add("white-space", Some("nowrap".into())),
             ("cellspacing", "table") => add("border-spacing", length(value)),
-            ("hspace", "img") => ["margin-left", "margin-right"]
-                .into_iter()
-                .for_each(|side| add(side, length(value))),
-            ("vspace", "img") => ["margin-top", "margin-bottom"]
-                .into_iter()
-                .for_each(|side| add(side, length(value))),
+            ("hspace", "img") => {
+                add("margin-left", length(value));
+                add("margin-right", length(value));
+            }
+            ("vspace", "img") => {
+                add("margin-top", length(value));
+                add("margin-bottom", length(value));
+            }
             ("clear", "br") => add("clear", word().map(|word| word.replace("all", "both"))),
             ("type", "ul") => add("list-style-type", word()),
             _ => {}
@@ -104,11 +106,10 @@ fn font_size(value: &str) -> Option<&'static str> {
 }
 
 fn families(value: &str) -> String {
-    let family =
-        |name: &str| match name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') {
-            true => name.to_owned(),
-            false => string(name),
-        };
+    let family = |name: &str| {
+        let is_word = name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
+        if is_word { name.to_owned() } else { string(name) }
+    };
     value
         .split(',')
         .map(str::trim)

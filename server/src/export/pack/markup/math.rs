@@ -63,9 +63,11 @@ impl Converter<'_, '_> {
         match tag {
             "mi" | "mn" | "mo" | "ms" | "mtext" | "annotation" => self.only_text(node),
             "mspace" | "none" | "mprescripts" => self.skip(node),
-            _ => operands(node)
-                .enumerate()
-                .for_each(|(at, child)| self.operand(tag, at, child, depth + 1)),
+            _ => {
+                for (at, child) in operands(node).enumerate() {
+                    self.operand(tag, at, child, depth + 1);
+                }
+            }
         }
         self.close(tag);
     }
@@ -99,7 +101,7 @@ impl Converter<'_, '_> {
             "mmultiscripts" if has_paired_scripts(node) => "mmultiscripts",
             _ => "mrow",
         };
-        wrappers.iter().for_each(|tag| self.out.extend(["<", tag, ">"]));
+        self.open_all(wrappers);
         if let Some(text) = node.text() {
             self.out.push_str("<mtext>");
             self.text(text);
@@ -107,7 +109,7 @@ impl Converter<'_, '_> {
         } else {
             self.formula(tag, node, depth);
         }
-        wrappers.iter().rev().for_each(|tag| self.close(tag));
+        self.close_all(wrappers);
     }
 }
 

@@ -82,7 +82,9 @@ impl Converter<'_, '_> {
                 ("colgroup", _) => self.columns(part),
                 (_, "thead" | "tbody" | "tfoot") => {
                     self.open(tag, part, "");
-                    part.children().for_each(|row| self.row(row, context.inside(tag)));
+                    for row in part.children() {
+                        self.row(row, context.inside(tag));
+                    }
                     self.close(tag);
                 }
                 _ => self.stray_in_table(part, &["tbody", "tr", "td"], context),
@@ -120,9 +122,9 @@ impl Converter<'_, '_> {
             self.skip(node);
             return self.out.extend(node.text().map(|_| '\n'));
         }
-        wrappers.iter().for_each(|tag| self.out.extend(["<", tag, ">"]));
+        self.open_all(wrappers);
         self.node(node, context.inside("td"));
-        wrappers.iter().rev().for_each(|tag| self.close(tag));
+        self.close_all(wrappers);
     }
 
     /// The content of an element whose first `caption` child names it.
@@ -142,11 +144,12 @@ impl Converter<'_, '_> {
         }
         self.place_anchors();
         let written_apart = leading.or(trailing).map(Node::index);
-        shown
-            .iter()
-            .filter(|child| !is_at(written_apart, child))
-            .for_each(|&child| self.node(child, context));
-        trailing.into_iter().for_each(|trailing| self.write_as(caption, trailing, "", context));
+        for &child in shown.iter().filter(|child| !is_at(written_apart, child)) {
+            self.node(child, context);
+        }
+        if let Some(trailing) = trailing {
+            self.write_as(caption, trailing, "", context);
+        }
     }
 
     pub(super) fn ruby(&mut self, ruby: Node, context: Context) {
@@ -166,7 +169,9 @@ impl Converter<'_, '_> {
     /// The children that can show something. The others leave only their anchors.
     fn shown_children<'d>(&mut self, parent: Node<'d>) -> Vec<Node<'d>> {
         let (unseen, shown): (Vec<_>, _) = parent.children().partition(|child| is_unseen(*child));
-        unseen.into_iter().for_each(|child| self.skip(child));
+        for child in unseen {
+            self.skip(child);
+        }
         shown
     }
 
@@ -175,7 +180,9 @@ impl Converter<'_, '_> {
             return self.out.push('\n');
         }
         self.out.extend(["<", tag, BARE]);
-        nodes.iter().for_each(|&node| self.node(node, context.inside(tag)));
+        for &node in nodes {
+            self.node(node, context.inside(tag));
+        }
         self.close(tag);
     }
 }

@@ -67,9 +67,10 @@ impl Converter<'_, '_> {
             lender.wanted = names;
             lender.is_borrowed = true;
             while let Some(name) = lender.wanted.pop() {
-                let found =
-                    tree.graphics.get(&*name).filter(|_| !lender.ids.contains(&lender.id(&name)));
-                if let Some((&node, container)) = found.zip(svg_schema::element("defs")) {
+                if !lender.ids.contains(&lender.id(&name))
+                    && let Some(&node) = tree.graphics.get(&*name)
+                    && let Some(container) = svg_schema::element("defs")
+                {
                     lender.graphic_child(&container, node, Context::default());
                 }
             }
@@ -107,7 +108,9 @@ impl Converter<'_, '_> {
         if element.role != Role::Part || matches!(tag, "stop" | "feFlood" | "feDropShadow") {
             self.common_attributes(node, "", &css);
         }
-        attributes.into_iter().for_each(|(name, value)| self.attribute(name, Some(value)));
+        for (name, value) in attributes {
+            self.attribute(name, Some(value));
+        }
         self.attribute("xml:space", node.keyword("space", &["preserve"]));
         self.out.push('>');
 
@@ -123,11 +126,14 @@ impl Converter<'_, '_> {
             }
             _ => {
                 let is_description = |child: &Node| matches!(child.name(), "title" | "desc");
-                let descriptions =
-                    node.children().filter(is_description).filter(|_| element.role != Role::Part);
-                let children =
-                    descriptions.chain(node.children().filter(|child| !is_description(child)));
-                children.for_each(|child| self.graphic_child(element, child, inside));
+                if element.role != Role::Part {
+                    for child in node.children().filter(is_description) {
+                        self.graphic_child(element, child, inside);
+                    }
+                }
+                for child in node.children().filter(|child| !is_description(child)) {
+                    self.graphic_child(element, child, inside);
+                }
             }
         }
         self.close(tag);
@@ -146,11 +152,9 @@ impl Converter<'_, '_> {
         match tag {
             "switch" => return self.first_choice(parent, node, context),
             "a" if holds_text => tag = "tspan",
+            "a" if context.excludes("a") => tag = "g",
             "a" => {
-                reference = node
-                    .get("href")
-                    .filter(|_| !context.excludes("a"))
-                    .and_then(|url| self.link(url));
+                reference = node.get("href").and_then(|url| self.link(url));
                 tag = if reference.is_some() { "a" } else { "g" };
             }
             "image" => {
@@ -178,7 +182,9 @@ impl Converter<'_, '_> {
             };
         };
         let mut extra = String::new();
-        reference.iter().for_each(|url| push_own_attribute(&mut extra, "xlink:href", url));
+        if let Some(url) = &reference {
+            push_own_attribute(&mut extra, "xlink:href", url);
+        }
         if tag == "a" {
             let titles = [node.get("title").map(fold_space), Some(fold_space(&node.inner_text()))];
             let title = titles.into_iter().flatten().find(|title| !title.is_empty());
@@ -214,8 +220,12 @@ impl Converter<'_, '_> {
         }
         let (place, library) = (self.loader.locate("image", address)?, &self.loader.job.library);
         let site = library.site(place.site);
-        library.confine(place).ok().filter(|()| site.role(place.file) == Some(FileRole::Image))?;
-        site.outline(place.file).filter(|file| file.has_anchor(AnchorKey::new(&name)))?;
+        library.confine(place).ok()?;
+        if site.role(place.file) != Some(FileRole::Image)
+            || !site.outline(place.file)?.has_anchor(AnchorKey::new(&name))
+        {
+            return None;
+        }
         let id = format!("#{}{}", self.borrowed_prefix(place), anchor_id(&name));
         match self.borrowed.iter_mut().find(|(file, _)| *file == place) {
             Some((_, names)) => names.push(name),

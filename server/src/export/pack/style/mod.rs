@@ -62,7 +62,9 @@ fn block(head: &str, content: &str) -> String {
 impl Declarations<'_, '_> {
     fn list(&mut self, parts: &[Part]) -> String {
         let mut out = String::new();
-        parts.split(|part| part.token == Token::Semicolon).for_each(|one| self.push(one, &mut out));
+        for one in parts.split(|part| part.token == Token::Semicolon) {
+            self.push(one, &mut out);
+        }
         out
     }
 }
@@ -131,9 +133,11 @@ impl Writer<'_, '_> {
     }
 
     fn style_rule(&self, selectors: &[String], declarations: &str) -> String {
-        let spelled_out =
-            self.is_for_epub().then(|| selectors.iter().flat_map(|one| older::selectors(one)));
-        let selectors = spelled_out.map_or_else(|| selectors.to_vec(), Iterator::collect);
+        let selectors = if self.is_for_epub() {
+            selectors.iter().flat_map(|one| older::selectors(one)).collect()
+        } else {
+            selectors.to_vec()
+        };
         if declarations.is_empty() || selectors.is_empty() {
             return String::new();
         }
@@ -164,8 +168,10 @@ impl Writer<'_, '_> {
                             [Part { token: Token::Percentage { .. } | Token::Ident(_), .. }]
                         )
                     };
-                    let times = plain(trim(times)).filter(|_| tree::items(times).all(is_time))?;
-                    Some(block(&times, &self.declarations.list(&body.inside)))
+                    if !tree::items(times).all(is_time) {
+                        return None;
+                    }
+                    Some(block(&plain(trim(times))?, &self.declarations.list(&body.inside)))
                 };
                 body.split_inclusive(|part| part.token == Token::CurlyBracketBlock)
                     .filter_map(frame)

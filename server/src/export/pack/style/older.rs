@@ -14,9 +14,10 @@ const SIZES: [&str; 10] = [
 
 /// Selectors of CSS 3 that together match the same, or none if there are no such.
 pub fn selectors(selector: &str) -> Vec<String> {
-    match selector.contains('(') {
-        true => alternatives(&tree::parse(selector)).unwrap_or_default(),
-        false => vec![selector.to_owned()],
+    if selector.contains('(') {
+        alternatives(&tree::parse(selector)).unwrap_or_default()
+    } else {
+        vec![selector.to_owned()]
     }
 }
 
@@ -52,9 +53,15 @@ fn alternatives(mut parts: &[Part]) -> Option<Vec<String>> {
                 vec![has_plain_arguments(other).then(|| format!(":{}", other.source()))?]
             }
         };
-        (1..=MOST_ALTERNATIVES).contains(&(found.len() * endings.len())).then_some(())?;
+        if !(1..=MOST_ALTERNATIVES).contains(&(found.len() * endings.len())) {
+            return None;
+        }
         match &endings[..] {
-            [only] => found.iter_mut().for_each(|start| start.push_str(only)),
+            [only] => {
+                for start in &mut found {
+                    start.push_str(only);
+                }
+            }
             _ => {
                 found = found
                     .iter()
@@ -141,7 +148,10 @@ pub fn font(property: &str, value: &str) -> Vec<(&'static str, String)> {
         ("line-height", line_height.first().map(Part::source)),
         ("font-family", Some(source(trim(family)))),
     ];
-    let longhands = longhands.into_iter().filter(|_| !trim(family).is_empty());
+    if trim(family).is_empty() {
+        return Vec::new();
+    }
+    let longhands = longhands.into_iter();
     longhands.map(|(name, value)| (name, value.unwrap_or_else(|| "normal".to_owned()))).collect()
 }
 

@@ -53,8 +53,12 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let pages = convert_all(job, |index, converted| {
         let Converted { root_attributes, body, sheets, has_svg, has_math, facts } = converted;
         let page = &job.contents.pages[index];
-        let properties =
-            ["", "svg", "mathml", "mathml svg"][usize::from(has_svg) + 2 * usize::from(has_math)];
+        let properties = match (has_math, has_svg) {
+            (true, true) => "mathml svg",
+            (true, false) => "mathml",
+            (false, true) => "svg",
+            (false, false) => "",
+        };
         let sheets: Vec<_> = sheets.iter().map(|sheet| sheet.file_name()).collect();
         let text = document(&root_attributes, &escaped(&page.title), &sheets, &body);
         Ok(((item(&page.file_name, XHTML, properties, true), file(&page.file_name, &text)?), facts))
@@ -94,16 +98,12 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let (items, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
     // In memory, where no write fails: a `ZipWriter` that is dropped unfinished prints a complaint.
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.add_prepared_file(PreparedZipFile::from_data(
-        "mimetype",
-        stored,
-        b"application/epub+zip",
-    )?)?;
-    zip.add_prepared_file(PreparedZipFile::from_data(
-        "META-INF/container.xml",
-        deflated,
-        format!("{XML}\n{CONTAINER}").as_bytes(),
-    )?)?;
+    let mimetype = PreparedZipFile::from_data("mimetype", stored, b"application/epub+zip")?;
+    zip.add_prepared_file(mimetype)?;
+    let text = format!("{XML}\n{CONTAINER}");
+    let container =
+        PreparedZipFile::from_data("META-INF/container.xml", deflated, text.as_bytes())?;
+    zip.add_prepared_file(container)?;
     zip.add_prepared_file(file("package.opf", &package(job, &facts, &items))?)?;
     zip.add_prepared_files(files)?;
     out.write_all(zip.finish()?.get_ref())?;
@@ -150,7 +150,9 @@ fn package(job: &Job, facts: &[Facts], items: &[Item]) -> String {
         manifest += &format!(
             "<item id=\"i{number}\" href=\"{name}\" media-type=\"{media_type}\"{properties}/>\n"
         );
-        spine.extend(is_in_spine.then(|| format!("<itemref idref=\"i{number}\"/>\n")));
+        if *is_in_spine {
+            spine += &format!("<itemref idref=\"i{number}\"/>\n");
+        }
     }
     let (identifier, title, language) = (identifier(job), title(job), language(job, facts));
     let creator = author(job)

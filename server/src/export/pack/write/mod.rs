@@ -43,7 +43,9 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<Packed> {
 fn report_warnings(job: &Job, facts: &[Facts]) {
     let mut pages = BTreeMap::<&str, Vec<usize>>::new();
     for (index, page) in facts.iter().enumerate() {
-        page.warnings.iter().for_each(|warning| pages.entry(warning).or_default().push(index));
+        for warning in &page.warnings {
+            pages.entry(warning).or_default().push(index);
+        }
     }
     let mut warnings: Vec<_> = pages.into_iter().collect();
     warnings.sort_by_key(|(_, pages)| pages[0]);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use crate::export::pack::Job;
 use crate::export::pack::contents::PackedPage;
 use crate::export::pack::links::entry_id;
 use crate::export::pack::markup::Facts;
 use crate::export::pack::xml::escaped;
-use crate::export::pack::{Job, Medium};
 use crate::text::count;
 
 /// Gives the `span` and `div` that replace other elements the look of those.
@@ -31,13 +31,6 @@ pub(super) fn language<'a>(job: &'a Job, facts: &'a [Facts]) -> &'a str {
     job.options.language.as_ref().or(declared).map_or("und", |language| &language.0)
 }
 
-fn href(page: &PackedPage, medium: Medium) -> String {
-    match medium {
-        Medium::Epub => page.file_name.clone(),
-        Medium::Html => format!("#{}", page.id),
-    }
-}
-
 /// Nested lists of all pages but those that only forward, and of the last page if there is one.
 pub(super) fn table_of_contents(job: &Job, appendix_href: Option<&str>) -> String {
     let pages = job
@@ -48,14 +41,15 @@ pub(super) fn table_of_contents(job: &Job, appendix_href: Option<&str>) -> Strin
         .filter(|(at, page)| *at == 0 || page.forwards_to.is_none());
     let ending = site_name_ending(&job.contents.pages);
     let entries = pages.map(|(_, page)| {
-        (page.level, href(page, job.medium), page.title.strip_suffix(ending).unwrap_or(&page.title))
+        (page.level, page.href(job.medium), page.title.strip_suffix(ending).unwrap_or(&page.title))
     });
     let entries = entries.chain(appendix_href.map(|href| (0, href.to_owned(), APPENDIX_TITLE)));
     let (mut out, mut open) = (String::new(), 0);
     for (level, href, title) in entries {
-        match level >= open {
-            true => out.push_str("<ol>\n"),
-            false => out.extend(["</li>", &"</ol></li>".repeat(open - level - 1), "\n"]),
+        if level >= open {
+            out.push_str("<ol>\n")
+        } else {
+            out.extend(["</li>", &"</ol></li>".repeat(open - level - 1), "\n"])
         }
         open = (level + 1).min(open + 1);
         out.extend(["<li><a href=\"", &href, "\">", &escaped(title), "</a>"]);
@@ -94,7 +88,7 @@ pub(super) fn appendix(job: &Job, facts: &[Facts]) -> Option<String> {
             label = format!("<a href=\"{}\">{label}</a>", escaped(href));
         }
         let (reason, href, title) =
-            (escaped(&gap.reason), href(page, job.medium), escaped(&page.title));
+            (escaped(&gap.reason), page.href(job.medium), escaped(&page.title));
         let more =
             if more > 0 { format!(" and {}", count(more, "more page")) } else { String::new() };
         let _ = writeln!(

@@ -8,7 +8,6 @@ use crate::export::pack::contents::PackedPage;
 use crate::export::pack::map::{Map, MapTarget, target_name};
 use crate::export::pack::markup::{self, Converted, Facts};
 use crate::export::pack::medium::Medium;
-use crate::export::pack::names::{anchor_id, target_id};
 use crate::site::Reader;
 
 /// Converts every page, and hands each to `finish` on the thread that converted it.
@@ -40,13 +39,11 @@ pub(super) fn map(job: &Job, facts: &[Facts]) -> Option<Map> {
     for (page, facts) in job.contents.pages.iter().zip(facts) {
         let anchors = facts.targets.iter().map(|(anchor, offset)| (Some(&**anchor), *offset));
         for (anchor, offset) in [(None, 0)].into_iter().chain(anchors) {
-            let location = match (job.medium, anchor) {
-                (Medium::Html, _) => format!("#{}", target_id(&page.name, anchor)),
-                (Medium::Epub, Some(anchor)) => {
-                    format!("EPUB/{}#{}", page.file_name, anchor_id(anchor))
-                }
-                (Medium::Epub, None) => format!("EPUB/{}", page.file_name),
+            let href = match anchor {
+                Some(anchor) => page.anchor_href(anchor, job.medium),
+                None => page.href(job.medium),
             };
+            let location = if job.medium == Medium::Epub { format!("EPUB/{href}") } else { href };
             targets.push(MapTarget {
                 name: target_name(&page.name, anchor),
                 id: 0,

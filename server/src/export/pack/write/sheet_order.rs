@@ -66,8 +66,11 @@ impl SheetOrder {
     }
 
     fn precedes(&self, copy: usize, other: usize) -> bool {
+        if !self.has_later[copy] {
+            return false;
+        }
         let (mut pending, mut seen) = (vec![other], HashSet::default());
-        while let Some(next) = pending.pop().filter(|_| self.has_later[copy]) {
+        while let Some(next) = pending.pop() {
             if next == copy {
                 return true;
             }

@@ -67,7 +67,9 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     write!(writer.out, "<style>\n{BASE_STYLE}{}", include_str!("single.css"))?;
     writer.shared_images()?;
     let mut fonts = HashSet::default();
-    sheets.iter().try_for_each(|(copy, sheet)| writer.sheet(*copy, sheet, &mut fonts))?;
+    for (copy, sheet) in &sheets {
+        writer.sheet(*copy, sheet, &mut fonts)?;
+    }
 
     let (appendix, appendix_id) = (appendix(job, &facts), format!("{SEPARATOR}unresolved"));
     let list =
@@ -185,8 +187,10 @@ impl<W: Write> Writer<'_, W> {
         let Some(target) = self.map.and_then(|map| map.find(&page.name, anchor)) else {
             return Ok(());
         };
-        let offset = self.offsets.insert(target.offset).then(|| offset_id(target.offset));
-        let mut ids = [numbered_id(target.id)].into_iter().chain(offset);
-        ids.try_for_each(|id| write!(self.out, "<span id=\"{id}\"></span>"))
+        write!(self.out, "<span id=\"{}\"></span>", numbered_id(target.id))?;
+        if self.offsets.insert(target.offset) {
+            write!(self.out, "<span id=\"{}\"></span>", offset_id(target.offset))?;
+        }
+        Ok(())
     }
 }
