@@ -6,13 +6,12 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use url::Url;
 
-use crate::language::FileRole;
-
 use super::{Absence, ImageRules, Library, Neighbours, SiteFile, needs};
 use crate::config::{Extent, FilterOptions};
+use crate::language::FileRole;
 use crate::language::page::{Link, LinkKind};
 use crate::progress::{Cancelled, Progress};
-use crate::site::{Document, LeftOut, Outline, Reader};
+use crate::site::{Document, LeftOut, Outline, Reader, bare};
 use crate::source::crawl::{self, Limits, Root, Scope, Step};
 
 /// In words, for a notice that a page has moved.
@@ -171,9 +170,8 @@ impl Walk<'_> {
                         .extend(resources.into_iter().map(|url| root(url, 0, true)));
                 }
                 Err(why) => {
-                    self.gathered
-                        .warnings
-                        .push(format!("{} is left out: {why}", self.library.name(visit.place)));
+                    let name = self.library.name(visit.place);
+                    self.gathered.warnings.push(format!("{name} is left out: {why}"));
                     self.gathered.left_out.insert(visit.place, why);
                 }
             }
@@ -183,17 +181,23 @@ impl Walk<'_> {
 
     fn follow(&mut self, visit: Visit) -> Vec<Visit> {
         let Some(&index) = self.index.get(&visit.place) else { return Vec::new() };
-        let (page, seed, mut next) =
-            (&self.gathered.pages[index], &self.seeds[visit.seed], Vec::new());
+        let page = &self.gathered.pages[index];
+        let seed = &self.seeds[visit.seed];
+        let mut next = Vec::new();
         for &place in &page.links {
             let site = self.library.site(place.site);
             let step = if page.forwards_to == Some(place) { Step::Redirect } else { Step::Link };
-            let reach = match () {
-                () if seed.is_whole && self.index.contains_key(&place) => continue,
-                () if !site.is_read(place.file) => Err(LeftOut::Excluded),
-                () if seed.is_whole && seed.unlisted.contains(&place) => Ok(visit.reach),
-                () if seed.is_whole && !site.is_crawled() => Err(LeftOut::Outside),
-                () => self.scope.step(visit.reach, &self.library.url(place), step),
+            if seed.is_whole && self.index.contains_key(&place) {
+                continue;
+            }
+            let reach = if !site.is_read(place.file) {
+                Err(LeftOut::Excluded)
+            } else if seed.is_whole && seed.unlisted.contains(&place) {
+                Ok(visit.reach)
+            } else if seed.is_whole && !site.is_crawled() {
+                Err(LeftOut::Outside)
+            } else {
+                self.scope.step(visit.reach, &self.library.url(place), step)
             };
             match reach {
                 Ok(reach) => next.push(Visit { place, reach, ..visit }),
@@ -210,11 +214,8 @@ impl Walk<'_> {
                 } else {
                     limits.offsite_depth - reach.offsite
                 };
-                self.gathered.wanted.push(root(
-                    url.clone(),
-                    further.min(limits.depth - reach.depth),
-                    limits.keeps_images,
-                ));
+                let depth = further.min(limits.depth - reach.depth);
+                self.gathered.wanted.push(root(url.clone(), depth, limits.keeps_images));
             }
         }
         next
@@ -241,17 +242,15 @@ fn look_at(
     seed: &Seed,
     document: &Document,
 ) -> Found {
-    let (title, outline) = (document.page.title(), document.outline.clone());
-    let (links, offsite) = (Vec::new(), Vec::new());
     let mut found = Found {
         place,
         images: seed.images,
-        title,
-        outline,
-        links,
+        title: document.page.title(),
+        outline: document.outline.clone(),
+        links: Vec::new(),
         next: None,
         forwards_to: None,
-        offsite,
+        offsite: Vec::new(),
     };
     let limits = &seed.root.limits;
     let may_leave =
@@ -264,10 +263,15 @@ fn look_at(
         }
         match library.place_of(place, &document.base, &link.url, target) {
             Ok(other) if other != place && library.is_page(other) => {
-                found.next = found.next.or(is_next.then_some(other));
-                found.forwards_to =
-                    found.forwards_to.or(only_forwards(document, link).then_some(other));
-                found.links.extend(seen.insert(other).then_some(other));
+                if is_next {
+                    found.next.get_or_insert(other);
+                }
+                if only_forwards(document, link) {
+                    found.forwards_to.get_or_insert(other);
+                }
+                if seen.insert(other) {
+                    found.links.push(other);
+                }
             }
             Err(Absence::OffSite) if may_leave => found.offsite.extend(web_address(document, link)),
             _ => {}
@@ -278,19 +282,16 @@ fn look_at(
 
 /// A page with something to say is worth reading, although it moves on after a while.
 fn only_forwards(document: &Document, link: &Link) -> bool {
-    let words = || {
-        document
-            .language
-            .prose(document.text)
-            .into_iter()
-            .flat_map(|run| document.text[run].split_whitespace())
-    };
-    link.kind == LinkKind::Redirect && words().count() <= LONGEST_NOTICE
+    if link.kind != LinkKind::Redirect {
+        return false;
+    }
+    let runs = document.language.prose(document.text).into_iter();
+    runs.flat_map(|run| document.text[run].split_whitespace()).count() <= LONGEST_NOTICE
 }
 
 fn web_address(document: &Document, link: &Link) -> Option<Url> {
     let url = document.base.join(&link.url).ok()?;
-    matches!(url.scheme(), "http" | "https").then(|| crate::site::bare(&url))
+    matches!(url.scheme(), "http" | "https").then(|| bare(&url))
 }
 
 /// The images, stylesheets and fonts on the web that a local page and its stylesheets name.
@@ -310,11 +311,11 @@ fn offsite_resources(
                 Err(Absence::OffSite) => urls.extend(web_address(document, link)),
                 Ok(sheet)
                     if sheet.site == place.site
-                        && document.site.role(sheet.file) == Some(FileRole::Stylesheet) =>
+                        && document.site.role(sheet.file) == Some(FileRole::Stylesheet)
+                        && library.confine(sheet).is_ok()
+                        && seen.insert(sheet) =>
                 {
-                    sheets.extend(
-                        (library.confine(sheet).is_ok() && seen.insert(sheet)).then_some(sheet),
-                    );
+                    sheets.push(sheet)
                 }
                 _ => {}
             }

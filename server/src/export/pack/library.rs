@@ -132,17 +132,14 @@ impl<'a> Library<'a> {
     /// Refuses a file that a symbolic link brings in from outside its site.
     pub fn confine(&self, place: SiteFile) -> Result<(), &'static str> {
         let site = self.site(place.site);
-        let real =
-            (!site.is_crawled()).then(|| site.files().real_path(&site.absolute_path(place.file)));
-        match real {
-            Some(Ok(real))
-                if !self.real_folders[place.site].iter().any(|top| real.starts_with(top)) =>
-            {
-                Err("a symbolic link leads outside the site's root")
-            }
-            // A file without a real path is an unsaved one, or cannot be read either.
-            _ => Ok(()),
+        // A file without a real path is an unsaved one, or cannot be read either.
+        if !site.is_crawled()
+            && let Ok(real) = site.files().real_path(&site.absolute_path(place.file))
+            && !self.real_folders[place.site].iter().any(|top| real.starts_with(top))
+        {
+            return Err("a symbolic link leads outside the site's root");
         }
+        Ok(())
     }
 
     pub fn bytes(&self, place: SiteFile) -> Result<Vec<u8>, String> {
@@ -164,14 +161,10 @@ impl<'a> Library<'a> {
         let url = asked.peek().and_then(|_| base.join(url).ok())?;
         asked.find_map(|site| {
             let answer = site.answers.get(&url);
-            let end = answer
-                .as_ref()
-                .and_then(|answer| answer.redirect.as_ref())
-                .map_or(&url, |redirect| &redirect.to);
-            match (
-                site.left_out(end),
-                answer.as_ref().filter(|answer| answer.verdict != Verdict::Works),
-            ) {
+            let redirect = answer.as_ref().and_then(|answer| answer.redirect.as_ref());
+            let end = redirect.map_or(&url, |redirect| &redirect.to);
+            let failure = answer.as_ref().filter(|answer| answer.verdict != Verdict::Works);
+            match (site.left_out(end), failure) {
                 (Some(LeftOut::OffSite), _) | (None, None) => None,
                 (Some(LeftOut::Excluded), _) => Some(Absence::Filtered),
                 (Some(why), _) => Some(Absence::Fault(why.to_string().into())),

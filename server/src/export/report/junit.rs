@@ -39,22 +39,21 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
 
     outcome.write_each(b"", out, |file, part| {
         suite(part, &file.name, (file.findings.len(), failures(file)), |xml| {
-            file.findings.iter().try_for_each(|located| {
-                let (finding, message) = (&located.finding, as_xml(&file.message(located)));
+            for located in &file.findings {
+                let finding = &located.finding;
+                let message = as_xml(&file.message(located));
                 let (line, column) = (located.position.line + 1, located.position.column + 1);
                 let name = format!("{line}:{column} {} {}", finding.rule.name, located.url);
-                let text = format!(
-                    "{}: {} {message}",
-                    as_xml(&file.place(located)),
-                    finding.severity.name()
-                );
+                let place = as_xml(&file.place(located));
+                let text = format!("{place}: {} {message}", finding.severity.name());
                 case(xml, &file.name, name.trim_end(), |xml| {
                     if !options.fails(finding.severity) {
                         return output(xml, &text);
                     }
                     failure(xml, finding.rule.name, &message, &text)
-                })
-            })
+                })?;
+            }
+            Ok(())
         })
     })?;
     Ok(writeln!(out, "</testsuites>")?)

@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-
 use serde_json::{Value, json};
 
 use crate::config::Severity;
 use crate::language::page::strict_uri;
-use crate::rules::check::Outcome;
-use crate::rules::check::{FileReport, Located};
+use crate::rules::check::{FileReport, Located, Outcome};
 use crate::rules::{Context, Effect, Fix, RULES, Rule, Safety};
 use crate::site::{Document, Reader, escape_name};
 use crate::text::{Column, Locator, Span};
@@ -26,9 +24,13 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     outcome.write_each(b",", out, |file, part| {
         let has_text = file.findings.iter().any(|located| located.finding.span != Span::at(0));
         let mut reader = Reader::new(file.checker.site());
-        let written = has_text
-            .then(|| reader.open(file.file, |document| results(file, Some(document), part)).ok());
-        written.flatten().unwrap_or_else(|| results(file, None, part))
+        if has_text
+            && let Ok(written) =
+                reader.open(file.file, |document| results(file, Some(document), part))
+        {
+            return written;
+        }
+        results(file, None, part)
     })?;
     Ok(writeln!(out, "\n]}}]}}")?)
 }

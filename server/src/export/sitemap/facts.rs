@@ -52,10 +52,12 @@ impl Facts {
                 && !UrlParts::new(&link.url).origin.is_empty();
             let has_www = names_host.then(|| has_www(&link.url));
             let list = if is_own { &mut own } else { &mut visits };
-            let mut add = |anchor| list.push(Visit { target: file, has_www, anchor });
+            let visit = |anchor| Visit { target: file, has_www, anchor };
             match written.and_then(Fragment::parse) {
-                Some(fragment) => fragment.anchor_names().map(AnchorKey::new).for_each(add),
-                None => add(AnchorKey::NONE),
+                Some(fragment) => {
+                    list.extend(fragment.anchor_names().map(AnchorKey::new).map(visit))
+                }
+                None => list.push(visit(AnchorKey::NONE)),
             }
         }
         // A page seldom repeats a link to its own anchor, so those are not worth sorting.

@@ -49,9 +49,7 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
             noindex: page.is_noindex,
         })
     });
-    serde_json::to_writer(
-        &mut *out,
-        &JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() },
-    )?;
+    let json = JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() };
+    serde_json::to_writer(&mut *out, &json)?;
     writeln!(out)
 }

@@ -15,25 +15,23 @@ use crate::source::crawl::{self, Needs, Plan, Root};
 impl Sources<'_> {
     /// Gives each seed for a URL its page. A description file is worth packing without them.
     pub(super) fn crawl_named(&mut self, neighbours: &Neighbours, may_fail: bool) -> Result<()> {
-        let roots: Vec<_> = self
-            .seeds
-            .iter()
-            .filter(|seed| seed.pages.is_empty())
-            .map(|seed| seed.root.clone())
-            .collect();
-        let site = match (roots.is_empty(), may_fail) {
-            (true, _) => return Ok(()),
-            (false, true) => self.crawl_or_warn(roots, neighbours)?,
-            (false, false) => Some(self.crawl(roots, neighbours)?),
+        let uncrawled = self.seeds.iter().filter(|seed| seed.pages.is_empty());
+        let roots: Vec<_> = uncrawled.map(|seed| seed.root.clone()).collect();
+        if roots.is_empty() {
+            return Ok(());
+        }
+        let site = if may_fail {
+            self.crawl_or_warn(roots, neighbours)?
+        } else {
+            Some(self.crawl(roots, neighbours)?)
         };
-        let crawled = site.and_then(|site| Some((site, self.crawls.last()?)));
-        if !may_fail && let Some(log) = crawled.and_then(|(_, site)| site.crawl_log()) {
+        let Some((index, site)) = site.zip(self.crawls.last()) else { return Ok(()) };
+        let Some(log) = site.crawl_log() else { return Ok(()) };
+        if !may_fail {
             Coverage::of_crawl(log).require_most().context("nothing is written")?;
         }
-        let mut roots =
-            crawled.iter().flat_map(|(_, site)| site.crawl_log()).flat_map(|log| &log.roots);
-        for seed in self.seeds.iter_mut().filter(|seed| seed.pages.is_empty()) {
-            let Some((root, (index, site))) = roots.next().zip(crawled) else { break };
+        let uncrawled = self.seeds.iter_mut().filter(|seed| seed.pages.is_empty());
+        for (seed, root) in uncrawled.zip(&log.roots) {
             seed.root.url = root.url.clone();
             match root.file.filter(|&file| site.is_page(file)) {
                 Some(file) => seed.pages.push(SiteFile { site: index, file }),

@@ -137,10 +137,8 @@ impl<'a> Sources<'a> {
                 pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
         }
         if gathered.pages.is_empty() {
-            bail!(
-                "no page to pack: {}",
-                gathered.warnings.first().map_or("none was found", String::as_str)
-            );
+            let why = gathered.warnings.first().map_or("none was found", String::as_str);
+            bail!("no page to pack: {why}");
         }
         gathered.warnings.extend(self.note_on_unlisted(&gathered));
         if gathered.is_cut {
@@ -185,7 +183,9 @@ impl<'a> Sources<'a> {
         let images = ImageRules::new(pack);
         limits.keeps_images = images.keeps_images();
         let may_leave = pack.stay_on_host != Some(true);
-        limits.offsite_depth *= u32::from(may_leave);
+        if !may_leave {
+            limits.offsite_depth = 0;
+        }
         let takes_offsite_resources =
             may_leave && (network.checks_external() || limits.offsite_depth > 0);
         Seed {
@@ -220,14 +220,12 @@ impl<'a> Sources<'a> {
                 files.truncate(1);
             }
             let Some(&entry) = files.first() else { continue };
-            let mut seed = self.seed(
-                files.iter().map(|&file| SiteFile { site: index, file }).collect(),
-                site.url(entry),
-            );
+            let in_site = |file| SiteFile { site: index, file };
+            let mut seed = self.seed(files.into_iter().map(in_site).collect(), site.url(entry));
             if is_whole {
-                (seed.is_whole, seed.root.limits.depth) = (true, ANY_DEPTH);
-                seed.unlisted =
-                    unlisted.into_iter().map(|file| SiteFile { site: index, file }).collect();
+                seed.is_whole = true;
+                seed.root.limits.depth = ANY_DEPTH;
+                seed.unlisted = unlisted.into_iter().map(in_site).collect();
             }
             self.seeds.push(seed);
         }
@@ -239,16 +237,12 @@ impl<'a> Sources<'a> {
         for (folder, fault) in &walk.faults {
             self.progress.warn(format!("{} is left out: {fault}", site.name(*folder)));
         }
-        let (library, folder_url) = (Library::new([site]), site.url(folder));
-        let below = self.options.network.stay_below.iter();
-        let below: Vec<_> = below
-            .filter_map(|prefix| {
-                Url::parse(&format!("{}/", folder_url.as_str().trim_end_matches('/')))
-                    .ok()?
-                    .join(prefix)
-                    .ok()
-            })
-            .collect();
+        let library = Library::new([site]);
+        let base =
+            Url::parse(&format!("{}/", site.url(folder).as_str().trim_end_matches('/'))).ok();
+        let prefixes = self.options.network.stay_below.iter();
+        let below: Vec<_> =
+            prefixes.filter_map(|prefix| base.as_ref()?.join(prefix).ok()).collect();
         let is_wanted = |&file: &FileId| {
             let is_inside =
                 || below.iter().any(|prefix| site.url(file).as_str().starts_with(prefix.as_str()));

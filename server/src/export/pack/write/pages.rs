@@ -19,13 +19,11 @@ pub(super) fn convert_all<T: Send>(
     let pages = job.contents.pages.par_iter().enumerate();
     let convert = |readers: &mut Vec<Reader>, (index, page): (usize, &PackedPage)| {
         job.progress.proceed()?;
-        let converted =
-            readers[page.place.site].open(page.place.file, |d| markup::convert(job, index, d));
+        let converted = readers[page.place.site]
+            .open(page.place.file, |document| markup::convert(job, index, document))
+            .map_err(|why| anyhow!("cannot read {} any more: {why}", page.name));
         job.progress.advance();
-        finish(
-            index,
-            converted.map_err(|why| anyhow!("cannot read {} any more: {why}", page.name))?,
-        )
+        finish(index, converted?)
     };
     pages.map_init(|| job.library.readers(), convert).collect()
 }
@@ -44,12 +42,8 @@ pub(super) fn map(job: &Job, facts: &[Facts]) -> Option<Map> {
                 None => page.href(job.medium),
             };
             let location = if job.medium == Medium::Epub { format!("EPUB/{href}") } else { href };
-            targets.push(MapTarget {
-                name: target_name(&page.name, anchor),
-                id: 0,
-                offset: start + offset,
-                location,
-            });
+            let name = target_name(&page.name, anchor);
+            targets.push(MapTarget { name, id: 0, offset: start + offset, location });
         }
         // The break between pages counts, so that a page without text has an offset of its own.
         start += facts.length + 1;
