@@ -1,30 +1,19 @@
 //! Fills and reads the link database.
 
 mod folder;
+mod indexed;
 mod reading;
 mod web;
 
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-
+pub use self::indexed::Indexed;
 pub use self::reading::{Stored, StoredReference};
-use crate::config::Options;
 use crate::progress::{Cancelled, Progress};
 use crate::project::open_paths;
 use crate::project::web::{jobs, list_entries, replaces_default_source};
 use crate::project::{Request, Settings, Source};
 use crate::source::store::Database;
-
-/// How the refresh of one site went.
-pub struct Indexed {
-    pub name: String,
-    pub pages: usize,
-    pub links: usize,
-    /// Pages that are gone.
-    pub dropped: usize,
-    pub notes: Vec<String>,
-}
 
 #[derive(Default)]
 pub struct Index {
@@ -39,8 +28,8 @@ pub struct Index {
 pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Result<Index> {
     let settings = Settings::load(&request.folder, request)?;
     let is_configured = sources.is_empty() && !replaces_default_source(request)?;
-    let config =
-        settings.file.as_deref().filter(|_| is_configured && request.overrides.site.root.is_none());
+    let follows_file = is_configured && request.overrides.site.root.is_none();
+    let config = if follows_file { settings.file.as_deref() } else { None };
     let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
     let paths: Vec<Source> = sources
         .iter()
@@ -48,14 +37,13 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
         .filter(|source| matches!(source, Source::Path(_)))
         .cloned()
         .collect();
-    let groups: Vec<Vec<Source>> = match is_configured {
-        true if settings.sites.is_empty() => vec![vec![Source::Path(request.folder.clone())]],
-        true => settings
-            .sites
-            .iter()
-            .filter_map(|site| Some(vec![Source::Path(site.site.root.clone()?)]))
-            .collect(),
-        false => vec![paths],
+    let groups: Vec<Vec<Source>> = if !is_configured {
+        vec![paths]
+    } else if settings.sites.is_empty() {
+        vec![vec![Source::Path(request.folder.clone())]]
+    } else {
+        let roots = settings.sites.iter().filter_map(|site| site.site.root.clone());
+        roots.map(|root| vec![Source::Path(root)]).collect()
     };
 
     let mut index = Index::default();
@@ -78,23 +66,15 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
     );
 
     let is_whole = !index.was_interrupted && index.sites.iter().all(Result::is_ok);
-    if let Some((config, path)) =
-        config.zip(settings.general.network.db.as_deref()).filter(|_| is_whole)
+    if is_whole
+        && let Some(config) = config
+        && let Some(path) = &settings.general.network.db
     {
-        let crawled = settings.sites.iter().filter_map(|site| {
-            Some(site.site.site_url.as_ref().filter(|_| site.site.root.is_none())?.0.to_string())
-        });
+        let crawled = settings.sites.iter().filter(|site| site.site.root.is_none());
+        let crawled = crawled.filter_map(|site| Some(site.site.site_url.as_ref()?.0.to_string()));
         let kept: Vec<String> =
             index.sites.iter().flatten().map(|site| site.name.clone()).chain(crawled).collect();
         index.dropped_sites = Database::for_writing(path)?.drop_sites(config, &kept)?;
     }
     Ok(index)
-}
-
-fn path_of(options: &Options) -> Result<&Path> {
-    options
-        .network
-        .db
-        .as_deref()
-        .context("name the database with --db FILE, or with `db` in linkwright.toml")
 }

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use askama::Template;
 
 use super::mail::{Body, Envelope};
-use super::reading::{Opened, Reading, Wanted, general_options};
+use super::opened::{Opened, general_options};
+use super::reading::{Reading, Wanted};
 use super::{save, status};
 use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
 use crate::export::links;
-use crate::export::report::status::{Page, Status};
+use crate::export::report::status::{HtmlReport, Status};
 use crate::export::sitemap::{self, Audience};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
@@ -91,12 +92,8 @@ impl Report {
                 .any(|checker| checker.project.options.documents.links != Default::default());
             let links =
                 has(ReportSection::Links) || (has(ReportSection::Status) && has_link_options);
-            let reading = Reading::new(
-                opened,
-                checkers,
-                Wanted { findings: true, map: true, links },
-                progress,
-            )?;
+            let wanted = Wanted { findings: true, map: true, links };
+            let reading = Reading::new(opened, checkers, wanted, progress)?;
             let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
             failures.extend(summary.require_complete().err());
             for copy in copies {
@@ -152,7 +149,9 @@ impl Report {
             ..ReportOptions::default()
         };
         let mut copies: Vec<_> = self.files.iter().map(to_file).collect();
-        copies.extend((!asked.mail_to.is_empty()).then(|| asked.clone()));
+        if !asked.mail_to.is_empty() {
+            copies.push(asked.clone());
+        }
         if copies.is_empty() {
             copies.clone_from(&options.documents.output);
         }
@@ -208,31 +207,28 @@ impl Rendered {
         });
         let accounts = status::accounts(reading, outcome, &opened.request.folder);
         let status = Status::new(outcome, &accounts);
-        let (tree, list) =
-            (sitemap::html::Section { map: &map }, links::html::Section { list: &reading.list });
-        let first_mentions = copy
-            .sections
-            .iter()
-            .enumerate()
-            .filter(|&(at, section)| !copy.sections[..at].contains(section));
-        let markup = |(_, section): (usize, &ReportSection)| -> (_, &dyn Display) {
-            match section {
-                ReportSection::Status => ("status", &status),
-                ReportSection::Map => ("map", &tree),
-                ReportSection::Links => ("links", &list),
+        let tree = sitemap::html::Section { map: &map };
+        let list = links::html::Section { list: &reading.list };
+        let mut sections: Vec<(_, &dyn Display)> = Vec::new();
+        for (at, section) in copy.sections.iter().enumerate() {
+            if !copy.sections[..at].contains(section) {
+                sections.push(match section {
+                    ReportSection::Status => ("status", &status),
+                    ReportSection::Map => ("map", &tree),
+                    ReportSection::Links => ("links", &list),
+                });
             }
-        };
-        let sections: Vec<_> = first_mentions.map(markup).collect();
+        }
         let notes =
             if copy.sections.contains(&ReportSection::Status) { &[] } else { &reading.notes[..] };
-        let page = Page { title: &map.title, notes, sections: &sections, source: None };
+        let page = HtmlReport { title: &map.title, notes, sections: &sections, source: None };
         let html = page.render()?;
         let (shown, body) = match copy.form.unwrap_or_default() {
             ReportForm::Page => {
                 (html.clone(), Body::Page { html, summary: outcome.summary.headline() })
             }
             ReportForm::Source => {
-                (Page { source: Some(&html), ..page }.render()?, Body::Text(html))
+                (HtmlReport { source: Some(&html), ..page }.render()?, Body::Text(html))
             }
         };
         Ok(Self {

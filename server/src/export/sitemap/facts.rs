@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Broken;
+use super::model::Broken;
 use crate::language::page::{Fragment, UrlParts, with_www};
 use crate::site::{AnchorKey, Document, FileId, Outline};
 
@@ -32,11 +32,11 @@ impl Facts {
         let (mut visits, mut own) = (Vec::new(), Vec::new());
         let mut anchors = document.page.anchors.iter().peekable();
         for (index, link, target) in document.links() {
-            let Some(file) = target.file().filter(|_| dropped.binary_search(&index).is_err())
-            else {
+            let Some(file) = target.file() else { continue };
+            if dropped.binary_search(&index).is_ok() {
                 continue;
-            };
-            let written = link.fragment().filter(|_| target.keeps_fragment());
+            }
+            let written = if target.keeps_fragment() { link.fragment() } else { None };
             let is_own = file == document.file;
             // A source listing makes each line number a link to itself, which says nothing of its worth.
             while anchors.next_if(|anchor| anchor.tag.start < link.tag.start).is_some() {}
@@ -52,10 +52,12 @@ impl Facts {
                 && !UrlParts::new(&link.url).origin.is_empty();
             let has_www = names_host.then(|| has_www(&link.url));
             let list = if is_own { &mut own } else { &mut visits };
-            let mut add = |anchor| list.push(Visit { target: file, has_www, anchor });
+            let visit = |anchor| Visit { target: file, has_www, anchor };
             match written.and_then(Fragment::parse) {
-                Some(fragment) => fragment.anchor_names().map(AnchorKey::new).for_each(add),
-                None => add(AnchorKey::NONE),
+                Some(fragment) => {
+                    list.extend(fragment.anchor_names().map(AnchorKey::new).map(visit))
+                }
+                None => list.push(visit(AnchorKey::NONE)),
             }
         }
         // A page seldom repeats a link to its own anchor, so those are not worth sorting.

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Broken, SiteMap};
+use super::model::{Broken, SiteMap};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct JsonMap<'a> {
     version: u32,
     title: &'a str,
     notes: &'a [String],
@@ -49,9 +49,7 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
             noindex: page.is_noindex,
         })
     });
-    serde_json::to_writer(
-        &mut *out,
-        &Document { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() },
-    )?;
+    let json = JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() };
+    serde_json::to_writer(&mut *out, &json)?;
     writeln!(out)
 }

@@ -4,31 +4,22 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::language::FileRole;
-
-use super::loader::inline_data;
-use super::{Asset, Host, ImageRules, Kind, Loader};
+use super::loader::{Loader, inline_data};
+use super::{Asset, Kind, Sheet};
 use crate::export::pack::hole::Hole;
-use crate::export::pack::library::Place;
+use crate::export::pack::library::SiteFile;
+use crate::export::pack::medium::Host;
 use crate::export::pack::style::{self, Conditions, Import};
+use crate::language::FileRole;
 
 /// A stylesheet with all that it imports makes no more than this many.
 const MOST_IMPORTS: usize = 200;
-
-pub(super) type Key = (Place, ImageRules, Conditions);
-
-pub(super) struct Sheet {
-    /// `None` if it has no rules of its own.
-    asset: Option<Arc<Asset>>,
-    imports: Vec<Import>,
-    warnings: Vec<String>,
-}
 
 /// The stylesheets that one `<link>` or `<style>` brings, in the order in which they apply.
 #[derive(Default)]
 struct Cascade {
     assets: Vec<Arc<Asset>>,
-    open: HashSet<Place>,
+    open: HashSet<SiteFile>,
     visited: usize,
 }
 
@@ -48,15 +39,12 @@ impl Loader<'_> {
     /// Stores a stylesheet for a page whose ids start with `id_prefix`.
     pub fn keep_sheet(&self, sheet: &Arc<Asset>, id_prefix: &str) -> Arc<Asset> {
         let hole = Hole::IdPrefix.to_string();
-        match self.host == Host::Html
-            && memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_some()
+        if self.host != Host::Html || memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_none()
         {
-            true => self
-                .job
-                .assets
-                .store(&Asset::new(Kind::CSS, sheet.text().replace(&hole, id_prefix).into())),
-            false => self.job.assets.store(sheet),
+            return self.job.assets.store(sheet);
         }
+        let css = sheet.text().replace(&hole, id_prefix);
+        self.job.assets.store(&Asset::new(Kind::CSS, css.into()))
     }
 
     fn convert(&mut self, css: &str, conditions: &Conditions) -> Sheet {
@@ -67,7 +55,9 @@ impl Loader<'_> {
 
     fn apply(&mut self, sheet: &Sheet, cascade: &mut Cascade) {
         self.warnings.extend_from_slice(&sheet.warnings);
-        sheet.imports.iter().for_each(|import| self.import(import, cascade));
+        for import in &sheet.imports {
+            self.import(import, cascade);
+        }
         cascade.assets.extend(sheet.asset.clone());
     }
 

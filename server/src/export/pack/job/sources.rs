@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::config::{Extent, Options, Trust};
 use crate::export::pack;
-use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Place, Seed};
+use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Seed, SiteFile};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
 use crate::project::{Project, Request, Settings, Source, web};
@@ -64,9 +64,10 @@ impl<'a> Sources<'a> {
 
     /// A URL from the configuration, if it may be requested.
     pub fn permit(&self, url: &Url) -> Option<Url> {
-        match self.is_trusted {
-            true => Some(self.client.trust(url)),
-            false => self.options.network.checks_external().then(|| bare(url)),
+        if self.is_trusted {
+            Some(self.client.trust(url))
+        } else {
+            self.options.network.checks_external().then(|| bare(url))
         }
     }
 
@@ -75,7 +76,8 @@ impl<'a> Sources<'a> {
         // Sources that are named outrank a description file that is only configured.
         let is_described =
             sources.is_empty() || request.overrides.packing.pack.description.is_some();
-        let description = self.options.packing.pack.description.clone().filter(|_| is_described);
+        let description =
+            if is_described { self.options.packing.pack.description.clone() } else { None };
         let mut named: Vec<_> = description.iter().map(|path| Source::Path(path.clone())).collect();
         named.extend_from_slice(sources);
 
@@ -135,16 +137,16 @@ impl<'a> Sources<'a> {
                 pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
         }
         if gathered.pages.is_empty() {
-            bail!(
-                "no page to pack: {}",
-                gathered.warnings.first().map_or("none was found", String::as_str)
-            );
+            let why = gathered.warnings.first().map_or("none was found", String::as_str);
+            bail!("no page to pack: {why}");
         }
         gathered.warnings.extend(self.note_on_unlisted(&gathered));
-        gathered.warnings.extend(
-            gathered.is_cut.then(|| format!("some pages are left out: {}", LeftOut::Pages)),
-        );
-        gathered.warnings.drain(..).for_each(|warning| self.progress.warn(warning));
+        if gathered.is_cut {
+            gathered.warnings.push(format!("some pages are left out: {}", LeftOut::Pages));
+        }
+        for warning in gathered.warnings.drain(..) {
+            self.progress.warn(warning);
+        }
         // Only a whole folder has been opened page by page.
         if self.seeds.iter().any(|seed| seed.is_whole) {
             for project in &self.projects {
@@ -160,7 +162,7 @@ impl<'a> Sources<'a> {
 
     fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {
         const MOST_NAMED: usize = 5;
-        let packed: HashSet<Place> = gathered.pages.iter().map(|page| page.place).collect();
+        let packed: HashSet<SiteFile> = gathered.pages.iter().map(|page| page.place).collect();
         let library = self.library();
         let left_out = self.seeds.iter().flat_map(|seed| seed.unlisted.difference(&packed));
         let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
@@ -174,14 +176,16 @@ impl<'a> Sources<'a> {
         Some(format!("{pages} left out, as no link leads there: {}{more}", names.join(", ")))
     }
 
-    pub(super) fn seed(&self, pages: Vec<Place>, url: Url) -> Seed {
+    pub(super) fn seed(&self, pages: Vec<SiteFile>, url: Url) -> Seed {
         let (network, pack) = (&self.options.network, &self.options.packing.pack);
         let mut limits =
             Limits::new(network, network.offsite_depth.unwrap_or(0).max(1), Extent::Site);
         let images = ImageRules::new(pack);
         limits.keeps_images = images.keeps_images();
         let may_leave = pack.stay_on_host != Some(true);
-        limits.offsite_depth *= u32::from(may_leave);
+        if !may_leave {
+            limits.offsite_depth = 0;
+        }
         let takes_offsite_resources =
             may_leave && (network.checks_external() || limits.offsite_depth > 0);
         Seed {
@@ -216,14 +220,12 @@ impl<'a> Sources<'a> {
                 files.truncate(1);
             }
             let Some(&entry) = files.first() else { continue };
-            let mut seed = self.seed(
-                files.iter().map(|&file| Place { site: index, file }).collect(),
-                site.url(entry),
-            );
+            let in_site = |file| SiteFile { site: index, file };
+            let mut seed = self.seed(files.into_iter().map(in_site).collect(), site.url(entry));
             if is_whole {
-                (seed.is_whole, seed.root.limits.depth) = (true, ANY_DEPTH);
-                seed.unlisted =
-                    unlisted.into_iter().map(|file| Place { site: index, file }).collect();
+                seed.is_whole = true;
+                seed.root.limits.depth = ANY_DEPTH;
+                seed.unlisted = unlisted.into_iter().map(in_site).collect();
             }
             self.seeds.push(seed);
         }
@@ -235,21 +237,17 @@ impl<'a> Sources<'a> {
         for (folder, fault) in &walk.faults {
             self.progress.warn(format!("{} is left out: {fault}", site.name(*folder)));
         }
-        let (library, folder_url) = (Library::new([site]), site.url(folder));
-        let below = self.options.network.stay_below.iter();
-        let below: Vec<_> = below
-            .filter_map(|prefix| {
-                Url::parse(&format!("{}/", folder_url.as_str().trim_end_matches('/')))
-                    .ok()?
-                    .join(prefix)
-                    .ok()
-            })
-            .collect();
+        let library = Library::new([site]);
+        let base =
+            Url::parse(&format!("{}/", site.url(folder).as_str().trim_end_matches('/'))).ok();
+        let prefixes = self.options.network.stay_below.iter();
+        let below: Vec<_> =
+            prefixes.filter_map(|prefix| base.as_ref()?.join(prefix).ok()).collect();
         let is_wanted = |&file: &FileId| {
             let is_inside =
                 || below.iter().any(|prefix| site.url(file).as_str().starts_with(prefix.as_str()));
             site.is_page(file)
-                && !library.is_filtered(Place { site: 0, file })
+                && !library.is_filtered(SiteFile { site: 0, file })
                 && (below.is_empty() || is_inside())
                 && Earlier::at(&site.absolute_path(file)).is_none()
         };

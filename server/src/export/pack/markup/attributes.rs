@@ -1,10 +1,11 @@
 //! Start tags: the attributes that are kept, and the anchors that links arrive at.
 
-use super::{Converter, hints};
+use super::converter::Converter;
+use super::hints;
 use crate::config::Language;
-use crate::export::pack::assets::Host;
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::anchor_id;
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute};
@@ -28,6 +29,19 @@ impl Converter<'_, '_> {
         self.out.extend(["</", tag, ">"]);
     }
 
+    /// Writes bare start tags, the outermost first.
+    pub(super) fn open_all(&mut self, tags: &[&str]) {
+        for tag in tags {
+            self.out.extend(["<", tag, ">"]);
+        }
+    }
+
+    pub(super) fn close_all(&mut self, tags: &[&str]) {
+        for tag in tags.iter().rev() {
+            self.close(tag);
+        }
+    }
+
     pub(super) fn attribute(&mut self, name: &str, value: Option<impl AsRef<str>>) {
         if let Some(value) = value {
             push_attribute(&mut self.out, name, value.as_ref());
@@ -47,10 +61,12 @@ impl Converter<'_, '_> {
         if classes.is_empty() && css.is_empty() && node.attributes().next().is_none() {
             return;
         }
-        let name = node.get("name").filter(|_| node.html_name() == "a");
+        let name = if node.html_name() == "a" { node.get("name") } else { None };
         let mut ids = [node.get("id"), name].map(|name| self.claim(name?)).into_iter().flatten();
         self.attribute("id", ids.next());
-        ids.for_each(|id| self.defer_id(&id));
+        for id in ids {
+            self.defer_id(&id);
+        }
 
         let own = node.get("class").unwrap_or_default().trim_ascii();
         // MathML takes only name characters for a class.
@@ -101,8 +117,10 @@ impl Converter<'_, '_> {
             "td" | "th" => {
                 self.number(node, "colspan", 1, 1000);
                 self.number(node, "rowspan", 0, 65534);
-                let scope = node.keyword("scope", &["row", "col", "rowgroup", "colgroup"]);
-                self.attribute("scope", scope.filter(|_| tag == "th"));
+                if tag == "th" {
+                    let scope = node.keyword("scope", &["row", "col", "rowgroup", "colgroup"]);
+                    self.attribute("scope", scope);
+                }
             }
             "ol" => {
                 self.number(node, "start", i32::MIN, i32::MAX);
@@ -118,7 +136,7 @@ impl Converter<'_, '_> {
             "colgroup" if node.child("col").is_none() => self.number(node, "span", 1, 1000),
             "details" => self.flag(node, "open"),
             "label" => {
-                let control = node.get("for").filter(|id| self.outline.controls.contains(id));
+                let control = node.get("for").filter(|id| self.tree.controls.contains(id));
                 self.attribute("for", control.map(|id| self.id(id)));
             }
             _ if node.html_name() == "dialog" && !node.has("open") && !node.has("hidden") => {
@@ -149,7 +167,10 @@ impl Converter<'_, '_> {
 
     /// Keeps the anchors of an element that is left out, and of all within it.
     pub(super) fn skip(&mut self, node: Node) {
-        std::iter::once(node).chain(node.descendants()).for_each(|node| self.keep_anchor(node));
+        self.keep_anchor(node);
+        for inner in node.descendants() {
+            self.keep_anchor(inner);
+        }
     }
 
     pub(super) fn keep_anchor(&mut self, node: Node) {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::elements::Context;
-use super::{Converter, hints};
-use crate::export::pack::assets::{Asset, Host, Kind};
+use super::converter::Converter;
+use super::elements::{Context, input_type};
+use super::hints;
+use crate::export::pack::assets::{Asset, Kind};
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
+use crate::export::pack::medium::Host;
 use crate::export::pack::names::digest;
 use crate::language::html::srcset;
 use crate::text::fold_space;
@@ -34,10 +36,14 @@ impl Converter<'_, '_> {
         let rules = self.loader.rules;
         let fitted = rules.fit((width.unwrap_or(1), height.unwrap_or(1)));
         // A drawing has no pixels to take away.
-        let limits = [("max-width", rules.max_width), ("max-height", rules.max_height)].into_iter();
-        let limits = limits
-            .filter_map(|(name, most)| Some(format!("{name}:{}px;object-fit:contain;", most?)));
-        let css: String = limits.filter(|_| image.kind == Kind::SVG).collect();
+        let mut css = String::new();
+        for (name, most) in [("max-width", rules.max_width), ("max-height", rules.max_height)] {
+            if image.kind == Kind::SVG
+                && let Some(most) = most
+            {
+                css += &format!("{name}:{most}px;object-fit:contain;");
+            }
+        }
 
         self.begin("img", node, if fitted.0 >= WIDE { "lw-wide" } else { "" }, &css);
         match self.loader.host {
@@ -48,7 +54,7 @@ impl Converter<'_, '_> {
         self.attribute("width", width.map(|_| fitted.0.to_string()));
         self.attribute("height", height.map(|_| fitted.1.to_string()));
         let map = node.get("usemap").and_then(|map| map.split_once('#')).map(|(_, name)| name);
-        let map = map.filter(|name| self.outline.maps.contains(name) && !context.excludes("a"));
+        let map = map.filter(|name| self.tree.maps.contains(name) && !context.excludes("a"));
         self.attribute("usemap", map.map(|name| format!("#{}", self.map_name(name))));
         self.out.push_str("/>");
     }
@@ -80,11 +86,11 @@ impl Converter<'_, '_> {
                 Some("poly" | "polygon") => ("poly", (numbers.len() & !1).max(6)),
                 _ => ("rect", 4),
             };
-        let numbers =
-            numbers.get(..count).filter(|_| context.is_within("map") && !context.excludes("a"));
-        let Some((numbers, href)) =
-            numbers.and_then(|numbers| Some((numbers, self.link(node.get("href")?)?)))
-        else {
+        if !context.is_within("map") || context.excludes("a") {
+            return self.skip(node);
+        }
+        let Some(numbers) = numbers.get(..count) else { return self.skip(node) };
+        let Some(href) = node.get("href").and_then(|url| self.link(url)) else {
             return self.skip(node);
         };
         let coordinates = numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
@@ -113,7 +119,9 @@ impl Converter<'_, '_> {
         let (tag, classes) = self.stand_in_for(node, context);
         self.open(tag, node, &classes);
         if let Some(url) = url.filter(|url| !url.trim_start().starts_with("about:")) {
-            let href = self.link(url).filter(|_| !context.excludes("a"));
+            // The link is noted even where no `a` may stand.
+            let href = self.link(url);
+            let href = if context.excludes("a") { None } else { href };
             let file = url
                 .split(['?', '#'])
                 .next()
@@ -147,7 +155,9 @@ impl Converter<'_, '_> {
         self.begin("input", node, "", "");
         self.attribute("type", Some(kind));
         let line = |name| node.get(name).map(fold_space).filter(|text| !text.is_empty());
-        self.attribute("value", line("value").filter(|_| kind != "password"));
+        if kind != "password" {
+            self.attribute("value", line("value"));
+        }
         match kind {
             "checkbox" | "radio" => {
                 self.attribute("name", line("name").map(|name| self.id(&name)));
@@ -187,12 +197,6 @@ impl Converter<'_, '_> {
     fn map_name(&self, name: &str) -> String {
         format!("_xmap{:x}", digest(self.id(name).as_bytes()))
     }
-}
-
-pub fn input_type(input: Node) -> &'static str {
-    const KEPT: [&str; 9] =
-        ["hidden", "image", "checkbox", "radio", "search", "password", "submit", "reset", "button"];
-    input.keyword("type", &KEPT).unwrap_or("text")
 }
 
 /// The image's `src`, else the first candidate that a browser accepts.

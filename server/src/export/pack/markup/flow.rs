@@ -1,16 +1,19 @@
 //! Text and the elements within it. One that is obsolete or misplaced becomes a `span` or `div`.
 
+use super::converter::Converter;
 use super::elements::{Class, Context, class_for, class_of, successor};
-use super::{Converter, hints};
-use crate::export::pack::assets::Host;
+use super::hints;
 use crate::export::pack::dom::{DEEPEST, Node};
+use crate::export::pack::medium::Host;
 use crate::export::pack::xml::push_text;
 use crate::language::html::Namespace;
 
 impl Converter<'_, '_> {
     pub(super) fn children(&mut self, parent: Node, context: Context) {
         self.place_anchors();
-        parent.children().for_each(|child| self.node(child, context));
+        for child in parent.children() {
+            self.node(child, context);
+        }
     }
 
     pub(super) fn node(&mut self, node: Node, context: Context) {
@@ -82,7 +85,7 @@ impl Converter<'_, '_> {
             }
             _ => {}
         }
-        let holds_blocks = !context.is_phrasing && self.outline.holds_blocks(node);
+        let holds_blocks = !context.is_phrasing && self.tree.holds_blocks(node);
         let is_valid = match class {
             Class::Inline if name == "ruby" => super::structure::is_whole_ruby(node),
             Class::Inline if name == "bdo" => node.keyword("dir", &["ltr", "rtl"]).is_some(),
@@ -112,13 +115,11 @@ impl Converter<'_, '_> {
     pub(super) fn stand_in_for(&self, node: Node, context: Context) -> (&'static str, String) {
         let name = successor(node.name());
         let is_block = class_of(name).is_block();
-        let (tag, layout) = match is_block {
-            true if context.is_phrasing => ("span", "lw-block "),
-            true => ("div", ""),
-            false if !context.is_phrasing && self.outline.holds_blocks(node) => {
-                ("div", "lw-inline ")
-            }
-            false => ("span", ""),
+        let (tag, layout) = match (is_block, context.is_phrasing) {
+            (true, true) => ("span", "lw-block "),
+            (true, false) => ("div", ""),
+            (false, false) if self.tree.holds_blocks(node) => ("div", "lw-inline "),
+            (false, _) => ("span", ""),
         };
         (tag, format!("{layout}{}", class_for(name)))
     }

@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use zip::write::{PreparedZipFile, SimpleFileOptions};
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title};
+use super::own_pages::{
+    APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title,
+};
+use super::pages::{self, convert_all};
 use crate::export::pack::assets::Asset;
 use crate::export::pack::links::APPENDIX_FILE;
 use crate::export::pack::markup::{Converted, Facts};
@@ -47,11 +50,15 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
         is_in_spine,
     };
 
-    let pages = job.convert_all(|index, converted| {
+    let pages = convert_all(job, |index, converted| {
         let Converted { root_attributes, body, sheets, has_svg, has_math, facts } = converted;
         let page = &job.contents.pages[index];
-        let properties =
-            ["", "svg", "mathml", "mathml svg"][usize::from(has_svg) + 2 * usize::from(has_math)];
+        let properties = match (has_math, has_svg) {
+            (true, true) => "mathml svg",
+            (true, false) => "mathml",
+            (false, true) => "svg",
+            (false, false) => "",
+        };
         let sheets: Vec<_> = sheets.iter().map(|sheet| sheet.file_name()).collect();
         let text = document(&root_attributes, &escaped(&page.title), &sheets, &body);
         Ok(((item(&page.file_name, XHTML, properties, true), file(&page.file_name, &text)?), facts))
@@ -91,20 +98,16 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let (items, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
     // In memory, where no write fails: a `ZipWriter` that is dropped unfinished prints a complaint.
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.add_prepared_file(PreparedZipFile::from_data(
-        "mimetype",
-        stored,
-        b"application/epub+zip",
-    )?)?;
-    zip.add_prepared_file(PreparedZipFile::from_data(
-        "META-INF/container.xml",
-        deflated,
-        format!("{XML}\n{CONTAINER}").as_bytes(),
-    )?)?;
+    let mimetype = PreparedZipFile::from_data("mimetype", stored, b"application/epub+zip")?;
+    zip.add_prepared_file(mimetype)?;
+    let text = format!("{XML}\n{CONTAINER}");
+    let container =
+        PreparedZipFile::from_data("META-INF/container.xml", deflated, text.as_bytes())?;
+    zip.add_prepared_file(container)?;
     zip.add_prepared_file(file("package.opf", &package(job, &facts, &items))?)?;
     zip.add_prepared_files(files)?;
     out.write_all(zip.finish()?.get_ref())?;
-    let map = job.writes_map().then(|| Map::new(job, &facts));
+    let map = pages::map(job, &facts);
     Ok((facts, map))
 }
 
@@ -147,7 +150,9 @@ fn package(job: &Job, facts: &[Facts], items: &[Item]) -> String {
         manifest += &format!(
             "<item id=\"i{number}\" href=\"{name}\" media-type=\"{media_type}\"{properties}/>\n"
         );
-        spine.extend(is_in_spine.then(|| format!("<itemref idref=\"i{number}\"/>\n")));
+        if *is_in_spine {
+            spine += &format!("<itemref idref=\"i{number}\"/>\n");
+        }
     }
     let (identifier, title, language) = (identifier(job), title(job), language(job, facts));
     let creator = author(job)

@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
+use super::own_pages::{BASE_STYLE, appendix, author, language, table_of_contents, title};
+use super::pages::{self, convert_all};
 use super::sheet_order::SheetOrder;
-use super::{BASE_STYLE, appendix, author, language, table_of_contents, title};
 use crate::export::pack::assets::Asset;
-use crate::export::pack::contents::Page;
+use crate::export::pack::contents::PackedPage;
 use crate::export::pack::hole::{self, Hole};
 use crate::export::pack::markup::Facts;
 use crate::export::pack::names::{SEPARATOR, numbered_id, offset_id};
@@ -34,12 +35,12 @@ struct Writer<'a, W> {
 }
 
 pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
-    let mut pages = job.convert_all(|_, mut page| {
+    let mut pages = convert_all(job, |_, mut page| {
         page.body.shrink_to_fit();
         Ok(page)
     })?;
     let facts: Vec<_> = pages.iter_mut().map(|page| std::mem::take(&mut page.facts)).collect();
-    let map = job.writes_map().then(|| Map::new(job, &facts));
+    let map = pages::map(job, &facts);
     let mut order = SheetOrder::default();
     let scopes: Vec<_> = pages
         .iter()
@@ -66,7 +67,9 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     write!(writer.out, "<style>\n{BASE_STYLE}{}", include_str!("single.css"))?;
     writer.shared_images()?;
     let mut fonts = HashSet::default();
-    sheets.iter().try_for_each(|(copy, sheet)| writer.sheet(*copy, sheet, &mut fonts))?;
+    for (copy, sheet) in &sheets {
+        writer.sheet(*copy, sheet, &mut fonts)?;
+    }
 
     let (appendix, appendix_id) = (appendix(job, &facts), format!("{SEPARATOR}unresolved"));
     let list =
@@ -147,7 +150,7 @@ impl<W: Write> Writer<'_, W> {
         Ok(())
     }
 
-    fn page_text(&mut self, text: &str, page: &Page, facts: &Facts) -> io::Result<()> {
+    fn page_text(&mut self, text: &str, page: &PackedPage, facts: &Facts) -> io::Result<()> {
         for (text, hole) in hole::split(text) {
             self.out.write_all(text.as_bytes())?;
             match hole {
@@ -180,12 +183,14 @@ impl<W: Write> Writer<'_, W> {
     }
 
     /// What other documents' links by id and by offset arrive at.
-    fn numbered_anchors(&mut self, page: &Page, anchor: Option<&str>) -> io::Result<()> {
+    fn numbered_anchors(&mut self, page: &PackedPage, anchor: Option<&str>) -> io::Result<()> {
         let Some(target) = self.map.and_then(|map| map.find(&page.name, anchor)) else {
             return Ok(());
         };
-        let offset = self.offsets.insert(target.offset).then(|| offset_id(target.offset));
-        let mut ids = [numbered_id(target.id)].into_iter().chain(offset);
-        ids.try_for_each(|id| write!(self.out, "<span id=\"{id}\"></span>"))
+        write!(self.out, "<span id=\"{}\"></span>", numbered_id(target.id))?;
+        if self.offsets.insert(target.offset) {
+            write!(self.out, "<span id=\"{}\"></span>", offset_id(target.offset))?;
+        }
+        Ok(())
     }
 }
