@@ -235,7 +235,7 @@ mod tests {
         let edits = Vec::from_iter(Reader::new(site).open(home, edit).unwrap());
         let moves = Vec::from_iter(moved.map(|(a, b)| (site.root().join(a), site.root().join(b))));
         let plan = Plan { edits, moves, ..Plan::default() };
-        broken_links(&plan, intent, &site, &[home], site.root(), &Progress::default()).unwrap()
+        broken_links(&plan, intent, site, &[home], site.root(), &Progress::default()).unwrap()
     }
 
     #[test]

@@ -7,6 +7,7 @@ pub mod likely_cause;
 mod misplaced;
 mod outcome;
 mod summary;
+mod trial;
 
 use std::path::Path;
 
@@ -87,12 +88,8 @@ fn run<'a, T: Send>(
             likely_cause_of(checker, &found, outcome.summary.links - links_before, progress)?;
         outcome.summary.likely_causes.extend(cause);
         outcome.summary.notes.extend(host_notes(checker.site()));
-        let report = |(file, findings)| FileReport {
-            checker: checker,
-            file,
-            name: names.of(file),
-            findings,
-        };
+        let report =
+            |(file, findings)| FileReport { checker, file, name: names.of(file), findings };
         outcome.files.extend(found.into_iter().map(report));
         outcome.summary.roots.push(names.of(ROOT));
     }

@@ -71,8 +71,6 @@ impl Checker {
         Ok(())
     }
 
-    /// The pages where visitors come in.
-
     fn pairings(&self, progress: &Progress) -> Result<Vec<Pairing>> {
         let mut pages = self.site().all_files().to_vec();
         pages.retain(|&file| self.site().language(file).is_some_and(|language| language.is_page()));

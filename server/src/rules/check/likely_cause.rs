@@ -8,12 +8,10 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::misplaced::likeliest_extra_root;
-use crate::language::page::UrlParts;
+use super::trial::{Census, mended_by};
 use crate::progress::Progress;
-use crate::project::Project;
-
 use crate::rules::Checker;
-use crate::site::{Document, FileId, Kind, Serving, Site, Target, escape_name};
+use crate::site::{FileId, Kind, Serving, Site, escape_name};
 use crate::source::relative_name;
 use crate::text::{count, quoted};
 
@@ -21,15 +19,7 @@ use crate::text::{count, quoted};
 const MANY: usize = 10;
 /// How many missing paths are looked at for a pattern.
 const MOST_PATHS: usize = 256;
-const FEW_PAGES: usize = 16;
-
-/// What a site's links to other files lead to.
-#[derive(Default)]
-struct Census {
-    working: usize,
-    /// The target of each link that finds nothing.
-    missing: Vec<FileId>,
-}
+const SOME_PAGES: usize = 128;
 
 /// A way to serve the site.
 struct Hypothesis {
@@ -67,86 +57,33 @@ pub(super) fn of_missing(
     hypotheses.retain(|hypothesis| hypothesis.links * 2 > looked_at);
     let folder =
         missing_folder(site, missing, paths).filter(|&(_, links)| links * 2 > missing.len());
-    if folder.is_none() && hypotheses.is_empty() {
-        return Ok(None);
-    }
 
-    let census = Census::take(&checker.project, site, usize::MAX, progress)?;
-    let broken = census.missing.len();
-    let is_most_of_all = |links: usize| links * 2 > census.working + broken;
+    let census_of = |most_pages| Census::take(&checker.project, site, most_pages, progress);
     for Hypothesis { serving, condition, .. } in hypotheses {
         let mended = mended_by(&checker.project, serving, progress)?;
-        if (mended >= 2 && is_most_of_all(mended)) || (mended >= MANY && mended * 2 > broken) {
-            return Ok(Some(format!(
-                "{mended} of {} work {condition}",
-                count(broken, "broken link")
-            )));
+        if mended < 2 {
+            continue;
         }
-    }
-    Ok(folder.filter(|&(_, links)| is_most_of_all(links)).map(|(folder, links)| {
-        let name = quoted(&format!("{}/", site.name(folder)));
-        format!("{links} links, most of the site's, lead into {name}, which may not be built yet")
-    }))
-}
-
-/// How many more links work, and fewer are broken, if the site is served in that way.
-pub(super) fn mended_by(project: &Project, serving: Serving, progress: &Progress) -> Result<usize> {
-    let sites = [project.site(), &project.site().served_as(serving)];
-    let mut mended = 0;
-    // A few pages show most harm, which spares reading them all.
-    for most_pages in [FEW_PAGES, usize::MAX] {
-        let [now, trial] = sites.map(|site| Census::take(project, site, most_pages, progress));
-        let now = now?;
-        let trial = trial?;
-        if trial.missing.len() > now.missing.len() {
-            return Ok(0);
+        let census = census_of(usize::MAX)?;
+        let broken = census.missing.len();
+        if mended * 2 > census.working + broken || (mended >= MANY && mended * 2 > broken) {
+            let broken = count(broken, "broken link");
+            return Ok(Some(format!("{mended} of {broken} work {condition}")));
         }
-        let fewer_broken = now.missing.len() - trial.missing.len();
-        mended = fewer_broken.min(trial.working.saturating_sub(now.working));
-    }
-    Ok(mended)
-}
-
-impl Census {
-    /// Of a spread of the project's selection, in a `site` that has the same files.
-    fn take(
-        project: &Project,
-        site: &Site,
-        most_pages: usize,
-        progress: &Progress,
-    ) -> Result<Self> {
-        let own = project.documents();
-        let spread = own.iter().step_by(own.len().div_ceil(most_pages).max(1));
-        let mut files: Vec<FileId> =
-            spread.filter_map(|&file| site.locate(&project.site().absolute_path(file))).collect();
-        if most_pages == usize::MAX {
-            let tops: Vec<FileId> = site.outside_roots().map(|(top, _)| top).collect();
-            files.extend(site.walk(&tops).files.into_iter().filter(|&file| site.has_links(file)));
-            files.sort_unstable();
-            files.dedup();
-        }
-        let mut all = Self::default();
-        for page in site.open_each(&files, progress, Self::of)?.into_iter().flatten() {
-            all.working += page.working;
-            all.missing.extend(page.missing);
-        }
-        Ok(all)
     }
 
-    fn of(document: &Document) -> Self {
-        let mut census = Self::default();
-        if document.page.is_template {
-            return census;
+    let Some((folder, links)) = folder else { return Ok(None) };
+    // A part of the site often has enough other links, which spares reading it all again.
+    for most_pages in [SOME_PAGES, usize::MAX] {
+        let census = census_of(most_pages)?;
+        if links * 2 <= census.working + census.missing.len().max(links) {
+            return Ok(None);
         }
-        for (_, link, target) in document.links() {
-            match target {
-                Target::File(..) if !UrlParts::new(&link.url).is_pathless() => census.working += 1,
-                Target::Missing(path) if !document.is_excluded(link) => census.missing.push(path),
-                _ => {}
-            }
-        }
-        census
     }
+    let name = quoted(&format!("{}/", site.name(folder)));
+    Ok(Some(format!(
+        "{links} links, most of the site's, lead into {name}, which may not be built yet"
+    )))
 }
 
 fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {

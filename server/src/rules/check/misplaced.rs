@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::likely_cause::mended_by;
+use super::trial::mended_by;
 use crate::progress::Progress;
 
 use crate::rules::Checker;

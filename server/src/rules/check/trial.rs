@@ -1,0 +1,78 @@
+//! Counts the links that work, as a site is served and as it might be.
+
+use anyhow::Result;
+
+use crate::language::page::UrlParts;
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::site::{Document, FileId, Serving, Site, Target};
+
+const FEW_PAGES: usize = 16;
+
+/// What a site's links to other files lead to.
+#[derive(Default)]
+pub(super) struct Census {
+    pub working: usize,
+    /// The target of each link that finds nothing.
+    pub missing: Vec<FileId>,
+}
+
+/// How many more links work, and fewer are broken, if the site is served in that way.
+pub(super) fn mended_by(project: &Project, serving: Serving, progress: &Progress) -> Result<usize> {
+    let sites = [project.site(), &project.site().served_as(serving)];
+    let mut mended = 0;
+    // A few pages show most harm, which spares reading them all.
+    for most_pages in [FEW_PAGES, usize::MAX] {
+        let [now, trial] = sites.map(|site| Census::take(project, site, most_pages, progress));
+        let now = now?;
+        let trial = trial?;
+        if trial.missing.len() > now.missing.len() {
+            return Ok(0);
+        }
+        let fewer_broken = now.missing.len() - trial.missing.len();
+        mended = fewer_broken.min(trial.working.saturating_sub(now.working));
+    }
+    Ok(mended)
+}
+
+impl Census {
+    /// Of a spread of the project's selection, in a `site` that has the same files.
+    pub fn take(
+        project: &Project,
+        site: &Site,
+        most_pages: usize,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let own = project.documents();
+        let spread = own.iter().step_by(own.len().div_ceil(most_pages).max(1));
+        let mut files: Vec<FileId> =
+            spread.filter_map(|&file| site.locate(&project.site().absolute_path(file))).collect();
+        if most_pages == usize::MAX {
+            let tops: Vec<FileId> = site.outside_roots().map(|(top, _)| top).collect();
+            files.extend(site.walk(&tops).files.into_iter().filter(|&file| site.has_links(file)));
+            files.sort_unstable();
+            files.dedup();
+        }
+        let mut all = Self::default();
+        for page in site.open_each(&files, progress, Self::of)?.into_iter().flatten() {
+            all.working += page.working;
+            all.missing.extend(page.missing);
+        }
+        Ok(all)
+    }
+
+    fn of(document: &Document) -> Self {
+        let mut census = Self::default();
+        if document.page.is_template {
+            return census;
+        }
+        for (_, link, target) in document.links() {
+            match target {
+                Target::File(..) if !UrlParts::new(&link.url).is_pathless() => census.working += 1,
+                Target::Missing(path) if !document.is_excluded(link) => census.missing.push(path),
+                _ => {}
+            }
+        }
+        census
+    }
+}
