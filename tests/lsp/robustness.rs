@@ -89,19 +89,6 @@ fn twenty_thousand_unclosed_tags_do_not_stall_the_server() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
-fn a_panic_in_one_request_does_not_end_the_server() {
-    let mut client = Client::start("//- /index.html\n<a href=gone.html>x</a>");
-    assert!(
-        client
-            .refusal("workspace/executeCommand", json!({"command": "linkwright.panic"}))
-            .contains("internal error")
-    );
-    client.open("index.html");
-    client.expect("index.html", &["missing-file"]);
-}
-
-#[test]
 fn positions_beyond_the_text_stand_for_its_end() {
     let mut client = Client::start("//- /index.html\n<a href=index.html>x</a>");
     client.open("index.html");

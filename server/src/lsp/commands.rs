@@ -90,9 +90,6 @@ pub fn execute(
         }
         "linkwright.export" => ("Exporting", &|| export("pack", crate::export::pack::job::export)),
         FIX_SITE => ("Fixing links", &|| fix_site(state, &arguments, progress)),
-        // No request is known to panic, so the tests have this one to show that the server lives on.
-        #[cfg(debug_assertions)]
-        "linkwright.panic" => panic!("as requested"),
         other => bail!("there is no command {other}"),
     };
     state.showing(title, params.work_done_progress_params.work_done_token, progress, job).map(Some)

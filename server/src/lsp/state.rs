@@ -204,3 +204,15 @@ pub fn surviving<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
         Err(anyhow!("an internal error stopped this; the server's log has the details"))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_request_becomes_an_error() {
+        let error = surviving::<()>(|| panic!("a fault in a handler")).unwrap_err();
+        assert!(error.to_string().contains("internal error"), "{error}");
+        assert_eq!(surviving(|| Ok(1)).unwrap(), 1);
+    }
+}
