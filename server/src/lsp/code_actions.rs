@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::commands::FIX_SITE;
-use super::state::{State, Subject};
+use super::state::State;
+use super::subject::Subject;
 use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;

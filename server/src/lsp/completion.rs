@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
-use super::state::{State, Subject};
+use super::state::State;
+use super::subject::Subject;
 use crate::language::page::escape_fragment;
 use crate::language::page::{Link, Quote, UrlParts};
 use crate::progress::Progress;

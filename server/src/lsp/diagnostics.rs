@@ -4,10 +4,11 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
-use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString};
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Range};
 
+use super::description;
+use super::live_site::LiveSite;
 use super::positions::Positions;
-use super::sites::LiveSite;
 use super::state::State;
 use crate::config::Severity;
 use crate::rules::Finding;
@@ -15,7 +16,7 @@ use crate::rules::check::findings_of;
 use crate::site::{Document, FileId, Reader};
 use crate::text::count;
 
-pub const SOURCE: &str = "linkwright";
+const SOURCE: &str = "linkwright";
 
 /// VS Code drops every diagnostic of a file past the thousandth.
 const MOST_PER_RULE: usize = 100;
@@ -33,33 +34,27 @@ impl State {
         let in_document = |document: &Document| {
             let findings = findings_of(&live.checker, document, least);
             let mut diagnostics = self.diagnostics(live, &findings, document.text);
-            diagnostics.extend(
-                is_open
-                    .then(|| {
-                        super::description::diagnostics(
-                            document,
-                            &mut self.positions(document.text),
-                        )
-                    })
-                    .into_iter()
-                    .flatten(),
-            );
+            if is_open {
+                diagnostics.extend(self.description_faults(document));
+            }
             diagnostics
         };
-        let checker = &live.checker;
-        let findings = match live.is_checked(file, is_open).then(|| reader.open(file, in_document))
-        {
-            Some(Ok(diagnostics)) => return diagnostics,
-            _ if !live.site().is_read(file)
-                || live.site().kind(file) == crate::site::Kind::Missing =>
-            {
-                Vec::new()
+        let mut unreadable = None;
+        if live.is_checked(file, is_open) {
+            match reader.open(file, in_document) {
+                Ok(diagnostics) => return diagnostics,
+                Err(reason) => unreadable = Some(reason),
             }
-            Some(Err(reason)) => checker.unreadable(file, &reason.0).into_iter().collect(),
-            None => checker.check_file(file),
+        }
+        if live.is_gone(file) {
+            return Vec::new();
+        }
+        let mut findings = match unreadable {
+            Some(reason) => Vec::from_iter(live.checker.unreadable(file, &reason.0)),
+            None => live.checker.check_file(file),
         };
-        let is_shown = |finding: &Finding| finding.severity >= least;
-        self.diagnostics(live, &findings.into_iter().filter(is_shown).collect::<Vec<_>>(), "")
+        findings.retain(|finding| finding.severity >= least);
+        self.diagnostics(live, &findings, "")
     }
 
     pub fn diagnostic(
@@ -91,9 +86,26 @@ impl State {
         }
     }
 
+    fn description_faults(&self, document: &Document) -> Vec<Diagnostic> {
+        let Some(description) = description::parse(document) else { return Vec::new() };
+        let mut positions = self.positions(document.text);
+        let diagnostic = |(span, message)| Diagnostic {
+            code: Some(NumberOrString::String("description-file".to_owned())),
+            ..error(positions.range(span), message)
+        };
+        description.faults.into_iter().take(MOST_PER_RULE).map(diagnostic).collect()
+    }
+
     fn diagnostics(&self, live: &LiveSite, findings: &[Finding], text: &str) -> Vec<Diagnostic> {
-        let (mut positions, mut diagnostics) = (self.positions(text), Vec::new());
-        let (shown, mut left_out) = choose(findings);
+        let mut positions = self.positions(text);
+        let mut diagnostics = Vec::new();
+        let shown = choose(findings);
+        let mut left_out = HashMap::<_, usize>::default();
+        for (finding, is_shown) in findings.iter().zip(&shown) {
+            if !is_shown {
+                *left_out.entry(finding.rule.name).or_default() += 1;
+            }
+        }
         for (finding, is_shown) in findings.iter().zip(shown) {
             if is_shown {
                 diagnostics.push(self.diagnostic(live, finding, &mut positions));
@@ -111,23 +123,31 @@ impl State {
     }
 }
 
-/// Which findings are shown, one of each cause first, and how many of each rule are not.
-fn choose(findings: &[Finding]) -> (Vec<bool>, HashMap<&'static str, usize>) {
-    let (mut shown, mut counts, mut causes) =
-        (vec![false; findings.len()], HashMap::<_, usize>::default(), HashSet::default());
-    let mut left_out = HashMap::default();
+/// A fault that is no rule's finding.
+pub fn error(range: Range, message: String) -> Diagnostic {
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::ERROR),
+        source: Some(SOURCE.to_owned()),
+        ..Diagnostic::new_simple(range, message)
+    }
+}
+
+/// Which findings are shown. One of each cause comes first.
+fn choose(findings: &[Finding]) -> Vec<bool> {
+    let mut shown = vec![false; findings.len()];
+    let mut counts = HashMap::<_, usize>::default();
+    let mut causes = HashSet::default();
     for is_first_round in [true, false] {
-        for (finding, is_shown) in
-            findings.iter().zip(&mut shown).filter(|(_, is_shown)| !**is_shown)
-        {
+        for (finding, is_shown) in findings.iter().zip(&mut shown) {
             let count = counts.entry(finding.rule.name).or_default();
-            *is_shown =
-                *count < MOST_PER_RULE && (!is_first_round || causes.insert(&finding.cause));
-            *count += usize::from(*is_shown);
-            if !is_first_round && !*is_shown {
-                *left_out.entry(finding.rule.name).or_default() += 1;
+            if *is_shown || *count == MOST_PER_RULE {
+                continue;
+            }
+            if !is_first_round || causes.insert(&finding.cause) {
+                *is_shown = true;
+                *count += 1;
             }
         }
     }
-    (shown, left_out)
+    shown
 }

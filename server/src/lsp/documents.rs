@@ -3,27 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
-use super::background::Chore;
 use super::positions;
-use super::state::State;
+use super::queues::Chore;
+use super::state::{OpenDocument, State};
 use crate::language::syntax::{Splice, Syntax};
 use crate::text::Span;
-
-pub struct OpenDocument {
-    /// As the client spells it.
-    pub uri: Url,
-    pub version: i32,
-    pub rope: Rope,
-    /// Where the user typed last.
-    pub last_edit: Option<usize>,
-    syntax: Arc<Mutex<Syntax>>,
-    /// The changes that the tree has yet to follow.
-    splices: Vec<Splice>,
-}
 
 impl State {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
@@ -58,8 +45,8 @@ impl State {
             });
             let splice = Splice::new(&document.rope, span, &change.text);
             document.splices.push(splice);
-            let (start, end) =
-                (document.rope.byte_to_char(span.start), document.rope.byte_to_char(span.end));
+            let start = document.rope.byte_to_char(span.start);
+            let end = document.rope.byte_to_char(span.end);
             document.rope.remove(start..end);
             document.rope.insert(start, &change.text);
             document.last_edit = change.range.map(|_| span.start + change.text.len());

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use tower_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 
-use super::state::{State, Subject};
+use super::state::State;
+use super::subject::Subject;
 use crate::language::page::without_password;
 use crate::progress::Progress;
 use crate::rules::Rule;

@@ -1,11 +1,10 @@
 //! Shows a command's progress in the editor, and lets the user cancel it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use dashmap::{DashMap, DashSet};
 use tower_lsp::lsp_types::notification::Progress as ProgressNotification;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
@@ -14,21 +13,13 @@ use super::state::State;
 use crate::config::FILE_NAME;
 use crate::progress::Progress;
 
-#[derive(Default)]
-pub struct Running {
-    by_token: DashMap<ProgressToken, Arc<Progress>>,
-    count: AtomicU32,
-    /// A warning about the configuration comes with every command, and is shown once.
-    warned: DashSet<String>,
-}
-
-impl Running {
-    pub fn cancel(&self, token: &ProgressToken) {
-        self.by_token.get(token).inspect(|progress| progress.cancel());
-    }
-}
-
 impl State {
+    pub fn cancel_job(&self, token: &ProgressToken) {
+        if let Some(progress) = self.jobs.by_token.get(token) {
+            progress.cancel();
+        }
+    }
+
     /// Runs `job` while reporting `progress` under the client's `token`, or one of our own.
     pub fn showing<T>(
         &self,

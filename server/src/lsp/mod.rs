@@ -16,16 +16,18 @@ mod foreground;
 mod hover;
 mod jobs;
 mod lifecycle;
+mod live_site;
 mod moves;
 mod navigation;
 mod positions;
 mod preferences;
+mod queues;
 mod rename;
 mod server;
 mod sites;
 mod state;
+mod subject;
 mod symbols;
-
 mod uri;
 mod workspace_edit;
 

@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, Work
 
 use crate::language::{self};
 
-use super::sites::LiveSite;
+use super::live_site::LiveSite;
 use super::state::State;
 
 use super::uri;

@@ -10,8 +10,8 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::background::Chore;
 use super::preferences::{Abilities, Preferences};
+use super::queues::Chore;
 use super::state::{State, surviving};
 use super::workspace_edit::WouldBreak;
 use super::{
@@ -41,7 +41,7 @@ impl Backend {
     }
 
     pub async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
-        self.notify(|state| state.jobs.cancel(&params.token));
+        self.notify(|state| state.cancel_job(&params.token));
     }
 
     /// Answers a request on a thread of its own.
@@ -122,7 +122,17 @@ impl LanguageServer for Backend {
         let preferences = preferences
             .map_err(|error| Error::invalid_params(format!("in the settings: {error}")))?;
         self.state.get_or_init(|| {
-            State::start(self.client.clone(), abilities, preferences.unwrap_or_default(), folders)
+            let state = State::new(
+                self.client.clone(),
+                abilities,
+                preferences.unwrap_or_default(),
+                folders,
+            );
+            for work in [State::work_in_foreground, State::work_in_background] {
+                let state = state.clone();
+                std::thread::spawn(move || work(&state));
+            }
+            state
         });
         let server_info = ServerInfo {
             name: env!("CARGO_PKG_NAME").into(),

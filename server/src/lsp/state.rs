@@ -2,26 +2,28 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result, anyhow};
-use dashmap::DashMap;
-use parking_lot::RwLock;
+use dashmap::{DashMap, DashSet};
+use foldhash::HashMap;
+use parking_lot::{Mutex, RwLock};
 use ropey::Rope;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::{MessageType, Position, TextDocumentPositionParams, Url};
+use tower_lsp::lsp_types::{Diagnostic, MessageType, ProgressToken, Url};
 
-use super::background::Background;
-use super::documents::OpenDocument;
-use super::foreground::Foreground;
-use super::positions::{self, Positions};
+use super::live_site::Sites;
+use super::positions::Positions;
 use super::preferences::{Abilities, Preferences};
-use super::sites::{LiveSite, Sites};
-use super::{jobs, uri};
+use super::queues::{Background, Foreground};
+use super::uri;
+use crate::language::syntax::{Splice, Syntax};
+use crate::progress::Progress;
 use crate::project::Request;
 use crate::rules::CATALOG;
-use crate::site::{Document, Files, Reader};
+use crate::site::Files;
 use crate::source::{Disk, Overlay, Watcher};
 
 pub struct State {
@@ -36,35 +38,55 @@ pub struct State {
     pub sites: Sites,
     pub foreground: Foreground,
     pub background: Background,
-    pub jobs: jobs::Running,
+    /// What was last published for each unopened file that has findings.
+    pub published: Mutex<HashMap<PathBuf, Vec<Diagnostic>>>,
+    pub jobs: Jobs,
     runtime: Handle,
 }
 
-/// A document that a request is about.
-pub struct Subject<'a> {
-    pub state: &'a State,
-    pub live: &'a Arc<LiveSite>,
-    pub path: &'a Path,
-    pub document: &'a Document<'a>,
+pub struct OpenDocument {
+    /// As the client spells it.
+    pub uri: Url,
+    pub version: i32,
+    pub rope: Rope,
+    /// Where the user typed last.
+    pub last_edit: Option<usize>,
+    pub syntax: Arc<Mutex<Syntax>>,
+    /// The changes that the tree has yet to follow.
+    pub splices: Vec<Splice>,
+}
+
+/// The commands that are running.
+#[derive(Default)]
+pub struct Jobs {
+    pub by_token: DashMap<ProgressToken, Arc<Progress>>,
+    pub count: AtomicU32,
+    /// A warning about the configuration comes with every command, and is shown once.
+    pub warned: DashSet<String>,
 }
 
 impl State {
-    pub fn start(
+    pub fn new(
         client: Client,
         abilities: Abilities,
         preferences: Preferences,
         folders: Vec<PathBuf>,
     ) -> Arc<Self> {
-        let state = Arc::new_cyclic(|state: &Weak<Self>| {
+        Arc::new_cyclic(|state: &Weak<Self>| {
             let state = state.clone();
             let watcher = Watcher::new(move |notice| {
-                state.upgrade().into_iter().for_each(|s| s.foreground.notice(&notice))
+                if let Some(state) = state.upgrade() {
+                    state.foreground.notice(&notice);
+                }
             });
             let watcher = watcher
                 .inspect_err(|error| tracing::warn!("cannot watch files: {error}"))
                 .ok()
                 .map(Arc::new);
-            let disk = watcher.clone().map_or(Arc::new(Disk) as Arc<dyn Files>, |watcher| watcher);
+            let disk: Arc<dyn Files> = match &watcher {
+                Some(watcher) => watcher.clone(),
+                None => Arc::new(Disk),
+            };
             Self {
                 client,
                 abilities,
@@ -76,35 +98,21 @@ impl State {
                 sites: Sites::default(),
                 foreground: Foreground::default(),
                 background: Background::default(),
-                jobs: jobs::Running::default(),
+                published: Mutex::default(),
+                jobs: Jobs::default(),
                 runtime: Handle::current(),
             }
-        });
-        for work in [Self::work_in_foreground, Self::work_in_background] {
-            let state = state.clone();
-            std::thread::spawn(move || work(&state));
-        }
-        state
+        })
     }
 
-    /// What the engine needs for a job at `path`.
+    /// What the core needs for a job at `path`.
     pub fn request(&self, path: &Path) -> Request {
-        // An editor may have been started anywhere, and a home folder is no site.
-        let is_a_project = |folder: &PathBuf| {
-            folder.parent().is_some() && Some(folder) != dirs::home_dir().as_ref()
-        };
-        let current = || {
-            std::env::current_dir()
-                .ok()
-                .filter(|folder| path.starts_with(folder) && is_a_project(folder))
-        };
-        let holder = || folder_of(path).to_owned();
-        let mut request = Request::new(
-            self.folder_holding(path).or_else(current).unwrap_or_else(holder),
-            CATALOG,
-        );
+        let folder = self.folder_holding(path).or_else(|| current_folder_holding(path));
+        let folder = folder.unwrap_or_else(|| folder_of(path).to_owned());
+        let mut request = Request::new(folder, CATALOG);
         let preferences = self.preferences.read();
-        (request.config, request.overrides) = (preferences.config.clone(), preferences.overrides());
+        request.config = preferences.config.clone();
+        request.overrides = preferences.overrides();
         request.files = self.files.clone();
         request
     }
@@ -117,30 +125,6 @@ impl State {
             .filter(|folder| path.starts_with(folder))
             .max_by_key(|folder| folder.as_os_str().len())
             .cloned()
-    }
-
-    /// Opens the document at `uri` in its site. `None` if it is in none.
-    pub fn with_document<T>(
-        &self,
-        uri: &Url,
-        job: impl FnOnce(&Subject) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        let Some(path) = uri::to_path(uri) else { return Ok(None) };
-        let Some((live, file)) = self.locate(&path) else { return Ok(None) };
-        let run =
-            |document: &Document| job(&Subject { state: self, live: &live, path: &path, document });
-        Reader::new(live.site()).open(file, run).unwrap_or(Ok(None))
-    }
-
-    /// As [`Self::with_document`], with the cursor's offset.
-    pub fn at<T>(
-        &self,
-        place: &TextDocumentPositionParams,
-        job: impl FnOnce(&Subject, usize) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        self.with_document(&place.text_document.uri, |subject| {
-            job(subject, subject.offset(place.position))
-        })
     }
 
     pub fn positions<'a>(&self, text: &'a str) -> Positions<'a> {
@@ -162,40 +146,25 @@ impl State {
         self.wait(self.client.show_message(kind, message));
     }
 
+    pub fn log(&self, kind: MessageType, message: &str) {
+        self.wait(self.client.log_message(kind, message));
+    }
+
     pub fn path_of(&self, uri: &Url) -> Result<PathBuf> {
         uri::to_path(uri).with_context(|| format!("{uri} is no file; save it first"))
     }
 }
 
-impl Subject<'_> {
-    pub fn offset(&self, position: Position) -> usize {
-        let text = self.document.text;
-        let rope = self
-            .state
-            .documents
-            .get(self.path)
-            .map_or_else(|| Rope::from_str(text), |open| open.rope.clone());
-        // The editor may have moved on since the text was read.
-        text.floor_char_boundary(positions::offset(&rope, position, self.state.abilities.column))
-    }
-
-    pub fn positions(&self) -> Positions<'_> {
-        self.state.positions(self.document.text)
-    }
-
-    /// The index of the link whose URL is at `offset`.
-    pub fn link_at(&self, offset: usize) -> Option<usize> {
-        self.document.page.links.iter().position(|link| link.span.touches(offset))
-    }
-
-    pub fn anchor_at(&self, offset: usize) -> Option<&crate::language::page::Anchor<'_>> {
-        self.document.page.anchors.iter().find(|anchor| anchor.span.touches(offset))
-    }
-}
-
 /// The path itself if it is a folder.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|_| !path.is_dir()).unwrap_or(path)
+    if path.is_dir() { path } else { path.parent().unwrap_or(path) }
+}
+
+fn current_folder_holding(path: &Path) -> Option<PathBuf> {
+    let folder = std::env::current_dir().ok()?;
+    // An editor may have been started anywhere, and a home folder is no site.
+    let is_a_project = folder.parent().is_some() && Some(&folder) != dirs::home_dir().as_ref();
+    if is_a_project && path.starts_with(&folder) { Some(folder) } else { None }
 }
 
 /// Turns a panic into an error, so that one fault does not end the server.

@@ -1,0 +1,104 @@
+//! The document that a request is about, and what is at its cursor.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ropey::Rope;
+use tower_lsp::lsp_types::{Position, TextDocumentPositionParams, Url};
+
+use super::live_site::LiveSite;
+use super::positions::{self, Positions};
+use super::state::State;
+use super::uri;
+use crate::language::page::{Anchor, Fragment};
+use crate::site::{AnchorKey, Document, FileId, Reader};
+use crate::text::Span;
+
+pub struct Subject<'a> {
+    pub state: &'a State,
+    pub live: &'a Arc<LiveSite>,
+    pub path: &'a Path,
+    pub document: &'a Document<'a>,
+}
+
+/// An anchor that the cursor is on, or on a link to.
+pub struct NamedAnchor {
+    pub page: FileId,
+    pub name: String,
+    /// Where the name stands under the cursor.
+    pub span: Span,
+}
+
+impl State {
+    /// Opens the document at `uri` in its site. `None` if it is in none.
+    pub fn with_document<T>(
+        &self,
+        uri: &Url,
+        job: impl FnOnce(&Subject) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let Some(path) = uri::to_path(uri) else { return Ok(None) };
+        let Some((live, file)) = self.locate(&path) else { return Ok(None) };
+        let run =
+            |document: &Document| job(&Subject { state: self, live: &live, path: &path, document });
+        Reader::new(live.site()).open(file, run).unwrap_or(Ok(None))
+    }
+
+    /// As [`Self::with_document`], with the cursor's offset.
+    pub fn at<T>(
+        &self,
+        place: &TextDocumentPositionParams,
+        job: impl FnOnce(&Subject, usize) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        self.with_document(&place.text_document.uri, |subject| {
+            job(subject, subject.offset(place.position))
+        })
+    }
+}
+
+impl Subject<'_> {
+    pub fn offset(&self, position: Position) -> usize {
+        let text = self.document.text;
+        let rope = match self.state.documents.get(self.path) {
+            Some(open) => open.rope.clone(),
+            None => Rope::from_str(text),
+        };
+        // The editor may have moved on since the text was read.
+        text.floor_char_boundary(positions::offset(&rope, position, self.state.abilities.column))
+    }
+
+    pub fn positions(&self) -> Positions<'_> {
+        self.state.positions(self.document.text)
+    }
+
+    /// The index of the link whose URL is at `offset`.
+    pub fn link_at(&self, offset: usize) -> Option<usize> {
+        self.document.page.links.iter().position(|link| link.span.touches(offset))
+    }
+
+    pub fn anchor_at(&self, offset: usize) -> Option<&Anchor<'_>> {
+        self.document.page.anchors.iter().find(|anchor| anchor.span.touches(offset))
+    }
+
+    pub fn named_anchor_at(&self, offset: usize) -> Option<NamedAnchor> {
+        let document = self.document;
+        if let Some(anchor) = self.anchor_at(offset) {
+            return Some(NamedAnchor {
+                page: document.file,
+                name: anchor.name.to_string(),
+                span: anchor.span,
+            });
+        }
+        let index = self.link_at(offset)?;
+        let link = &document.page.links[index];
+        let fragment = Fragment::parse(link.fragment()?)?;
+        let page = document.site.landing_page(document.targets[index].file()?, link.fragment());
+        let outline = document.site.outline(page)?;
+        let mut names = fragment.encoded.as_deref().into_iter().chain([&*fragment.name]);
+        let name = names.find(|name| outline.has_anchor(AnchorKey::new(name)))?.to_owned();
+        let hash = document.text[link.span]
+            .rfind('#')
+            .map_or(link.span.start, |hash| link.span.start + hash + 1);
+        Some(NamedAnchor { page, name, span: Span::new(hash.min(offset), link.span.end) })
+    }
+}
