@@ -12,7 +12,13 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     is_cancelled: AtomicBool,
-    warnings: Mutex<Vec<String>>,
+    warnings: Mutex<Vec<Warning>>,
+}
+
+pub struct Warning {
+    pub text: String,
+    /// If so, every job under the same settings repeats it.
+    pub is_about_settings: bool,
 }
 
 /// The error of a job that was asked to stop.
@@ -43,10 +49,18 @@ impl Progress {
 
     /// Tells the user something while the job goes on.
     pub fn warn(&self, warning: impl Into<String>) {
-        self.warnings.lock().push(warning.into());
+        self.warnings.lock().push(Warning { text: warning.into(), is_about_settings: false });
+    }
+
+    pub fn warn_of_settings(&self, warning: impl Into<String>) {
+        self.warnings.lock().push(Warning { text: warning.into(), is_about_settings: true });
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
+        self.take_typed_warnings().into_iter().map(|warning| warning.text).collect()
+    }
+
+    pub fn take_typed_warnings(&self) -> Vec<Warning> {
         std::mem::take(&mut self.warnings.lock())
     }
 

@@ -230,7 +230,7 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
             let list = actions
                 .iter()
                 .zip(1..)
-                .map(|((_, fix), number)| format!("{number:>2}. {}\n", printable(&fix.title)));
+                .map(|(action, number)| format!("{number:>2}. {}\n", printable(&action.fix.title)));
             terminal::print(list.collect::<String>())?;
             terminal::status("Apply one with --pick NUMBER");
             return Ok(());
@@ -240,7 +240,7 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
             "--pick takes a number from 1 to {} here",
             actions.len()
         );
-        let (_, fix) = actions.remove(number - 1);
+        let fix = actions.remove(number - 1).fix;
         let title = fix.title.clone();
         let mut plan = fix::plan_one(fix, document, request)?;
         if let Some(refusal) = plan.settle_aliases(document.site).first() {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::values::{ByteCount, Seconds, Statuses};
 use super::{is_web_url, require_below};
 
-#[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Network")]
 pub struct NetworkOptions {

@@ -12,8 +12,8 @@ use super::subject::Subject;
 use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;
-use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
-use crate::rules::{Finding, Repair, Safety};
+use crate::refactor::fix::{self, Action, Pruning, Recipe, Restyling};
+use crate::rules::{Effect, Finding, Repair, Rule, Safety};
 use crate::text::{Span, quoted};
 
 const QUICK_FIX: &str = "quickfix";
@@ -41,12 +41,12 @@ pub fn actions(
         let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
         let is_wanted = |kind: &str| match &params.context.only {
             Some(groups) => groups.iter().any(|group| is_within(kind, group)),
-            None => !is_automatic || !kind.starts_with("source"),
+            None => !is_automatic || !is_within(kind, &CodeActionKind::SOURCE),
         };
         let mut actions = Vec::new();
         if is_wanted(QUICK_FIX) || is_wanted(REWRITE) {
-            let (start, end) =
-                (subject.offset(params.range.start), subject.offset(params.range.end));
+            let start = subject.offset(params.range.start);
+            let end = subject.offset(params.range.end);
             actions = at_cursor(subject, Span::new(start.min(end), end));
         }
         actions.extend(for_whole(subject, &is_wanted));
@@ -56,124 +56,108 @@ pub fn actions(
 }
 
 fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
-    let (state, request) = (subject.state, subject.state.request(subject.path));
-    let (mut actions, mut last) = (Vec::<CodeAction>::new(), None::<Finding>);
-    let mut for_all = Vec::new();
-    for (finding, fix) in fix::actions_at(&subject.live.checker, subject.document, span) {
-        let (title, is_safe) = (fix.title.clone(), fix.safety == Safety::Safe);
-        let edit = fix::plan_one(fix, subject.document, &request)
-            .and_then(|plan| state.workspace_edit(&plan, "linkwright fix"));
-        let Some(edit) =
-            edit.ok().filter(|edit| !actions.iter().any(|other| other.edit.as_ref() == Some(edit)))
-        else {
-            continue;
-        };
-        actions.push(CodeAction {
-            diagnostics: finding.as_ref().map(|finding| {
-                vec![state.diagnostic(subject.live, finding, &mut subject.positions())]
-            }),
-            is_preferred: is_safe.then_some(true),
-            edit: Some(edit),
-            ..action(title, if finding.is_some() { QUICK_FIX } else { REWRITE })
-        });
-        if let Some(finding) = finding.filter(|finding| last.is_none() && finding.link.is_some()) {
-            for_all = for_all_like(subject, &finding);
-            last = Some(finding);
+    let state = subject.state;
+    let request = state.request(subject.path);
+    let mut actions = Vec::<CodeAction>::new();
+    let mut for_all = None;
+    let mut first_ignore = None;
+    for Action { fix, finding, is_suppression } in
+        fix::actions_at(&subject.live.checker, subject.document, span)
+    {
+        let mut action = action(&fix.title, if finding.is_some() { QUICK_FIX } else { REWRITE });
+        if fix.safety == Safety::Safe {
+            action.is_preferred = Some(true);
         }
+        let ignores_here = is_suppression && matches!(fix.effect, Effect::Edit(_));
+        let Ok(plan) = fix::plan_one(fix, subject.document, &request) else { continue };
+        action.edit = state.workspace_edit(&plan, "linkwright fix").ok();
+        if action.edit.is_none() || actions.iter().any(|other| other.edit == action.edit) {
+            continue;
+        }
+        if let Some(finding) = finding {
+            let diagnostic = state.diagnostic(subject.live, &finding, &mut subject.positions());
+            action.diagnostics = Some(vec![diagnostic]);
+            if for_all.is_none()
+                && let Some(link) = finding.link
+            {
+                for_all = Some(if finding.rule.means_broken() {
+                    for_dead_target(subject, &finding, link)
+                } else {
+                    for_rule(subject, finding.rule)
+                });
+            }
+        }
+        if ignores_here {
+            first_ignore.get_or_insert(actions.len());
+        }
+        actions.push(action);
     }
-    let after_mends = actions
-        .iter()
-        .position(|action| action.title.starts_with("Ignore"))
-        .unwrap_or(actions.len());
-    actions.splice(after_mends..after_mends, for_all);
+    let after_mends = first_ignore.unwrap_or(actions.len());
+    actions.splice(after_mends..after_mends, for_all.unwrap_or_default());
     actions
 }
 
-/// What mends a finding and all others of its rule in the file, or of its dead target in the site.
-fn for_all_like(subject: &Subject, finding: &Finding) -> Vec<CodeAction> {
-    let (document, checker) = (subject.document, &subject.live.checker);
-    if !finding.rule.means_broken() {
-        let recipe = Recipe { safe_fixes: true, rule: Some(finding.rule), ..Recipe::default() };
-        let in_file = for_file(
-            subject,
-            &format!("Fix every {} in this file", finding.rule.name),
-            QUICK_FIX,
-            &recipe,
-        );
-        let title = format!("Fix every {} in the site", finding.rule.name);
-        let in_site = in_file.as_ref().map(|_| {
-            for_site(
-                subject,
-                &title,
-                QUICK_FIX,
-                json!({"safeFixes": true, "rule": finding.rule.name}),
-            )
-        });
-        return in_file.into_iter().chain(in_site).collect();
-    }
-    let Some(old) = finding.link.and_then(|link| Place::of_link(document, link)) else {
-        return Vec::new();
-    };
+/// What mends every finding of a rule, in the file and in the site.
+fn for_rule(subject: &Subject, rule: &'static Rule) -> Vec<CodeAction> {
+    let recipe = Recipe { safe_fixes: true, rule: Some(rule), ..Recipe::default() };
+    let title = format!("Fix every {} in this file", rule.name);
+    let Some(in_file) = for_file(subject, &title, QUICK_FIX, &recipe) else { return Vec::new() };
+    let title = format!("Fix every {} in the site", rule.name);
+    let arguments = json!({"safeFixes": true, "rule": rule.name});
+    vec![in_file, for_site(subject, &title, QUICK_FIX, arguments)]
+}
+
+/// What mends every link in the site that has the same dead target as `link`.
+fn for_dead_target(subject: &Subject, finding: &Finding, link: usize) -> Vec<CodeAction> {
+    let site = subject.document.site;
+    let Some(old) = Place::of_link(subject.document, link) else { return Vec::new() };
     // As an argument, a folder stands for all in it, and `#` starts an anchor.
-    if matches!(&old, Place::Local(path, _) if document.site.root().join(path).is_dir() || path.to_string_lossy().contains('#'))
+    if let Place::Local(path, _) = &old
+        && (site.root().join(path).is_dir() || path.to_string_lossy().contains('#'))
     {
         return Vec::new();
     }
-    let (site, old) = (document.site, old.to_string());
-    let explanation = checker.explain(&finding.cause);
+    let old = old.to_string();
+    let explanation = subject.live.checker.explain(&finding.cause);
     let new = explanation.candidates.first().and_then(|candidate| match &candidate.repair {
         Repair::File(file) => Some(site.name(*file).into_owned()),
         Repair::Anchor(file, name) => Some(format!("{}#{name}", site.name(*file))),
         _ => None,
     });
-    let retarget = new.map(|new| {
-        (
-            format!("Point every link to {} at {}", quoted(&old), quoted(&new)),
-            json!({"only": old, "retarget": new}),
-        )
-    });
-    let prune = (
-        format!("Remove every link to {} in the site", quoted(&old)),
-        json!({"only": old, "prune": Pruning::Unwrap}),
-    );
-    retarget
-        .into_iter()
-        .chain([prune])
-        .map(|(title, arguments)| for_site(subject, &title, QUICK_FIX, arguments))
-        .collect()
+    let mut actions = Vec::new();
+    if let Some(new) = new {
+        let title = format!("Point every link to {} at {}", quoted(&old), quoted(&new));
+        actions.push(for_site(subject, &title, QUICK_FIX, json!({"only": old, "retarget": new})));
+    }
+    let title = format!("Remove every link to {} in the site", quoted(&old));
+    let arguments = json!({"only": old, "prune": Pruning::Unwrap});
+    actions.push(for_site(subject, &title, QUICK_FIX, arguments));
+    actions
 }
 
 fn for_whole(subject: &Subject, is_wanted: &dyn Fn(&str) -> bool) -> Vec<CodeAction> {
-    let absolute = if subject.document.site.serving.public_url().is_some() {
-        "absolute"
-    } else {
-        "root-relative"
-    };
-    let style = |style| Recipe { style: Some(style), ..Recipe::default() };
-    let jobs = [
-        (
-            "Apply all safe link fixes".to_owned(),
-            FIX_ALL,
-            Recipe { safe_fixes: true, ..Recipe::default() },
-        ),
-        (format!("Make all links {absolute}"), ABSOLUTIZE, style(Restyling::Absolutize)),
-        ("Make all links relative".to_owned(), RELATIVIZE, style(Restyling::Relativize)),
-        (
-            "Remove all broken links".to_owned(),
-            PRUNE,
-            Recipe { prune: Some(Pruning::Unwrap), ..Recipe::default() },
-        ),
-    ];
-    let in_file = jobs.iter().filter(|(_, kind, _)| is_wanted(kind));
-    let in_file = in_file.filter_map(|(title, kind, recipe)| {
-        for_file(subject, &format!("{title} in this file"), kind, recipe)
-    });
-    let in_site = jobs.iter().map(|(title, _, recipe)| {
+    let mut in_file = Vec::new();
+    let mut in_site = Vec::new();
+    let mut offer = |title: &str, kind: &'static str, recipe: Recipe| {
+        if is_wanted(kind) {
+            in_file.extend(for_file(subject, &format!("{title} in this file"), kind, &recipe));
+        }
         let arguments =
             json!({"safeFixes": recipe.safe_fixes, "prune": recipe.prune, "style": recipe.style});
-        for_site(subject, &format!("{title} in the site"), FOR_SITE, arguments)
-    });
-    in_file.chain(in_site).collect()
+        in_site.push(for_site(subject, &format!("{title} in the site"), FOR_SITE, arguments));
+    };
+    let absolutize = match subject.document.site.serving.public_url() {
+        Some(_) => "Make all links absolute",
+        None => "Make all links root-relative",
+    };
+    let style = |style| Recipe { style: Some(style), ..Recipe::default() };
+    let prune = Recipe { prune: Some(Pruning::Unwrap), ..Recipe::default() };
+    offer("Apply all safe link fixes", FIX_ALL, Recipe { safe_fixes: true, ..Recipe::default() });
+    offer(absolutize, ABSOLUTIZE, style(Restyling::Absolutize));
+    offer("Make all links relative", RELATIVIZE, style(Restyling::Relativize));
+    offer("Remove all broken links", PRUNE, prune);
+    in_file.extend(in_site);
+    in_file
 }
 
 /// `None` if it would change nothing.
@@ -187,7 +171,7 @@ fn for_file(
     let plan = Plan { edits: vec![FileEdit::of(subject.document, edits)?], ..Plan::default() };
     Some(CodeAction {
         edit: Some(subject.state.workspace_edit(&plan, "linkwright fix").ok()?),
-        ..action(title.to_owned(), kind)
+        ..action(title, kind)
     })
 }
 
@@ -204,9 +188,13 @@ fn for_site(
         command: FIX_SITE.to_owned(),
         arguments: Some(vec![arguments]),
     };
-    CodeAction { command: Some(command), ..action(title.to_owned(), kind) }
+    CodeAction { command: Some(command), ..action(title, kind) }
 }
 
-fn action(title: String, kind: &'static str) -> CodeAction {
-    CodeAction { title, kind: Some(CodeActionKind::new(kind)), ..CodeAction::default() }
+fn action(title: &str, kind: &'static str) -> CodeAction {
+    CodeAction {
+        title: title.to_owned(),
+        kind: Some(CodeActionKind::new(kind)),
+        ..CodeAction::default()
+    }
 }

@@ -1,6 +1,6 @@
 //! `workspace/executeCommand`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -10,11 +10,11 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 
 use super::state::{State, folder_of};
 use super::{external, moves, uri};
-use crate::config::{CheckFormat, CheckOptions, Options};
-use crate::export::report;
+use crate::config::Options;
+use crate::export::report::JsonFinding;
 use crate::progress::Progress;
 use crate::project::write::Plan;
-use crate::project::{Request, Source};
+use crate::project::{self, Request, Source};
 use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
 use crate::refactor::places;
 use crate::rules::Checker;
@@ -64,12 +64,10 @@ pub fn execute(
     params: ExecuteCommandParams,
     progress: &Arc<Progress>,
 ) -> Result<Option<Value>> {
-    let given = params.arguments.first().filter(|first| !first.is_null());
-    let arguments = given
-        .map(Arguments::deserialize)
-        .transpose()
-        .context("in the command's argument")?
-        .unwrap_or_default();
+    let arguments = match params.arguments.first() {
+        None | Some(Value::Null) => Arguments::default(),
+        Some(given) => Arguments::deserialize(given).context("in the command's argument")?,
+    };
     let export = |table, job| export(state, &arguments, table, job, progress);
     let (title, job): (_, &dyn Fn() -> Result<Value>) = match params.command.as_str() {
         "linkwright.checkWorkspace" => {
@@ -122,12 +120,15 @@ impl Arguments {
             Source::Url(_) => state
                 .request(&state.folders.read().first().cloned().unwrap_or_else(std::env::temp_dir)),
         };
-        let (known, mut options) = (&crate::rules::schema().json()["properties"], json!({}));
+        let known = &crate::rules::schema().json()["properties"];
+        let mut options = json!({});
         for (key, value) in &self.options {
-            match table.filter(|table| known[table]["properties"].get(key).is_some()) {
-                Some(table) => options[table][key] = value.clone(),
-                None if known.get(key).is_some() => options[key] = value.clone(),
-                None => bail!("there is no option `{key}`"),
+            match table {
+                Some(table) if known[table]["properties"].get(key).is_some() => {
+                    options[table][key] = value.clone()
+                }
+                _ if known.get(key).is_some() => options[key] = value.clone(),
+                _ => bail!("there is no option `{key}`"),
             }
         }
         let mut options = Options::deserialize(options).context("in the command's options")?;
@@ -143,79 +144,89 @@ fn check(
     is_external: bool,
     progress: &Progress,
 ) -> Result<Value> {
-    let (mut total, mut result) = (Summary::default(), json!({}));
+    let mut total = Summary::default();
+    let mut result = json!({});
     for source in arguments.sources(state)? {
         let mut request = arguments.request(state, &source, None)?;
-        let Source::Path(path) = &source else {
-            request.overrides.network.external =
-                request.overrides.network.external.or(is_external.then_some(true));
-            let checkers = Checker::of_each(crate::project::open(&[source], &request, progress)?)?;
-            let as_json =
-                CheckOptions { format: Some(CheckFormat::Json), ..CheckOptions::default() };
-            let (outcome, mut json) =
-                (crate::rules::check::check(&checkers, &request.folder, progress)?, Vec::new());
-            report::write(&outcome, &as_json, false, &mut json)?;
-            result["findings"] = serde_json::from_slice::<Value>(&json)?["findings"].take();
-            total = outcome.summary;
+        if let Source::Path(path) = &source {
+            check_path(state, path, &request, is_external, &mut total, progress)?;
             continue;
-        };
+        }
         if is_external {
-            total.notes.extend(external::check(state, path, request.clone(), progress)?);
+            request.overrides.network.external.get_or_insert(true);
         }
-        // External links of one page say nothing about the rest of its site.
-        let is_whole = !is_external || path.is_dir();
-        let sites = state.require_sites(folder_of(path))?;
-        for live in sites.iter().filter(|_| is_whole) {
-            state.read_whole(live, progress)?;
-            state.publish_site(live, progress)?;
+        let checkers = Checker::of_each(project::open(&[source], &request, progress)?)?;
+        let outcome = crate::rules::check::check(&checkers, &request.folder, progress)?;
+        let mut findings = Vec::new();
+        for file in &outcome.files {
+            findings.extend(file.findings.iter().map(|located| JsonFinding::new(file, located)));
         }
-        let chosen = if is_whole {
-            sites.iter().map(|live| live.site().root().to_owned()).collect()
-        } else {
-            vec![path.clone()]
-        };
-        let mut projects = crate::project::open(
-            &chosen.into_iter().map(Source::Path).collect::<Vec<_>>(),
-            &request,
-            progress,
-        )?;
-        projects
-            .iter_mut()
-            .zip(sites.iter().cycle())
-            .for_each(|(project, live)| project.site_mut().answers = live.site().answers.clone());
-        let checkers = Checker::of_each(projects)?;
-        let summary = crate::rules::check::check(&checkers, &request.folder, progress)?.summary;
-        total.shortfall = total.shortfall.take().or(summary.shortfall);
-        total.notes.extend(summary.likely_causes);
-        total.pages += summary.pages;
-        total.links += summary.links;
-        total.errors += summary.errors;
-        total.warnings += summary.warnings;
-        let name = request.folder.file_name().unwrap_or_default().to_string_lossy();
-        total.roots.extend(
-            summary.roots.into_iter().map(|root| if root == "." { name.to_string() } else { root }),
-        );
+        result["findings"] = json!(findings);
+        total = outcome.summary;
     }
     state.foreground.settle();
-    result["summary"] = json!(
-        [total.headline()].iter().chain(&total.notes).cloned().collect::<Vec<_>>().join(". ")
-    );
-    for (key, figure) in [
-        ("errors", total.errors),
-        ("warnings", total.warnings),
-        ("pages", total.pages),
-        ("links", total.links),
-    ] {
-        result[key] = json!(figure);
-    }
+    let mut sentences = vec![total.headline()];
+    sentences.extend(total.notes);
+    result["summary"] = json!(sentences.join(". "));
+    result["errors"] = json!(total.errors);
+    result["warnings"] = json!(total.warnings);
+    result["pages"] = json!(total.pages);
+    result["links"] = json!(total.links);
     Ok(result)
 }
 
+/// Publishes the findings at `path`, and adds their figures to `total`.
+fn check_path(
+    state: &State,
+    path: &Path,
+    request: &Request,
+    is_external: bool,
+    total: &mut Summary,
+    progress: &Progress,
+) -> Result<()> {
+    if is_external {
+        total.notes.extend(external::check(state, path, request.clone(), progress)?);
+    }
+    let sites = state.require_sites(folder_of(path))?;
+    let mut sources = Vec::new();
+    // External links of one page say nothing about the rest of its site.
+    if is_external && !path.is_dir() {
+        sources.push(Source::Path(path.to_owned()));
+    } else {
+        for live in &sites {
+            state.read_whole(live, progress)?;
+            state.publish_site(live, progress)?;
+            sources.push(Source::Path(live.site().root().to_owned()));
+        }
+    }
+    let mut projects = project::open(&sources, request, progress)?;
+    for (project, live) in projects.iter_mut().zip(sites.iter().cycle()) {
+        project.site_mut().answers = live.site().answers.clone();
+    }
+    let checkers = Checker::of_each(projects)?;
+    let summary = crate::rules::check::check(&checkers, &request.folder, progress)?.summary;
+    total.shortfall = total.shortfall.take().or(summary.shortfall);
+    total.notes.extend(summary.likely_causes);
+    total.pages += summary.pages;
+    total.links += summary.links;
+    total.errors += summary.errors;
+    total.warnings += summary.warnings;
+    for (checker, mut name) in checkers.iter().zip(summary.roots) {
+        // An editor has no current folder for a dot to stand for.
+        if checker.site().root() == request.folder {
+            name = request.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        total.roots.push(name);
+    }
+    Ok(())
+}
+
 fn move_file(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
-    let (from, to) =
-        arguments.from.as_ref().zip(arguments.to.as_ref()).context("give `from` and `to`")?;
-    let pair = (state.path_of(from)?, state.path_of(to)?);
-    Ok(counts(&moves::move_file(state, pair, arguments.force, progress)?))
+    let (Some(from), Some(to)) = (&arguments.from, &arguments.to) else {
+        bail!("give `from` and `to`")
+    };
+    let relocation = (state.path_of(from)?, state.path_of(to)?);
+    Ok(counts(&moves::move_file(state, relocation, arguments.force, progress)?))
 }
 
 fn repair_moved(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
@@ -235,11 +246,9 @@ fn export(
     job: Export,
     progress: &Progress,
 ) -> Result<Value> {
-    let (output, sources) = (
-        arguments.output.as_ref().context("give `output`, the file to write")?,
-        arguments.sources(state)?,
-    );
-    let path: PathBuf = state.path_of(output)?;
+    let output = arguments.output.as_ref().context("give `output`, the file to write")?;
+    let sources = arguments.sources(state)?;
+    let path = state.path_of(output)?;
     job(&sources, &arguments.request(state, &sources[0], Some(table))?, &path, progress)?;
     Ok(json!({"output": output}))
 }
@@ -250,13 +259,9 @@ fn fix_site(state: &State, arguments: &Arguments, progress: &Progress) -> Result
         let Source::Path(path) = source else { bail!("only files can be fixed") };
         for live in state.require_sites(folder_of(&path))? {
             state.read_whole(&live, progress)?;
-            let place = |written: &Option<String>| {
-                written
-                    .as_ref()
-                    .map(|w| places::parse(live.site(), w, live.site().root()))
-                    .transpose()
-            };
-            let (only, retarget) = (place(&arguments.only)?, place(&arguments.retarget)?);
+            let place = |written: &String| places::parse(live.site(), written, live.site().root());
+            let only = arguments.only.as_ref().map(place).transpose()?;
+            let retarget = arguments.retarget.as_ref().map(place).transpose()?;
             let rule = arguments.rule.as_deref().map(crate::rules::Rule::require).transpose()?;
             let recipe = Recipe {
                 safe_fixes: arguments.safe_fixes,
@@ -266,13 +271,8 @@ fn fix_site(state: &State, arguments: &Arguments, progress: &Progress) -> Result
                 only,
                 retarget,
             };
-            plan.extend(fix::plan(
-                &live.checker,
-                &live.checker.project.documents(),
-                &recipe,
-                &live.folder,
-                progress,
-            )?);
+            let documents = live.checker.project.documents();
+            plan.extend(fix::plan(&live.checker, &documents, &recipe, &live.folder, progress)?);
         }
     }
     if plan.edits.is_empty() && plan.breaks.is_empty() {

@@ -9,9 +9,10 @@ use parking_lot::Mutex;
 use tower_lsp::lsp_types::MessageType;
 
 use super::state::{State, folder_of, surviving};
+use crate::config::NetworkOptions;
 use crate::language::page::Link;
 use crate::progress::Progress;
-use crate::project::external::{Questions, ask, questions};
+use crate::project::external::{Questions, ask, check_external, look_for_catch_alls, questions};
 use crate::project::{Request, Source};
 use crate::site::Reader;
 
@@ -30,8 +31,8 @@ pub fn check(
     let mut notes = Vec::new();
     for mut project in crate::project::open(&[Source::Path(path.to_owned())], &request, progress)? {
         project.site_mut().answers = live.site().answers.clone();
-        notes.extend(crate::project::external::check_external(&project, progress)?);
-        crate::project::external::look_for_catch_alls(&project, progress)?;
+        notes.extend(check_external(&project, progress)?);
+        look_for_catch_alls(&project, progress)?;
     }
     state.foreground.check_all();
     Ok(notes)
@@ -45,7 +46,7 @@ pub fn check_in_background(state: &Arc<State>, path: PathBuf) {
     let state = state.clone();
     std::thread::spawn(move || {
         if let Err(error) = surviving(|| check_new_links(&state, &path)) {
-            state.wait(state.client.log_message(MessageType::WARNING, format!("{error:#}")));
+            state.log(MessageType::WARNING, &format!("{error:#}"));
         }
     });
 }
@@ -53,7 +54,7 @@ pub fn check_in_background(state: &Arc<State>, path: PathBuf) {
 /// What was asked in the background since a time, and with which options.
 struct Asked {
     since: Instant,
-    options: String,
+    options: NetworkOptions,
     questions: Questions,
 }
 
@@ -61,18 +62,15 @@ fn check_new_links(state: &State, path: &Path) -> Result<()> {
     // One document at a time, or each would bring connections of its own to the same hosts.
     static ASKED: Mutex<Option<Asked>> = Mutex::new(None);
     let mut asked = ASKED.lock();
-    let Some((live, file)) = state.locate(path).filter(|_| state.preferences.read().check_external)
-    else {
+    let Some((live, file)) = state.locate(path) else { return Ok(()) };
+    if !state.preferences.read().check_external {
         return Ok(());
-    };
-    let (network, options) = (
-        &live.checker.project.options.network,
-        serde_json::to_string(&live.checker.project.options.network)?,
-    );
-    asked.take_if(|asked| asked.since.elapsed() > QUIET_TIME || asked.options != options);
+    }
+    let network = &live.checker.project.options.network;
+    asked.take_if(|asked| asked.since.elapsed() > QUIET_TIME || asked.options != *network);
     let asked = asked.get_or_insert_with(|| Asked {
         since: Instant::now(),
-        options,
+        options: network.clone(),
         questions: Questions::default(),
     });
 
@@ -87,10 +85,10 @@ fn check_new_links(state: &State, path: &Path) -> Result<()> {
     }
     asked.questions.merge(new.clone());
     let notes = ask(live.site(), network, new, &[], &Progress::default())?;
-    crate::project::external::look_for_catch_alls(&live.checker.project, &Progress::default())?;
+    look_for_catch_alls(&live.checker.project, &Progress::default())?;
     state.foreground.check_all();
-    notes
-        .into_iter()
-        .for_each(|note| state.wait(state.client.log_message(MessageType::INFO, note)));
+    for note in notes {
+        state.log(MessageType::INFO, &note);
+    }
     Ok(())
 }

@@ -10,7 +10,6 @@ use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
-use crate::config::FILE_NAME;
 use crate::progress::Progress;
 
 impl State {
@@ -31,27 +30,27 @@ impl State {
         let (running, ended) = mpsc::channel::<()>();
         let result = std::thread::scope(|scope| {
             scope.spawn(move || {
-                token
-                    .or_else(|| self.create_token())
-                    .map(|token| self.report(title, &token, progress, &ended))
+                if let Some(token) = token.or_else(|| self.create_token()) {
+                    self.report(title, &token, progress, &ended);
+                }
             });
             let _running = running;
             job()
         });
-        let mut warnings = progress.take_warnings();
-        warnings.retain(|warning| {
-            !warning.contains(FILE_NAME) || self.jobs.warned.insert(warning.clone())
-        });
-        // A notification has little room, and a warning may start with a long path.
-        let from_workspace = |warning: &String| {
-            let folder = self.folder_holding(warning.as_ref()).map(|folder| folder.join(""));
-            folder
-                .and_then(|folder| warning.strip_prefix(folder.to_str()?))
-                .unwrap_or(warning)
-                .to_owned()
-        };
-        self.tell_notes(&warnings.iter().map(from_workspace).collect::<Vec<_>>());
+        let mut notes = Vec::new();
+        for warning in progress.take_typed_warnings() {
+            if !warning.is_about_settings || self.jobs.warned.insert(warning.text.clone()) {
+                notes.push(self.without_workspace_path(&warning.text).to_owned());
+            }
+        }
+        self.tell_notes(&notes);
         result
+    }
+
+    /// A notification has little room, and a warning may start with a long path.
+    fn without_workspace_path<'a>(&self, warning: &'a str) -> &'a str {
+        let Some(folder) = self.folder_holding(warning.as_ref()) else { return warning };
+        warning.strip_prefix(&*folder.join("").to_string_lossy()).unwrap_or(warning)
     }
 
     pub fn tell_notes(&self, notes: &[String]) {
@@ -66,21 +65,19 @@ impl State {
         if notes.len() <= SHOWN {
             return notes.join(". ");
         }
-        self.wait(self.client.log_message(MessageType::WARNING, notes.join("\n")));
+        self.log(MessageType::WARNING, &notes.join("\n"));
         format!("{}. The log has {} more.", notes[..SHOWN].join(". "), notes.len() - SHOWN)
     }
 
     fn create_token(&self) -> Option<ProgressToken> {
-        let token = ProgressToken::String(format!(
-            "linkwright/{}",
-            self.jobs.count.fetch_add(1, Ordering::Relaxed)
-        ));
-        let create = || {
-            self.wait(self.client.send_request::<WorkDoneProgressCreate>(
-                WorkDoneProgressCreateParams { token: token.clone() },
-            ))
-        };
-        (self.abilities.shows_progress && create().is_ok()).then_some(token)
+        if !self.abilities.shows_progress {
+            return None;
+        }
+        let number = self.jobs.count.fetch_add(1, Ordering::Relaxed);
+        let token = ProgressToken::String(format!("linkwright/{number}"));
+        let params = WorkDoneProgressCreateParams { token: token.clone() };
+        self.wait(self.client.send_request::<WorkDoneProgressCreate>(params)).ok()?;
+        Some(token)
     }
 
     fn report(
@@ -107,14 +104,10 @@ impl State {
         send(WorkDoneProgress::Begin(begin));
         while ended.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
             let (stage, done, total) = progress.state();
-            let (message, percentage) = (
-                Some(format!("{stage} {done}/{total}")),
-                Some((done * 100 / total.max(done).max(1)) as u32),
-            );
             send(WorkDoneProgress::Report(WorkDoneProgressReport {
                 cancellable: Some(true),
-                message,
-                percentage,
+                message: Some(format!("{stage} {done}/{total}")),
+                percentage: Some((done * 100 / total.max(done).max(1)) as u32),
             }));
         }
         send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));

@@ -33,13 +33,20 @@ pub struct Sites {
     /// Locked while sites are opened.
     pub by_folder: Mutex<HashMap<(PathBuf, Wanted), LiveSites>>,
     /// The last complaint about each configuration file, or folder.
-    pub complaints: Mutex<HashMap<PathBuf, String>>,
+    pub complaints: Mutex<HashMap<PathBuf, Complaint>>,
     /// The roots of the sites whose unopened files are published, whether or not they are open now.
     pub published: Mutex<HashSet<PathBuf>>,
     /// The complaints from before the sites were last closed, which need no second telling.
     pub told: Mutex<Vec<String>>,
     /// Outlives the sites, so that a changed configuration asks no server again.
     pub answers: Arc<Answers>,
+}
+
+/// Why a site could not be opened.
+pub struct Complaint {
+    pub message: String,
+    /// The file or folder at fault, if that is known.
+    pub culprit: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -96,10 +103,12 @@ impl Sites {
         !self.complaints.lock().is_empty()
     }
 
-    /// Whether a site could not be opened because of a file of this name, such as a host's.
+    /// Whether a site could not be opened because of something at or below `path`, or because of a
+    /// file of this name, whose place `path` may take.
     pub fn complains_of(&self, path: &Path) -> bool {
-        let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return false };
-        self.complaints.lock().values().any(|complaint| complaint.contains(name))
+        let complaints = self.complaints.lock();
+        let mut culprits = complaints.values().filter_map(|complaint| complaint.culprit.as_ref());
+        culprits.any(|culprit| culprit.starts_with(path) || culprit.file_name() == path.file_name())
     }
 
     pub fn all(&self) -> Vec<Arc<LiveSite>> {

@@ -4,6 +4,7 @@
 //! documents, another does whatever needs a whole site, and each request runs on a thread of its own.
 
 mod background;
+mod capabilities;
 mod code_actions;
 mod code_lens;
 mod commands;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tower_lsp::lsp_types::{InitializeParams, PositionEncodingKind, ResourceOperationKind};
 
 use crate::config::Options;
@@ -49,10 +49,14 @@ impl Preferences {
     }
 
     pub fn overrides(&self) -> Options {
-        let (hints, allow_private) =
-            (self.hints.filter(|shown| !shown), self.allow_private.then_some(true));
-        Options::deserialize(json!({"hints": hints, "allow-private": allow_private}))
-            .unwrap_or_default()
+        let mut options = Options::default();
+        if self.hints == Some(false) {
+            options.rules.hints = Some(false);
+        }
+        if self.allow_private {
+            options.network.allow_private = Some(true);
+        }
+        options
     }
 }
 
@@ -64,13 +68,10 @@ impl Abilities {
         let encodings =
             client.general.as_ref().and_then(|general| general.position_encodings.as_ref());
         let definition = client.text_document.as_ref().and_then(|document| document.definition);
+        let has_utf8 =
+            encodings.is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8));
         Self {
-            column: match encodings
-                .is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8))
-            {
-                true => Column::Bytes,
-                false => Column::Utf16Units,
-            },
+            column: if has_utf8 { Column::Bytes } else { Column::Utf16Units },
             has_document_changes: edits.document_changes == Some(true),
             changes_files: edits
                 .resource_operations

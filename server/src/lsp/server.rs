@@ -15,11 +15,11 @@ use super::queues::Chore;
 use super::state::{State, surviving};
 use super::workspace_edit::WouldBreak;
 use super::{
-    code_actions, code_lens, commands, completion, hover, moves, navigation, rename, symbols, uri,
+    capabilities, code_actions, code_lens, commands, completion, hover, moves, navigation, rename,
+    symbols, uri,
 };
 use crate::progress::{Cancelled, Progress};
 use crate::source::Notice;
-use crate::text::Column;
 
 pub struct Backend {
     client: Client,
@@ -85,38 +85,16 @@ impl Backend {
     }
 }
 
-fn capabilities(column: Column) -> serde_json::Result<ServerCapabilities> {
-    let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]});
-    serde_json::from_value(json!({
-        "positionEncoding": if column == Column::Bytes { "utf-8" } else { "utf-16" },
-        "textDocumentSync": {"openClose": true, "change": TextDocumentSyncKind::INCREMENTAL, "save": true},
-        "completionProvider": {"triggerCharacters": ["\"", "'", "/", "#", "(", "="]},
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentLinkProvider": {"resolveProvider": true},
-        "documentSymbolProvider": {"label": "Anchors"},
-        "workspaceSymbolProvider": true,
-        "codeLensProvider": {},
-        "codeActionProvider": {"codeActionKinds": code_actions::KINDS},
-        "renameProvider": {"prepareProvider": true},
-        "executeCommandProvider": {"commands": commands::NAMES, "workDoneProgress": true},
-        "workspace": {
-            "workspaceFolders": {"supported": true, "changeNotifications": true},
-            "fileOperations": {"willRename": any_file, "didRename": any_file},
-        },
-    }))
-}
-
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let abilities = Abilities::of(&params);
-        let capabilities = capabilities(abilities.column).map_err(|_| Error::internal_error())?;
+        let capabilities = capabilities::capabilities(abilities.column);
         let listed = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
         let mut folders: Vec<_> = listed.filter_map(uri::to_path).collect();
-        folders
-            .extend(params.root_uri.as_ref().filter(|_| folders.is_empty()).and_then(uri::to_path));
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
+        }
         let settings = params.initialization_options.filter(Value::is_object);
         let preferences = settings.map(|settings| Preferences::parse(&settings)).transpose();
         let preferences = preferences
@@ -145,8 +123,8 @@ impl LanguageServer for Backend {
         self.notify(|state| {
             // The client's watcher sees what ours cannot, such as changes past the system's limit.
             if state.abilities.watches_files {
-                let (client, method) =
-                    (state.client.clone(), "workspace/didChangeWatchedFiles".to_owned());
+                let client = state.client.clone();
+                let method = "workspace/didChangeWatchedFiles".to_owned();
                 let register_options = Some(json!({"watchers": [{"globPattern": "**/*"}]}));
                 let registration = Registration { id: method.clone(), method, register_options };
                 state.detach(async move { client.register_capability(vec![registration]).await });
@@ -221,10 +199,9 @@ impl LanguageServer for Backend {
                 if new != old {
                     *state.preferences.write() = new;
                     state.foreground.start_over();
-                    state
-                        .documents
-                        .iter()
-                        .for_each(|open| state.background.add(Chore::External(open.key().clone())));
+                    for open in &state.documents {
+                        state.background.add(Chore::External(open.key().clone()));
+                    }
                 }
             }),
         }

@@ -8,12 +8,12 @@ use anyhow::Result;
 use tower_lsp::lsp_types::{MessageType, Position, Range};
 
 use super::diagnostics;
-use super::live_site::{LiveSite, Wanted};
+use super::live_site::{Complaint, LiveSite, Wanted};
 use super::queues::Chore;
 use super::state::State;
 use crate::config::ConfigError;
 use crate::progress::Progress;
-use crate::project::{self, Placement, Request, Settings};
+use crate::project::{self, PathFault, Placement, Request, Settings};
 use crate::rules::Checker;
 use crate::site::{Detail, FileId};
 
@@ -81,7 +81,7 @@ impl State {
         let mut by_folder = self.sites.by_folder.lock();
         by_folder.clear();
         let complaints = std::mem::take(&mut *self.sites.complaints.lock());
-        *self.sites.told.lock() = complaints.values().cloned().collect();
+        *self.sites.told.lock() = complaints.values().map(|known| known.message.clone()).collect();
         for path in complaints.into_keys() {
             self.publish(&path, Vec::new(), None);
         }
@@ -166,10 +166,14 @@ impl State {
         let message = format!("{error:#}");
         let path = in_file.map_or(folder, |fault| &fault.path);
         let mut complaints = self.sites.complaints.lock();
-        if complaints.values().any(|known| *known == message) {
+        if complaints.values().any(|known| known.message == message) {
             return;
         }
-        complaints.insert(path.to_owned(), message.clone());
+        let culprit = match in_file {
+            Some(fault) => Some(fault.path.clone()),
+            None => error.downcast_ref::<PathFault>().map(|fault| fault.path.clone()),
+        };
+        complaints.insert(path.to_owned(), Complaint { message: message.clone(), culprit });
         if !self.sites.told.lock().contains(&message) {
             self.tell(MessageType::ERROR, &format!("Links are not checked: {message}"));
         }

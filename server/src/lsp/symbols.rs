@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
@@ -24,18 +23,21 @@ pub fn in_document(
     state.with_document(&params.text_document.uri, |subject| {
         let document = subject.document;
         let anchors = &document.page.anchors;
-        let from_tree = state.with_syntax(subject.path, |syntax, rope| {
+        let mut own_ends: Vec<usize> = anchors.iter().map(|anchor| anchor.tag.end).collect();
+        state.with_syntax(subject.path, |syntax, rope| {
+            if *rope != document.text {
+                return;
+            }
             let deadline = Instant::now() + BUDGET;
             let in_time = anchors.iter().take_while(|_| Instant::now() < deadline);
-            let ends = in_time.map(|anchor| syntax.element_end(anchor.tag));
-            (*rope == document.text).then(|| ends.collect::<Vec<_>>())
+            for (anchor, end) in in_time.zip(&mut own_ends) {
+                *end = syntax.element_end(anchor.tag).unwrap_or(anchor.tag.end);
+            }
         });
-        let mut from_tree = from_tree.flatten().into_iter().flatten();
-        let own_ends: Vec<usize> =
-            anchors.iter().map(|a| from_tree.next().flatten().unwrap_or(a.tag.end)).collect();
         // Elements nest, so their ends come in another order than their starts.
-        let (mut ends, mut positions) = (own_ends.clone(), subject.positions());
+        let mut ends = own_ends.clone();
         ends.sort_unstable();
+        let mut positions = subject.positions();
         let end_positions: foldhash::HashMap<_, _> =
             ends.into_iter().map(|end| (end, positions.position(end))).collect();
         #[expect(deprecated, reason = "the type has a deprecated field and no default")]
@@ -49,9 +51,7 @@ pub fn in_document(
             deprecated: None,
             children: None,
         };
-        Ok(Some(DocumentSymbolResponse::Nested(
-            document.page.anchors.iter().zip(own_ends).map(symbol).collect(),
-        )))
+        Ok(Some(DocumentSymbolResponse::Nested(anchors.iter().zip(own_ends).map(symbol).collect())))
     })
 }
 
@@ -66,25 +66,29 @@ pub fn in_workspace(
             .case_insensitive(true)
             .build()?;
     let folders = state.folders.read().clone();
-    folders.iter().for_each(|folder| drop(state.sites_at(folder)));
+    for folder in &folders {
+        state.sites_at(folder);
+    }
     let mut found = Vec::new();
     for live in state.sites.all() {
         let site = live.site();
         let in_page = |document: &Document| {
-            let (mut positions, uri) =
-                (state.positions(document.text), state.uri_of(&site.absolute_path(document.file)));
-            let matching = document
-                .page
-                .anchors
-                .iter()
-                .filter(|anchor| pattern.is_match(&anchor.name))
-                .take(MOST_FOUND);
-            let symbol = |anchor: &Anchor| {
-                let location = Location::new(uri.clone()?, positions.range(anchor.span));
-                let (name, page) = (format!("#{}", anchor.name), site.name(document.file));
-                serde_json::from_value(json!({"name": name, "kind": SymbolKind::KEY, "location": location, "containerName": page})).ok()
+            let Some(uri) = state.uri_of(&site.absolute_path(document.file)) else {
+                return Vec::new();
             };
-            matching.filter_map(symbol).collect::<Vec<SymbolInformation>>()
+            let mut positions = state.positions(document.text);
+            #[expect(deprecated, reason = "the type has a deprecated field and no default")]
+            let symbol = |anchor: &Anchor| SymbolInformation {
+                name: format!("#{}", anchor.name),
+                kind: SymbolKind::KEY,
+                location: Location::new(uri.clone(), positions.range(anchor.span)),
+                container_name: Some(site.name(document.file).into_owned()),
+                tags: None,
+                deprecated: None,
+            };
+            let matching =
+                document.page.anchors.iter().filter(|anchor| pattern.is_match(&anchor.name));
+            matching.take(MOST_FOUND).map(symbol).collect()
         };
         let mut pages = site.all_files().to_vec();
         pages.retain(|&file| {

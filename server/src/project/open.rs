@@ -80,7 +80,7 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => vacant.insert(Settings::load(path, request)?),
         };
-        settings.warnings.drain(..).for_each(|warning| progress.warn(warning));
+        settings.warnings.drain(..).for_each(|warning| progress.warn_of_settings(warning));
         for placement in place(path, settings, request)? {
             let same = placements.iter().position(|other| other.is_same_site(&placement));
             site_of_folder.extend(holder.map(|holder| (holder, same.unwrap_or(placements.len()))));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::stated::{Stated, homes};
-use super::{Project, Request, Settings};
+use super::{PathFault, Project, Request, Settings};
 use crate::config::Options;
 use crate::site::generator;
 
@@ -183,8 +183,7 @@ impl Placement {
     fn new(root: &Path, options: &Options, path: &Path, settings: &Settings) -> Result<Self> {
         ensure!(
             Disk.kind(root).is_folder() || options.site.root.is_none(),
-            "the root {} is not a folder",
-            root.display()
+            PathFault::new(root, format!("the root {} is not a folder", root.display()))
         );
         Ok(Self {
             root: root.to_owned(),
@@ -280,7 +279,7 @@ impl Placement {
             let name = relative_name(&extra.folder, &request.folder);
             ensure!(
                 request.files.kind(&extra.folder).is_folder(),
-                "the extra root {name} is not a folder"
+                PathFault::new(&extra.folder, format!("the extra root {name} is not a folder"))
             );
             ensure!(
                 !self.root.starts_with(&extra.folder),

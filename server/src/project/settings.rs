@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use foldhash::HashSet;
 use serde_json::json;
 
-use super::{Request, Source};
+use super::{PathFault, Request, Source};
 use crate::config::pattern::AnyCase;
 use crate::config::{ConfigFile, Options, Pattern, Trust};
 use crate::site::{Files, Kind, places_for, read_text};
@@ -165,11 +165,13 @@ impl Settings {
 
 /// A regular expression on each line, in which case counts.
 fn read_ignore_file(path: &Path) -> Result<Vec<Pattern<AnyCase>>> {
-    let text = read_text(&Disk, path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = read_text(&Disk, path)
+        .with_context(|| PathFault::new(path, format!("cannot read {}", path.display())))?;
     let lines =
         text.split('\n').flat_map(|line| line.trim_end().split('\r')).map(str::trim).enumerate();
     let pattern = |(index, line): (usize, &str)| {
-        let fault = |why| anyhow!("{}:{}: {why}", path.display(), index + 1);
+        let fault =
+            |why| anyhow!(PathFault::new(path, format!("{}:{}: {why}", path.display(), index + 1)));
         format!("(?-i){line}").parse().map_err(fault)
     };
     lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(pattern).collect()

@@ -79,7 +79,10 @@ impl Stated {
         let published = self.host.as_ref().and_then(|host| host.published.as_ref());
         let inside = published.and_then(|published| published.strip_prefix(site.root()).ok());
         serving.published = inside.map(Path::to_owned);
-        serving.read_host_files(&self.home, site.files()).map_err(anyhow::Error::msg)?;
+        if let Err(message) = serving.read_host_files(&self.home, site.files()) {
+            let file = serving.host_files.last().unwrap_or(&self.home);
+            return Err(super::PathFault::new(file, message).into());
+        }
         serving.host_files.extend(HostFile::places(&self.home));
         Ok(serving)
     }

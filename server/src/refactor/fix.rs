@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-pub use self::single::{actions_at, plan_one};
+pub use self::single::{Action, actions_at, plan_one};
 use super::last_check::{Intent, broken_links};
 use super::planner::{Note, Planner};
 use super::{Place, guessed_root};

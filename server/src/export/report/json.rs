@@ -1,24 +1,44 @@
 //! Every finding, for programs.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::config::Severity;
-use crate::rules::check::Outcome;
+use crate::rules::check::{FileReport, Located, Outcome};
 
 const VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Entry<'a> {
+pub struct JsonFinding<'a> {
     rule: &'a str,
     severity: Severity,
     file: &'a str,
     line: usize,
     column: usize,
     url: &'a str,
-    message: &'a str,
+    #[serde(serialize_with = "as_text")]
+    message: Arc<str>,
+}
+
+impl<'a> JsonFinding<'a> {
+    pub fn new(file: &'a FileReport, located: &'a Located) -> Self {
+        Self {
+            rule: located.finding.rule.name,
+            severity: located.finding.severity,
+            file: &file.name,
+            line: located.position.line + 1,
+            column: located.position.column + 1,
+            url: &located.url,
+            message: file.message(located),
+        }
+    }
+}
+
+fn as_text<S: serde::Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
 }
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
@@ -26,16 +46,7 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     outcome.write_each(b",", out, |file, part| {
         for (index, located) in file.findings.iter().enumerate() {
             part.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
-            let entry = Entry {
-                rule: located.finding.rule.name,
-                severity: located.finding.severity,
-                file: &file.name,
-                line: located.position.line + 1,
-                column: located.position.column + 1,
-                url: &located.url,
-                message: &file.message(located),
-            };
-            serde_json::to_writer(&mut *part, &entry)?;
+            serde_json::to_writer(&mut *part, &JsonFinding::new(file, located))?;
         }
         Ok(())
     })?;

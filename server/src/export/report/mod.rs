@@ -17,6 +17,7 @@ use std::io::Write;
 use anyhow::Result;
 
 pub use self::groups::{Group, groups};
+pub use self::json::JsonFinding;
 use crate::rules::check::Outcome;
 
 use crate::config::{CheckFormat, CheckOptions};

@@ -54,7 +54,7 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
         anyhow::Ok(Job { name, options: options.clone(), client, plan })
     };
     if !urls.is_empty() {
-        settings.warnings.iter().for_each(|warning| progress.warn(warning));
+        settings.warnings.iter().for_each(|warning| progress.warn_of_settings(warning));
         let lists = settings.general.network.list.iter().filter(|_| takes_lists(sources, request));
         let lists = lists
             .map(|list| Url::parse(list).map_or_else(|_| list.clone(), |url| bare(&url).into()));

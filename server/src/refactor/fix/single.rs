@@ -13,12 +13,16 @@ use crate::rules::{Effect, Finding, Fix, Setting};
 use crate::site::{Document, Files};
 use crate::text::{Edit, Span};
 
-/// What can be done in a stretch of a document: each fix with the finding that it mends.
-pub fn actions_at(
-    checker: &Checker,
-    document: &Document,
-    span: Span,
-) -> Vec<(Option<Finding>, Fix)> {
+pub struct Action {
+    pub fix: Fix,
+    /// `None` for another spelling of a link.
+    pub finding: Option<Finding>,
+    /// Whether it hides the finding, and mends nothing.
+    pub is_suppression: bool,
+}
+
+/// What can be done in a stretch of a document.
+pub fn actions_at(checker: &Checker, document: &Document, span: Span) -> Vec<Action> {
     /// A selection can cover thousands of links, and a menu cannot.
     const MOST_LINKS: usize = 8;
     let context = checker.context(document);
@@ -34,21 +38,23 @@ pub fn actions_at(
     });
     findings.sort_by_key(|finding| std::cmp::Reverse((meets(finding.span), finding.severity)));
     findings.truncate(MOST_LINKS);
-    let each = |offer: &dyn Fn(&Finding) -> Vec<Fix>| -> Vec<_> {
-        findings
-            .iter()
-            .flat_map(|finding| offer(finding).into_iter().map(|fix| (Some(finding.clone()), fix)))
-            .collect()
-    };
-    let link = document.page.links.iter().position(|link| meets(link.span));
-    let respellings =
-        link.into_iter().flat_map(|link| context.respellings(link)).map(|fix| (None, fix));
-    [
-        each(&|finding| context.fixes(finding)),
-        respellings.collect(),
-        each(&|finding| context.suppressions(finding)),
-    ]
-    .concat()
+    let mut actions = Vec::new();
+    for finding in &findings {
+        for fix in context.fixes(finding) {
+            actions.push(Action { fix, finding: Some(finding.clone()), is_suppression: false });
+        }
+    }
+    if let Some(link) = document.page.links.iter().position(|link| meets(link.span)) {
+        for fix in context.respellings(link) {
+            actions.push(Action { fix, finding: None, is_suppression: false });
+        }
+    }
+    for finding in &findings {
+        for fix in context.suppressions(finding) {
+            actions.push(Action { fix, finding: Some(finding.clone()), is_suppression: true });
+        }
+    }
+    actions
 }
 
 /// The plan that carries out one fix for `document`.
