@@ -1,7 +1,5 @@
 //! Fixes for one link, for the file and for the site.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
@@ -9,7 +7,6 @@ use tower_lsp::lsp_types::*;
 use super::commands::FIX_SITE;
 use super::state::State;
 use super::subject::Subject;
-use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;
 use crate::refactor::fix::{self, Action, Pruning, Recipe, Restyling};
@@ -25,11 +22,7 @@ const PRUNE: &str = "source.linkwright.prune";
 const FOR_SITE: &str = "source.linkwright.site";
 pub const KINDS: [&str; 7] = [QUICK_FIX, REWRITE, FIX_ALL, ABSOLUTIZE, RELATIVIZE, PRUNE, FOR_SITE];
 
-pub fn actions(
-    state: &Arc<State>,
-    params: CodeActionParams,
-    _: &Arc<Progress>,
-) -> Result<Option<CodeActionResponse>> {
+pub fn actions(state: &State, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
     state.with_document(&params.text_document.uri, |subject| {
         if !subject.live.is_checked(subject.document.file, true) {
             return Ok(None);

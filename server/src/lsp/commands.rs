@@ -12,6 +12,7 @@ use super::state::{State, folder_of};
 use super::{external, moves, uri};
 use crate::config::Options;
 use crate::export::report::JsonFinding;
+use crate::export::{documents, pack};
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{self, Request, Source};
@@ -20,15 +21,22 @@ use crate::refactor::places;
 use crate::rules::Checker;
 use crate::rules::check::Summary;
 
+const CHECK_WORKSPACE: &str = "linkwright.checkWorkspace";
+const CHECK_EXTERNAL: &str = "linkwright.checkExternal";
+const MOVE_FILE: &str = "linkwright.moveFile";
+const REPAIR_MOVED: &str = "linkwright.repairMoved";
+const SITE_MAP: &str = "linkwright.siteMap";
+const EXTRACT_LINKS: &str = "linkwright.extractLinks";
+const EXPORT: &str = "linkwright.export";
 pub const FIX_SITE: &str = "linkwright.fixSite";
 pub const NAMES: [&str; 8] = [
-    "linkwright.checkWorkspace",
-    "linkwright.checkExternal",
-    "linkwright.moveFile",
-    "linkwright.repairMoved",
-    "linkwright.siteMap",
-    "linkwright.extractLinks",
-    "linkwright.export",
+    CHECK_WORKSPACE,
+    CHECK_EXTERNAL,
+    MOVE_FILE,
+    REPAIR_MOVED,
+    SITE_MAP,
+    EXTRACT_LINKS,
+    EXPORT,
     FIX_SITE,
 ];
 
@@ -60,7 +68,7 @@ struct Arguments {
 type Export = fn(&[Source], &Request, &Path, &Progress) -> Result<()>;
 
 pub fn execute(
-    state: &Arc<State>,
+    state: &State,
     params: ExecuteCommandParams,
     progress: &Arc<Progress>,
 ) -> Result<Option<Value>> {
@@ -68,25 +76,16 @@ pub fn execute(
         None | Some(Value::Null) => Arguments::default(),
         Some(given) => Arguments::deserialize(given).context("in the command's argument")?,
     };
+    let check = |is_external| check(state, &arguments, is_external, progress);
     let export = |table, job| export(state, &arguments, table, job, progress);
     let (title, job): (_, &dyn Fn() -> Result<Value>) = match params.command.as_str() {
-        "linkwright.checkWorkspace" => {
-            ("Checking links", &|| check(state, &arguments, false, progress))
-        }
-        "linkwright.checkExternal" => {
-            ("Checking external links", &|| check(state, &arguments, true, progress))
-        }
-        "linkwright.moveFile" => ("Moving", &|| move_file(state, &arguments, progress)),
-        "linkwright.repairMoved" => {
-            ("Repairing links", &|| repair_moved(state, &arguments, progress))
-        }
-        "linkwright.siteMap" => {
-            ("Drawing the site map", &|| export("map", crate::export::documents::site_map))
-        }
-        "linkwright.extractLinks" => {
-            ("Extracting links", &|| export("links", crate::export::documents::extract_links))
-        }
-        "linkwright.export" => ("Exporting", &|| export("pack", crate::export::pack::job::export)),
+        CHECK_WORKSPACE => ("Checking links", &|| check(false)),
+        CHECK_EXTERNAL => ("Checking external links", &|| check(true)),
+        MOVE_FILE => ("Moving", &|| move_file(state, &arguments, progress)),
+        REPAIR_MOVED => ("Repairing links", &|| repair_moved(state, &arguments, progress)),
+        SITE_MAP => ("Drawing the site map", &|| export("map", documents::site_map)),
+        EXTRACT_LINKS => ("Extracting links", &|| export("links", documents::extract_links)),
+        EXPORT => ("Exporting", &|| export("pack", pack::job::export)),
         FIX_SITE => ("Fixing links", &|| fix_site(state, &arguments, progress)),
         other => bail!("there is no command {other}"),
     };
@@ -96,21 +95,18 @@ pub fn execute(
 impl Arguments {
     /// What `uri` names, else the workspace folders.
     fn sources(&self, state: &State) -> Result<Vec<Source>> {
-        match &self.uri {
-            Some(url) if matches!(url.scheme(), "http" | "https") => {
-                Ok(vec![Source::Url(url.clone())])
-            }
-            Some(uri) => Ok(vec![Source::Path(state.path_of(uri)?)]),
-            None => {
-                let mut folders = state.folders.read().clone();
-                if folders.is_empty() {
-                    folders
-                        .extend(state.sites.all().iter().map(|live| live.site().root().to_owned()));
-                }
-                anyhow::ensure!(!folders.is_empty(), "open a folder or a page first");
-                Ok(folders.into_iter().map(Source::Path).collect())
-            }
+        if let Some(uri) = &self.uri {
+            return Ok(vec![match uri.scheme() {
+                "http" | "https" => Source::Url(uri.clone()),
+                _ => Source::Path(state.path_of(uri)?),
+            }]);
         }
+        let mut folders = state.folders.read().clone();
+        if folders.is_empty() {
+            folders.extend(state.sites.all().iter().map(|live| live.site().root().to_owned()));
+        }
+        anyhow::ensure!(!folders.is_empty(), "open a folder or a page first");
+        Ok(folders.into_iter().map(Source::Path).collect())
     }
 
     /// Each key goes to the top level of the options, or to the command's own `table` if that has it.

@@ -14,11 +14,10 @@ use crate::text::Span;
 
 impl State {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
-        let rope = Rope::from_str(&item.text);
         let document = OpenDocument {
             uri: item.uri,
             version: item.version,
-            rope,
+            rope: Rope::from_str(&item.text),
             last_edit: None,
             syntax: Arc::default(),
             splices: Vec::new(),
@@ -69,20 +68,20 @@ impl State {
     pub fn with_syntax<T>(&self, path: &Path, job: impl FnOnce(&Syntax, &Rope) -> T) -> Option<T> {
         let syntax = self.documents.get(path)?.syntax.clone();
         let mut syntax = syntax.lock();
-        let (splices, rope) = {
-            let mut document = self.documents.get_mut(path)?;
-            (std::mem::take(&mut document.splices), document.rope.clone())
-        };
+        let mut document = self.documents.get_mut(path)?;
+        let splices = std::mem::take(&mut document.splices);
+        let rope = document.rope.clone();
+        drop(document);
         syntax.update(&splices, &rope);
         Some(job(&syntax, &rope))
     }
 
     /// The URI by which the client knows a file.
     pub fn uri_of(&self, path: &Path) -> Option<Url> {
-        self.documents
-            .get(path)
-            .map(|open| open.uri.clone())
-            .or_else(|| super::uri::from_path(path))
+        match self.documents.get(path) {
+            Some(open) => Some(open.uri.clone()),
+            None => Url::from_file_path(path).ok(),
+        }
     }
 
     pub fn version_of(&self, path: &Path) -> Option<i32> {

@@ -1,37 +1,33 @@
 //! What a link leads to, and whether it works.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use tower_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 
 use super::state::State;
 use super::subject::Subject;
 use crate::language::page::without_password;
-use crate::progress::Progress;
 use crate::rules::Rule;
 use crate::site::{Document, FileId, Reader, Target, Verdict};
 
-pub fn hover(state: &Arc<State>, params: HoverParams, _: &Arc<Progress>) -> Result<Option<Hover>> {
+pub fn hover(state: &State, params: HoverParams) -> Result<Option<Hover>> {
     state.at(&params.text_document_position_params, |subject, offset| {
         let Some(index) = subject.link_at(offset) else { return Ok(None) };
         let paragraphs = describe(subject, index);
-        let contents = HoverContents::Markup(MarkupContent {
-            kind: MarkupKind::Markdown,
-            value: paragraphs.join("\n\n"),
-        });
-        let range = Some(subject.positions().range(subject.document.page.links[index].span));
-        Ok((!paragraphs.is_empty()).then_some(Hover { contents, range }))
+        if paragraphs.is_empty() {
+            return Ok(None);
+        }
+        let markup = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+        let range = subject.positions().range(subject.document.page.links[index].span);
+        Ok(Some(Hover { contents: HoverContents::Markup(markup), range: Some(range) }))
     })
 }
 
 fn describe(subject: &Subject, index: usize) -> Vec<String> {
-    let (document, checker) = (subject.document, &subject.live.checker);
+    let document = subject.document;
+    let checker = &subject.live.checker;
     let link = &document.page.links[index];
-    let fault = checker
-        .check(document, Rule::means_broken)
-        .into_iter()
-        .find(|finding| finding.link == Some(index));
+    let findings = checker.check(document, Rule::means_broken);
+    let fault = findings.iter().find(|finding| finding.link == Some(index));
     let fault = fault.map(|finding| {
         format!("Broken: {}", escape(&checker.explain(&finding.cause).in_full().replace('`', "")))
     });
@@ -49,17 +45,19 @@ fn describe(subject: &Subject, index: usize) -> Vec<String> {
                 Verdict::Unverified => "Cannot tell",
                 Verdict::Unchecked => "Not checked",
             };
-            let title = answer.title.iter().map(|title| format!("**{}**", escape(title)));
-            let redirect = answer
-                .redirect
-                .iter()
-                .map(|hop| format!("Redirects to {}", escape(&without_password(hop.to.as_str()))));
-            let status = format!("{verdict}: {}", escape(&answer.reason));
-            title
-                .chain([status])
-                .chain(redirect)
-                .chain(fault.filter(|_| answer.verdict == Verdict::Works))
-                .collect()
+            let mut paragraphs = Vec::new();
+            if let Some(title) = &answer.title {
+                paragraphs.push(format!("**{}**", escape(title)));
+            }
+            paragraphs.push(format!("{verdict}: {}", escape(&answer.reason)));
+            if let Some(hop) = &answer.redirect {
+                paragraphs
+                    .push(format!("Redirects to {}", escape(&without_password(hop.to.as_str()))));
+            }
+            if answer.verdict == Verdict::Works {
+                paragraphs.extend(fault);
+            }
+            paragraphs
         }
         (Target::External, None) => vec!["External link, not checked".to_owned()],
         (Target::Dynamic, None) => vec!["Template syntax, not checked".to_owned()],
@@ -72,12 +70,12 @@ fn preview(subject: &Subject, file: FileId, fragment: Option<&str>) -> Vec<Strin
     let site = subject.document.site;
     let path = site.absolute_path(file);
     if mime_guess::from_path(&path).first().is_some_and(|kind| kind.type_() == "image") {
-        return subject
-            .state
-            .uri_of(&path)
-            .map(|uri| format!("![preview](<{uri}>)"))
-            .into_iter()
-            .collect();
+        return Vec::from_iter(
+            subject.state.uri_of(&path).map(|uri| format!("![preview](<{uri}>)")),
+        );
+    }
+    if !site.is_page(file) {
+        return Vec::new();
     }
     let read = |page: &Document| {
         let anchor = fragment.and_then(|fragment| page.page.anchor_for(fragment));
@@ -85,19 +83,17 @@ fn preview(subject: &Subject, file: FileId, fragment: Option<&str>) -> Vec<Strin
         let title = page.page.title().map(|title| format!("**{}**", escape(&title)));
         title.into_iter().chain(heading.map(|heading| format!("§ {}", escape(&heading)))).collect()
     };
-    site.is_page(file)
-        .then(|| Reader::new(site).open(file, read).ok())
-        .flatten()
-        .unwrap_or_default()
+    Reader::new(site).open(file, read).unwrap_or_default()
 }
 
 /// A site's text as Markdown that shows just that text.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in crate::text::printable(text).chars() {
-        escaped.extend(
-            "\\`*_[]<>&!~|$".contains(character).then_some('\\').into_iter().chain([character]),
-        );
+        if "\\`*_[]<>&!~|$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
     }
     escaped
 }

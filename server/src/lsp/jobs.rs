@@ -88,10 +88,8 @@ impl State {
         ended: &mpsc::Receiver<()>,
     ) {
         let send = |report| {
-            let params = ProgressParams {
-                token: token.clone(),
-                value: ProgressParamsValue::WorkDone(report),
-            };
+            let value = ProgressParamsValue::WorkDone(report);
+            let params = ProgressParams { token: token.clone(), value };
             self.wait(self.client.send_notification::<ProgressNotification>(params));
         };
         self.jobs.by_token.insert(token.clone(), progress.clone());

@@ -31,7 +31,7 @@ pub type LiveSites = Vec<Arc<LiveSite>>;
 pub struct Sites {
     pub open: RwLock<Vec<Arc<LiveSite>>>,
     /// Locked while sites are opened.
-    pub by_folder: Mutex<HashMap<(PathBuf, Wanted), LiveSites>>,
+    pub by_folder: Mutex<HashMap<(PathBuf, SiteChoice), LiveSites>>,
     /// The last complaint about each configuration file, or folder.
     pub complaints: Mutex<HashMap<PathBuf, Complaint>>,
     /// The roots of the sites whose unopened files are published, whether or not they are open now.
@@ -50,7 +50,7 @@ pub struct Complaint {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Wanted {
+pub enum SiteChoice {
     /// The site of a folder's own files.
     Own,
     /// The configured sites within a folder, if there are any.

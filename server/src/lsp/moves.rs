@@ -6,14 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, WorkspaceEdit};
 
-use crate::language::{self};
-
 use super::live_site::LiveSite;
 use super::state::State;
-
 use super::uri;
 use super::workspace_edit::shell_word;
-use crate::language::{is_template_name, unread_language};
+use crate::language::{self, is_template_name, unread_language};
 use crate::progress::{Cancelled, Progress};
 use crate::project::write::Plan;
 use crate::project::{Project, Request, Settings, Source};
@@ -22,13 +19,13 @@ use crate::refactor::moving::{self, Occupied};
 use crate::source::{Overlay, relative_name};
 
 /// The old path and the new, both absolute.
-type Move = (PathBuf, PathBuf);
+type Relocation = (PathBuf, PathBuf);
 
 /// The client moves the files whatever the answer, so the user is told all that goes unrepaired.
 pub fn will_rename(
-    state: &Arc<State>,
+    state: &State,
     params: RenameFilesParams,
-    progress: &Arc<Progress>,
+    progress: &Progress,
 ) -> Result<Option<WorkspaceEdit>> {
     let moves = paths(&params.files);
     let repair = || {
@@ -47,10 +44,8 @@ pub fn will_rename(
         } else {
             format!("{error:#}")
         };
-        state.tell(
-            MessageType::ERROR,
-            &format!("Links were not repaired, so undo the move: {reason}"),
-        );
+        let message = format!("Links were not repaired, so undo the move: {reason}");
+        state.tell(MessageType::ERROR, &message);
     })
 }
 
@@ -66,7 +61,8 @@ pub fn repair_moved(
     let mut plan = plan_each_site(state, &moves, |live, moves| {
         let mut request = state.request(&live.folder);
         // With the files seen as they lay before, the move is planned like any other.
-        let back: Vec<Move> = moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
+        let back: Vec<Relocation> =
+            moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
         let unmoved = MovedFiles::new(request.files, &back);
         request.files = Arc::new(Overlay::new(Arc::new(unmoved)));
         let root = Source::Path(live.site().root().to_owned());
@@ -88,7 +84,12 @@ pub fn repair_moved(
 }
 
 /// Unless `force` is set, nothing moves if a link would break.
-pub fn move_file(state: &State, pair: Move, force: bool, progress: &Progress) -> Result<Plan> {
+pub fn move_file(
+    state: &State,
+    pair: Relocation,
+    force: bool,
+    progress: &Progress,
+) -> Result<Plan> {
     state.foreground.settle();
     state.site_to_edit(&pair.0)?.context("that file is in no site")?;
     let moves = [pair];
@@ -102,7 +103,7 @@ pub fn move_file(state: &State, pair: Move, force: bool, progress: &Progress) ->
 
 fn plan_moves(
     state: &State,
-    moves: &[Move],
+    moves: &[Relocation],
     occupied: Occupied,
     progress: &Progress,
 ) -> Result<Plan> {
@@ -123,12 +124,12 @@ fn open_around(path: &Path, request: &Request) -> Result<Project> {
 /// One plan, from that of each site in which something moves.
 fn plan_each_site(
     state: &State,
-    moves: &[Move],
-    plan_site: impl Fn(&LiveSite, &[Move]) -> Result<Plan>,
+    moves: &[Relocation],
+    plan_site: impl Fn(&LiveSite, &[Relocation]) -> Result<Plan>,
 ) -> Result<Plan> {
     state.foreground.settle();
     let mut plan = Plan::default();
-    let mut by_site: Vec<(Arc<LiveSite>, Vec<Move>)> = Vec::new();
+    let mut by_site: Vec<(Arc<LiveSite>, Vec<Relocation>)> = Vec::new();
     for pair @ (old, new) in moves {
         let Some(live) = state.site_to_edit(old)? else { continue };
         if enters_a_site(state, &live, new) {
@@ -137,7 +138,7 @@ fn plan_each_site(
             plan.moves.push(pair.clone());
             continue;
         }
-        match by_site.iter_mut().find(|(known, _)| Arc::ptr_eq(known, &live)) {
+        match by_site.iter_mut().find(|(known, _)| *known == live) {
             Some((_, moves)) => moves.push(pair.clone()),
             None => by_site.push((live, vec![pair.clone()])),
         }
@@ -150,12 +151,12 @@ fn plan_each_site(
 
 /// Whether a file from outside the configured roots lands in one.
 fn enters_a_site(state: &State, from: &Arc<LiveSite>, new: &Path) -> bool {
-    let holds_it = |to: &Arc<LiveSite>| !Arc::ptr_eq(to, from) && new.starts_with(to.site().root());
+    let holds_it = |to: &Arc<LiveSite>| to != from && new.starts_with(to.site().root());
     from.site().serving.is_inferred && state.sites_at(&from.folder).iter().any(holds_it)
 }
 
 /// Leaves only the edits that the client can make, and tells the user of the rest.
-fn keep_possible_repairs(state: &State, plan: &mut Plan, moves: &[Move], command: &str) {
+fn keep_possible_repairs(state: &State, plan: &mut Plan, moves: &[Relocation], command: &str) {
     plan.moves.clear();
     state.set_aside_unsafe_edits(plan, command);
     let breaks = std::mem::take(&mut plan.breaks);
@@ -176,18 +177,18 @@ fn is_page_source(path: &Path) -> bool {
 }
 
 /// An edit to a file that is about to be replaced could end up in the one that takes its place.
-fn is_replaced(path: &Path, moves: &[Move]) -> bool {
+fn is_replaced(path: &Path, moves: &[Relocation]) -> bool {
     moves.iter().any(|(_, new)| path.starts_with(new))
         && !moves.iter().any(|(old, _)| path.starts_with(old))
 }
 
-fn paths(files: &[FileRename]) -> Vec<Move> {
+fn paths(files: &[FileRename]) -> Vec<Relocation> {
     let path = |uri: &str| uri::to_path(&Url::parse(uri).ok()?);
     files.iter().filter_map(|file| path(&file.old_uri).zip(path(&file.new_uri))).collect()
 }
 
 /// The command that makes the first of the moves.
-fn command_line(state: &State, moves: &[Move]) -> String {
+fn command_line(state: &State, moves: &[Relocation]) -> String {
     let Some((old, new)) = moves.first() else { return String::new() };
     let folder = state.request(old).folder;
     let word = |path| shell_word(&relative_name(path, &folder));

@@ -1,6 +1,6 @@
 //! Definitions, references and document links.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
-use crate::language::page::Fragment;
+use crate::language::page::{Fragment, escape_fragment};
 use crate::progress::Progress;
 use crate::refactor::{Place, references};
 use crate::site::{Document, FileId, Reader, Site, Target};
@@ -18,34 +18,36 @@ const PAGES_READ_AT_ONCE: usize = 64;
 
 /// What a document link needs to find its anchor later.
 #[derive(Serialize, Deserialize)]
-struct Unresolved {
+struct DeferredAnchor {
     page: Url,
     fragment: String,
 }
 
+/// The document links that ask for anchors in one page.
+#[derive(Default)]
+struct LinksIntoPage<'a> {
+    indices: Vec<usize>,
+    fragments: Vec<&'a str>,
+}
+
 /// Where each of `fragments` lands in `page`; the top for one that names no anchor.
 fn landings(state: &State, site: &Site, page: FileId, fragments: &[&str]) -> Vec<Range> {
-    let find = |document: &Document| {
-        let mut positions = state.positions(document.text);
-        let mut spans: Vec<_> = document
-            .page
-            .anchors_for(fragments)
-            .into_iter()
-            .map(|a| a.map(|a| a.span))
-            .zip(0..)
-            .collect();
-        spans.sort_unstable();
-        let mut ranges = vec![Range::default(); fragments.len()];
-        spans.into_iter().for_each(|(span, index)| {
-            ranges[index] = span.map(|span| positions.range(span)).unwrap_or_default()
+    let mut ranges = vec![Range::default(); fragments.len()];
+    if site.language(page).is_some_and(|language| language.has_anchors()) {
+        // An unreadable page is opened at its top.
+        let _ = Reader::new(site).open(page, |document: &Document| {
+            let mut positions = state.positions(document.text);
+            let anchors = document.page.anchors_for(fragments);
+            let mut in_text_order: Vec<_> = anchors.into_iter().zip(&mut ranges).collect();
+            in_text_order.sort_unstable_by_key(|(anchor, _)| anchor.map(|anchor| anchor.span));
+            for (anchor, range) in in_text_order {
+                if let Some(anchor) = anchor {
+                    *range = positions.range(anchor.span);
+                }
+            }
         });
-        ranges
-    };
-    let ranges = site
-        .language(page)
-        .filter(|language| language.has_anchors())
-        .and_then(|_| Reader::new(site).open(page, find).ok());
-    ranges.unwrap_or_else(|| vec![Range::default(); fragments.len()])
+    }
+    ranges
 }
 
 fn location(state: &State, site: &Site, file: FileId, fragment: Option<&str>) -> Option<Location> {
@@ -56,39 +58,38 @@ fn location(state: &State, site: &Site, file: FileId, fragment: Option<&str>) ->
 }
 
 pub fn definition(
-    state: &Arc<State>,
+    state: &State,
     params: GotoDefinitionParams,
-    _: &Arc<Progress>,
 ) -> Result<Option<GotoDefinitionResponse>> {
     state.at(&params.text_document_position_params, |subject, offset| {
-        let respond = |index: usize| {
-            let (document, link) = (subject.document, &subject.document.page.links[index]);
-            let Location { uri, range } =
-                location(state, document.site, document.targets[index].file()?, link.fragment())?;
-            if !state.abilities.has_location_links {
-                return Some(GotoDefinitionResponse::Scalar(Location { uri, range }));
-            }
-            let origin_selection_range = Some(subject.positions().range(link.span));
-            let link = LocationLink {
-                origin_selection_range,
-                target_uri: uri,
-                target_range: range,
-                target_selection_range: range,
-            };
-            Some(GotoDefinitionResponse::Link(vec![link]))
+        let document = subject.document;
+        let Some(index) = subject.link_at(offset) else { return Ok(None) };
+        let Some(file) = document.targets[index].file() else { return Ok(None) };
+        let link = &document.page.links[index];
+        let Some(target) = location(state, document.site, file, link.fragment()) else {
+            return Ok(None);
         };
-        Ok(subject.link_at(offset).and_then(respond))
+        if !state.abilities.has_location_links {
+            return Ok(Some(GotoDefinitionResponse::Scalar(target)));
+        }
+        Ok(Some(GotoDefinitionResponse::Link(vec![LocationLink {
+            origin_selection_range: Some(subject.positions().range(link.span)),
+            target_uri: target.uri,
+            target_range: target.range,
+            target_selection_range: target.range,
+        }])))
     })
 }
 
 /// On an anchor or a link, the links that lead there; anywhere else, the links to this page.
 pub fn references(
-    state: &Arc<State>,
+    state: &State,
     params: ReferenceParams,
-    progress: &Arc<Progress>,
+    progress: &Progress,
 ) -> Result<Option<Vec<Location>>> {
     state.at(&params.text_document_position, |subject, offset| {
-        let (site, anchor) = (subject.document.site, subject.named_anchor_at(offset));
+        let site = subject.document.site;
+        let anchor = subject.named_anchor_at(offset);
         let local = |file, anchor| Place::Local(site.path(file).to_owned(), anchor);
         let place = match (&anchor, subject.link_at(offset)) {
             (Some(anchor), _) => Some(local(anchor.page, Some(anchor.name.clone()))),
@@ -97,54 +98,44 @@ pub fn references(
         };
         let Some(place) = place else { return Ok(None) };
         let mut found = references::links_to(site, &place, progress, |document, links| {
-            let (uri, mut positions) =
-                (state.uri_of(&site.absolute_path(document.file)), state.positions(document.text));
-            links
-                .into_iter()
-                .filter_map(|link| {
-                    Some(Location::new(
-                        uri.clone()?,
-                        positions.range(document.page.links[link].span),
-                    ))
-                })
-                .collect()
+            let Some(uri) = state.uri_of(&site.absolute_path(document.file)) else {
+                return Vec::new();
+            };
+            let mut positions = state.positions(document.text);
+            let spans = links.into_iter().map(|link| document.page.links[link].span);
+            spans.map(|span| Location::new(uri.clone(), positions.range(span))).collect()
         })?;
-        let declaration = anchor.filter(|_| params.context.include_declaration);
-        found.splice(
-            0..0,
-            declaration.and_then(|a| {
-                location(
-                    state,
-                    site,
-                    a.page,
-                    Some(&crate::language::page::escape_fragment(&a.name)),
-                )
-            }),
-        );
+        if params.context.include_declaration
+            && let Some(anchor) = anchor
+        {
+            let fragment = escape_fragment(&anchor.name);
+            found.splice(0..0, location(state, site, anchor.page, Some(&fragment)));
+        }
         Ok(Some(found))
     })
 }
 
 pub fn document_links(
-    state: &Arc<State>,
+    state: &State,
     params: DocumentLinkParams,
-    _: &Arc<Progress>,
 ) -> Result<Option<Vec<DocumentLink>>> {
     state.with_document(&params.text_document.uri, |subject| {
-        let (document, site, mut positions) =
-            (subject.document, subject.document.site, subject.positions());
-        let (mut links, mut uris) = (Vec::new(), HashMap::default());
-        let mut by_page = std::collections::BTreeMap::<FileId, (Vec<usize>, Vec<&str>)>::new();
+        let document = subject.document;
+        let site = document.site;
+        let mut positions = subject.positions();
+        let mut links = Vec::new();
+        let mut uris = HashMap::default();
+        let mut by_page = BTreeMap::<FileId, LinksIntoPage>::new();
         for (_, link, target) in document.links().filter(|(_, link, _)| !link.span.is_empty()) {
             let target = match target {
                 Target::File(file, _) => {
                     let page = site.landing_page(file, link.fragment());
-                    if let Some(fragment) =
-                        link.fragment().filter(|fragment| Fragment::parse(fragment).is_some())
+                    if let Some(fragment) = link.fragment()
+                        && Fragment::parse(fragment).is_some()
                     {
-                        let (indices, fragments) = by_page.entry(page).or_default();
-                        indices.push(links.len());
-                        fragments.push(fragment);
+                        let into_page = by_page.entry(page).or_default();
+                        into_page.indices.push(links.len());
+                        into_page.fragments.push(fragment);
                     }
                     uris.entry(page)
                         .or_insert_with(|| state.uri_of(&site.absolute_path(page)))
@@ -153,46 +144,38 @@ pub fn document_links(
                 Target::External => document.base.join(&link.url).ok(),
                 _ => continue,
             };
-            links.push(DocumentLink {
-                range: positions.range(link.span),
-                target,
-                tooltip: None,
-                data: None,
-            });
+            let range = positions.range(link.span);
+            links.push(DocumentLink { range, target, tooltip: None, data: None });
         }
-        for (number, (page, (indices, fragments))) in by_page.into_iter().enumerate() {
-            let ranges =
-                (number < PAGES_READ_AT_ONCE).then(|| landings(state, site, page, &fragments));
-            for (nth, (index, fragment)) in indices.into_iter().zip(fragments).enumerate() {
-                let Some(page) = links[index].target.take() else { continue };
-                match &ranges {
-                    Some(ranges) => links[index].target = Some(at_line(page, ranges[nth])),
-                    None => {
-                        links[index].data = Some(serde_json::to_value(Unresolved {
-                            page,
-                            fragment: fragment.to_owned(),
-                        })?)
-                    }
+        for (number, (page, LinksIntoPage { indices, fragments })) in
+            by_page.into_iter().enumerate()
+        {
+            if number < PAGES_READ_AT_ONCE {
+                for (index, range) in
+                    indices.into_iter().zip(landings(state, site, page, &fragments))
+                {
+                    links[index].target = links[index].target.take().map(|uri| at_line(uri, range));
                 }
+                continue;
+            }
+            for (index, fragment) in indices.into_iter().zip(fragments) {
+                let Some(page) = links[index].target.take() else { continue };
+                let deferred = DeferredAnchor { page, fragment: fragment.to_owned() };
+                links[index].data = Some(serde_json::to_value(deferred)?);
             }
         }
         Ok(Some(links))
     })
 }
 
-pub fn resolve_link(
-    state: &Arc<State>,
-    mut link: DocumentLink,
-    _: &Arc<Progress>,
-) -> Result<DocumentLink> {
-    if let Some(Unresolved { page, fragment }) =
-        link.data.take().map(serde_json::from_value).transpose()?
-    {
-        let landing = state
-            .locate(&state.path_of(&page)?)
-            .map(|(live, file)| landings(state, live.site(), file, &[&fragment])[0]);
-        link.target = Some(at_line(page, landing.unwrap_or_default()));
-    }
+pub fn resolve_link(state: &State, mut link: DocumentLink) -> Result<DocumentLink> {
+    let Some(data) = link.data.take() else { return Ok(link) };
+    let DeferredAnchor { page, fragment } = serde_json::from_value(data)?;
+    let range = match state.locate(&state.path_of(&page)?) {
+        Some((live, file)) => landings(state, live.site(), file, &[&fragment])[0],
+        None => Range::default(),
+    };
+    link.target = Some(at_line(page, range));
     Ok(link)
 }
 

@@ -32,7 +32,8 @@ pub fn offset(rope: &Rope, position: Position, column: Column) -> usize {
     let Some(line) = rope.get_line(position.line as usize) else { return rope.len_bytes() };
     let line_end =
         line.chars_at(line.len_chars()).reversed().take_while(|&c| c == '\n' || c == '\r').count();
-    let (line, wanted) = (line.slice(..line.len_chars() - line_end), position.character as usize);
+    let line = line.slice(..line.len_chars() - line_end);
+    let wanted = position.character as usize;
     let character = match column {
         Column::Bytes => line.byte_to_char(wanted.min(line.len_bytes())),
         Column::Utf16Units => line.utf16_cu_to_char(wanted.min(line.len_utf16_cu())),

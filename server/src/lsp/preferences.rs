@@ -65,37 +65,26 @@ impl Abilities {
         let client = &params.capabilities;
         let workspace = client.workspace.clone().unwrap_or_default();
         let edits = workspace.workspace_edit.unwrap_or_default();
-        let encodings =
-            client.general.as_ref().and_then(|general| general.position_encodings.as_ref());
+        let watching = workspace.did_change_watched_files.unwrap_or_default();
+        let general = client.general.clone().unwrap_or_default();
+        let encodings = general.position_encodings.unwrap_or_default();
+        let has_utf8 = encodings.contains(&PositionEncodingKind::UTF8);
+        let operations = edits.resource_operations.unwrap_or_default();
+        let window = client.window.clone().unwrap_or_default();
+        let refresh = workspace.code_lens.and_then(|lenses| lenses.refresh_support);
         let definition = client.text_document.as_ref().and_then(|document| document.definition);
-        let has_utf8 =
-            encodings.is_some_and(|encodings| encodings.contains(&PositionEncodingKind::UTF8));
+        let options = params.initialization_options.as_ref().unwrap_or(&Value::Null);
+        let name = params.client_info.as_ref().map(|client| client.name.as_str());
         Self {
             column: if has_utf8 { Column::Bytes } else { Column::Utf16Units },
             has_document_changes: edits.document_changes == Some(true),
-            changes_files: edits
-                .resource_operations
-                .is_some_and(|kinds| kinds.contains(&ResourceOperationKind::Rename)),
-            watches_files: workspace
-                .did_change_watched_files
-                .is_some_and(|w| w.dynamic_registration == Some(true)),
-            shows_progress: client
-                .window
-                .as_ref()
-                .is_some_and(|window| window.work_done_progress == Some(true)),
-            refreshes_lenses: workspace
-                .code_lens
-                .is_some_and(|lenses| lenses.refresh_support == Some(true)),
-            has_location_links: definition
-                .is_some_and(|definition| definition.link_support == Some(true)),
-            opens_only_saved_files: params
-                .initialization_options
-                .as_ref()
-                .is_some_and(|options| options["opensOnlySavedFiles"] == true),
-            relays_workspace_settings: params
-                .client_info
-                .as_ref()
-                .is_some_and(|client| client.name == "Eglot"),
+            changes_files: operations.contains(&ResourceOperationKind::Rename),
+            watches_files: watching.dynamic_registration == Some(true),
+            shows_progress: window.work_done_progress == Some(true),
+            refreshes_lenses: refresh == Some(true),
+            has_location_links: definition.unwrap_or_default().link_support == Some(true),
+            opens_only_saved_files: options["opensOnlySavedFiles"] == true,
+            relays_workspace_settings: name == Some("Eglot"),
         }
     }
 }

@@ -45,17 +45,15 @@ impl Backend {
     }
 
     /// Answers a request on a thread of its own.
-    async fn answer<P: Send + 'static, T: Send + 'static>(
+    async fn answer<T: Send + 'static>(
         &self,
-        params: P,
-        handler: fn(&Arc<State>, P, &Arc<Progress>) -> anyhow::Result<T>,
+        handler: impl FnOnce(&State, &Arc<Progress>) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
         let state = self.state.get().ok_or_else(Error::invalid_request)?.clone();
         let guard = CancelOnDrop(Arc::default());
         let progress = guard.0.clone();
-        let result =
-            tokio::task::spawn_blocking(move || surviving(|| handler(&state, params, &progress)))
-                .await;
+        let job = move || surviving(|| handler(&state, &progress));
+        let result = tokio::task::spawn_blocking(job).await;
         result.map_err(|_| Error::internal_error())?.map_err(|error| {
             if error.is::<Cancelled>() {
                 return Error::request_cancelled();
@@ -137,15 +135,13 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.notify_about(&params.text_document.uri.clone(), |state, path| {
-            state.open(&path, params.text_document)
-        });
+        let uri = params.text_document.uri.clone();
+        self.notify_about(&uri, |state, path| state.open(&path, params.text_document));
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.notify_about(&params.text_document.uri.clone(), |state, path| {
-            state.change(&path, params)
-        });
+        let uri = params.text_document.uri.clone();
+        self.notify_about(&uri, |state, path| state.change(&path, params));
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
@@ -181,16 +177,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        let Some(settings) =
-            params.settings.get("linkwright").filter(|settings| settings.is_object())
-        else {
-            return;
-        };
+        let Some(settings @ Value::Object(_)) = params.settings.get("linkwright") else { return };
         match Preferences::parse(settings) {
             Err(error) => {
-                self.client
-                    .show_message(MessageType::ERROR, format!("In linkwright's settings: {error}"))
-                    .await
+                let message = format!("In linkwright's settings: {error}");
+                self.client.show_message(MessageType::ERROR, message).await
             }
             Ok(new) => self.notify(|state| {
                 let old = state.preferences.read().clone();
@@ -208,70 +199,70 @@ impl LanguageServer for Backend {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.answer(params, completion::complete).await
+        self.answer(|state, _| completion::complete(state, params)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.answer(params, hover::hover).await
+        self.answer(|state, _| hover::hover(state, params)).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.answer(params, navigation::definition).await
+        self.answer(|state, _| navigation::definition(state, params)).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.answer(params, navigation::references).await
+        self.answer(|state, progress| navigation::references(state, params, progress)).await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(params, navigation::document_links).await
+        self.answer(|state, _| navigation::document_links(state, params)).await
     }
 
     async fn document_link_resolve(&self, params: DocumentLink) -> Result<DocumentLink> {
-        self.answer(params, navigation::resolve_link).await
+        self.answer(|state, _| navigation::resolve_link(state, params)).await
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(params, symbols::in_document).await
+        self.answer(|state, _| symbols::in_document(state, params)).await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.answer(params, symbols::in_workspace).await
+        self.answer(|state, progress| symbols::in_workspace(state, params, progress)).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.answer(params, code_lens::lenses).await
+        self.answer(|state, progress| code_lens::lenses(state, params, progress)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(params, code_actions::actions).await
+        self.answer(|state, _| code_actions::actions(state, params)).await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.answer(params, rename::prepare).await
+        self.answer(|state, _| rename::prepare(state, params)).await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, rename::anchor).await
+        self.answer(|state, progress| rename::anchor(state, params, progress)).await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, moves::will_rename).await
+        self.answer(|state, progress| moves::will_rename(state, params, progress)).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        self.answer(params, commands::execute).await
+        self.answer(|state, progress| commands::execute(state, params, progress)).await
     }
 }

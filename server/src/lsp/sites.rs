@@ -8,7 +8,7 @@ use anyhow::Result;
 use tower_lsp::lsp_types::{MessageType, Position, Range};
 
 use super::diagnostics;
-use super::live_site::{Complaint, LiveSite, Wanted};
+use super::live_site::{Complaint, LiveSite, SiteChoice};
 use super::queues::Chore;
 use super::state::State;
 use crate::config::ConfigError;
@@ -29,7 +29,7 @@ struct SitePart {
 impl State {
     /// The innermost site that holds `path`, and the file in it.
     pub fn locate(&self, path: &Path) -> Option<(Arc<LiveSite>, FileId)> {
-        let own = self.find_sites(path.parent()?, Wanted::Own).pop()?;
+        let own = self.find_sites(path.parent()?, SiteChoice::Own).pop()?;
         // A site with a named root may also serve a folder that lies outside it.
         if own.site().serving.is_inferred {
             for live in self.sites_at(&own.folder) {
@@ -49,7 +49,7 @@ impl State {
     pub fn site_to_edit(&self, path: &Path) -> Result<Option<Arc<LiveSite>>> {
         let Some((live, _)) = self.locate(path) else {
             let Some(folder) = path.parent() else { return Ok(None) };
-            let own = self.open_sites(folder, Wanted::Own)?.pop();
+            let own = self.open_sites(folder, SiteChoice::Own)?.pop();
             return Ok(own.filter(|live| live.site().locate(path).is_some()));
         };
         if live.site().serving.is_inferred {
@@ -62,10 +62,10 @@ impl State {
 
     /// The site that holds `folder`, or those that it holds. None if the configuration is at fault.
     pub fn sites_at(&self, folder: &Path) -> Vec<Arc<LiveSite>> {
-        self.find_sites(folder, Wanted::Within)
+        self.find_sites(folder, SiteChoice::Within)
     }
 
-    fn find_sites(&self, folder: &Path, wanted: Wanted) -> Vec<Arc<LiveSite>> {
+    fn find_sites(&self, folder: &Path, wanted: SiteChoice) -> Vec<Arc<LiveSite>> {
         let mut by_folder = self.sites.by_folder.lock();
         let open = || {
             self.open_sites(folder, wanted).unwrap_or_else(|error| {
@@ -99,10 +99,10 @@ impl State {
     /// As [`Self::sites_at`], with the reason if there are none.
     pub fn require_sites(&self, folder: &Path) -> Result<Vec<Arc<LiveSite>>> {
         let sites = self.sites_at(folder);
-        if sites.is_empty() { self.open_sites(folder, Wanted::Within) } else { Ok(sites) }
+        if sites.is_empty() { self.open_sites(folder, SiteChoice::Within) } else { Ok(sites) }
     }
 
-    fn open_sites(&self, folder: &Path, wanted: Wanted) -> Result<Vec<Arc<LiveSite>>> {
+    fn open_sites(&self, folder: &Path, wanted: SiteChoice) -> Result<Vec<Arc<LiveSite>>> {
         let mut request = self.request(folder);
         request.detail = Detail::Live;
         self.watch_above(&folder.join(ANY_FILE));
@@ -190,12 +190,12 @@ impl State {
 /// Where the sites that are wanted at `folder` lie.
 fn parts(
     folder: &Path,
-    wanted: Wanted,
+    wanted: SiteChoice,
     settings: &Settings,
     request: &Request,
 ) -> Result<Vec<SitePart>> {
-    let holds_sites =
-        wanted == Wanted::Within && configured_roots(settings).any(|root| root.starts_with(folder));
+    let holds_sites = wanted == SiteChoice::Within
+        && configured_roots(settings).any(|root| root.starts_with(folder));
     // Outside the configured roots, every file has the site of one at the workspace's top.
     let from = if holds_sites || settings.site_holding(folder).is_some() {
         folder
@@ -208,7 +208,7 @@ fn parts(
         placement.paths = vec![whole.clone()];
         let mut parts = placement.split(request)?;
         if let Some(own) = parts.iter().position(|part| folder.starts_with(&part.root))
-            && (wanted == Wanted::Own || parts[own].root != whole)
+            && (wanted == SiteChoice::Own || parts[own].root != whole)
         {
             parts = vec![parts.swap_remove(own)];
         } else {

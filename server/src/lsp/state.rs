@@ -120,11 +120,8 @@ impl State {
     /// The innermost workspace folder that holds `path`.
     pub fn folder_holding(&self, path: &Path) -> Option<PathBuf> {
         let folders = self.folders.read();
-        folders
-            .iter()
-            .filter(|folder| path.starts_with(folder))
-            .max_by_key(|folder| folder.as_os_str().len())
-            .cloned()
+        let holders = folders.iter().filter(|folder| path.starts_with(folder));
+        holders.max_by_key(|folder| folder.as_os_str().len()).cloned()
     }
 
     pub fn positions<'a>(&self, text: &'a str) -> Positions<'a> {

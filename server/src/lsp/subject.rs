@@ -83,11 +83,8 @@ impl Subject<'_> {
     pub fn named_anchor_at(&self, offset: usize) -> Option<NamedAnchor> {
         let document = self.document;
         if let Some(anchor) = self.anchor_at(offset) {
-            return Some(NamedAnchor {
-                page: document.file,
-                name: anchor.name.to_string(),
-                span: anchor.span,
-            });
+            let name = anchor.name.to_string();
+            return Some(NamedAnchor { page: document.file, name, span: anchor.span });
         }
         let index = self.link_at(offset)?;
         let link = &document.page.links[index];

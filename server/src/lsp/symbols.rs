@@ -1,6 +1,5 @@
 //! Anchors as symbols.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -16,9 +15,8 @@ use crate::site::Document;
 const MOST_FOUND: usize = 256;
 
 pub fn in_document(
-    state: &Arc<State>,
+    state: &State,
     params: DocumentSymbolParams,
-    _: &Arc<Progress>,
 ) -> Result<Option<DocumentSymbolResponse>> {
     state.with_document(&params.text_document.uri, |subject| {
         let document = subject.document;
@@ -57,14 +55,12 @@ pub fn in_document(
 
 /// A site remembers its anchors only as hashes, so this reads pages until it has enough.
 pub fn in_workspace(
-    state: &Arc<State>,
+    state: &State,
     params: WorkspaceSymbolParams,
-    progress: &Arc<Progress>,
+    progress: &Progress,
 ) -> Result<Option<Vec<SymbolInformation>>> {
-    let pattern =
-        regex::RegexBuilder::new(&regex::escape(params.query.trim().trim_start_matches('#')))
-            .case_insensitive(true)
-            .build()?;
+    let query = regex::escape(params.query.trim().trim_start_matches('#'));
+    let pattern = regex::RegexBuilder::new(&query).case_insensitive(true).build()?;
     let folders = state.folders.read().clone();
     for folder in &folders {
         state.sites_at(folder);

@@ -1,6 +1,6 @@
 //! File URIs and paths. Clients spell one file in several ways, so files are keyed by path.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
 use tower_lsp::lsp_types::Url;
@@ -13,10 +13,6 @@ pub fn to_path(uri: &Url) -> Option<PathBuf> {
         "file" => uri.to_file_path().ok().map(|path| normalise(&path)),
         _ => None,
     }
-}
-
-pub fn from_path(path: &Path) -> Option<Url> {
-    Url::from_file_path(path).ok()
 }
 
 /// Works on text, so that it is tested on every system. VS Code writes `c%3A` where others write `C:`.

@@ -22,26 +22,33 @@ impl fmt::Display for WouldBreak {
 
 impl std::error::Error for WouldBreak {}
 
+struct DocumentEdit {
+    uri: Url,
+    version: Option<i32>,
+    edits: Vec<TextEdit>,
+}
+
+impl DocumentEdit {
+    fn into_operation(self) -> DocumentChangeOperation {
+        let Self { uri, version, edits } = self;
+        DocumentChangeOperation::Edit(TextDocumentEdit {
+            text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        })
+    }
+}
+
 impl State {
     /// `command` does the same on the command line, for what an editor cannot do safely.
     pub fn workspace_edit(&self, plan: &Plan, command: &str) -> Result<WorkspaceEdit> {
         if !plan.breaks.is_empty() {
             bail!(WouldBreak(self.first_few(&plan.breaks)));
         }
-        let edits: Vec<_> = plan
-            .edits
-            .par_iter()
-            .map(|edit| self.document_edit(edit, command))
-            .collect::<Result<_>>()?;
+        let edits = plan.edits.par_iter().map(|edit| self.document_edit(edit, command));
+        let edits: Vec<_> = edits.collect::<Result<_>>()?;
         let only_edits = plan.moves.is_empty() && plan.new_files.is_empty();
         if only_edits && !self.abilities.has_document_changes {
-            let plain = |edit: OneOf<TextEdit, AnnotatedTextEdit>| match edit {
-                OneOf::Left(edit) => edit,
-                OneOf::Right(annotated) => annotated.text_edit,
-            };
-            let changes = edits
-                .into_iter()
-                .map(|edit| (edit.text_document.uri, edit.edits.into_iter().map(plain).collect()));
+            let changes = edits.into_iter().map(|edit| (edit.uri, edit.edits));
             return Ok(WorkspaceEdit::new(changes.collect()));
         }
         ensure!(
@@ -49,24 +56,19 @@ impl State {
             "this editor cannot create or move files; run `{command}`"
         );
 
-        let mut changes: Vec<_> = edits.into_iter().map(DocumentChangeOperation::Edit).collect();
+        let mut changes: Vec<_> = edits.into_iter().map(DocumentEdit::into_operation).collect();
         let uri = |path| self.uri_of(path).context("a path cannot be written as a URI");
         for (old, new) in &plan.moves {
-            let rename = RenameFile {
-                old_uri: uri(old)?,
-                new_uri: uri(new)?,
-                options: None,
-                annotation_id: None,
-            };
+            let old_uri = uri(old)?;
+            let new_uri = uri(new)?;
+            let rename = RenameFile { old_uri, new_uri, options: None, annotation_id: None };
             changes.push(DocumentChangeOperation::Op(ResourceOp::Rename(rename)));
         }
         for (path, text) in &plan.new_files {
             let create = CreateFile { uri: uri(path)?, options: None, annotation_id: None };
-            let text_document =
-                OptionalVersionedTextDocumentIdentifier { uri: uri(path)?, version: None };
-            let edits = vec![OneOf::Left(TextEdit::new(Range::default(), text.clone()))];
             changes.push(DocumentChangeOperation::Op(ResourceOp::Create(create)));
-            changes.push(DocumentChangeOperation::Edit(TextDocumentEdit { text_document, edits }));
+            let edits = vec![TextEdit::new(Range::default(), text.clone())];
+            changes.push(DocumentEdit { uri: uri(path)?, version: None, edits }.into_operation());
         }
         Ok(WorkspaceEdit {
             document_changes: Some(DocumentChanges::Operations(changes)),
@@ -78,10 +80,8 @@ impl State {
     pub fn apply(&self, plan: &Plan, command: &str) -> Result<()> {
         let answer = self.wait(self.client.apply_edit(self.workspace_edit(plan, command)?))?;
         if !answer.applied {
-            bail!(
-                "the editor did not make the change{}",
-                answer.failure_reason.map(|why| format!(": {why}")).unwrap_or_default()
-            );
+            let reason = answer.failure_reason.map(|why| format!(": {why}")).unwrap_or_default();
+            bail!("the editor did not make the change{reason}");
         }
         self.tell_notes(&plan.left);
         Ok(())
@@ -99,8 +99,9 @@ impl State {
         }
     }
 
-    fn document_edit(&self, edit: &FileEdit, command: &str) -> Result<TextDocumentEdit> {
-        let (name, version) = (edit.path.display(), self.version_of(&edit.path));
+    fn document_edit(&self, edit: &FileEdit, command: &str) -> Result<DocumentEdit> {
+        let name = edit.path.display();
+        let version = self.version_of(&edit.path);
         let convert = |bytes: &[u8], text: &str| {
             let is_ascii = bytes.is_ascii()
                 && edit.encoding.is_ascii_compatible()
@@ -112,18 +113,12 @@ impl State {
                 "{name} is not in UTF-8, and the editor would save it as that; run `{command}` instead"
             );
             let mut positions = self.positions(text);
-            Ok(edit.edits.iter().map(|edit| OneOf::Left(positions.edit(edit))).collect())
+            Ok(edit.edits.iter().map(|edit| positions.edit(edit)).collect())
         };
-        let edits = edit
-            .with_text(&*self.files, convert)
-            .with_context(|| format!("cannot edit {name}"))??;
-        let uri = self
-            .uri_of(&edit.path)
-            .with_context(|| format!("{name} cannot be written as a URI"))?;
-        Ok(TextDocumentEdit {
-            text_document: OptionalVersionedTextDocumentIdentifier { uri, version },
-            edits,
-        })
+        let edits = edit.with_text(&*self.files, convert);
+        let edits = edits.with_context(|| format!("cannot edit {name}"))??;
+        let Some(uri) = self.uri_of(&edit.path) else { bail!("{name} cannot be written as a URI") };
+        Ok(DocumentEdit { uri, version, edits })
     }
 }
 
