@@ -3,35 +3,21 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
-use super::background::Chore;
 use super::positions;
-use super::state::State;
+use super::queues::Chore;
+use super::state::{OpenDocument, State};
 use crate::language::syntax::{Splice, Syntax};
 use crate::text::Span;
 
-pub struct OpenDocument {
-    /// As the client spells it.
-    pub uri: Url,
-    pub version: i32,
-    pub rope: Rope,
-    /// Where the user typed last.
-    pub last_edit: Option<usize>,
-    syntax: Arc<Mutex<Syntax>>,
-    /// The changes that the tree has yet to follow.
-    splices: Vec<Splice>,
-}
-
 impl State {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
-        let rope = Rope::from_str(&item.text);
         let document = OpenDocument {
             uri: item.uri,
             version: item.version,
-            rope,
+            rope: Rope::from_str(&item.text),
             last_edit: None,
             syntax: Arc::default(),
             splices: Vec::new(),
@@ -58,8 +44,8 @@ impl State {
             });
             let splice = Splice::new(&document.rope, span, &change.text);
             document.splices.push(splice);
-            let (start, end) =
-                (document.rope.byte_to_char(span.start), document.rope.byte_to_char(span.end));
+            let start = document.rope.byte_to_char(span.start);
+            let end = document.rope.byte_to_char(span.end);
             document.rope.remove(start..end);
             document.rope.insert(start, &change.text);
             document.last_edit = change.range.map(|_| span.start + change.text.len());
@@ -82,20 +68,20 @@ impl State {
     pub fn with_syntax<T>(&self, path: &Path, job: impl FnOnce(&Syntax, &Rope) -> T) -> Option<T> {
         let syntax = self.documents.get(path)?.syntax.clone();
         let mut syntax = syntax.lock();
-        let (splices, rope) = {
-            let mut document = self.documents.get_mut(path)?;
-            (std::mem::take(&mut document.splices), document.rope.clone())
-        };
+        let mut document = self.documents.get_mut(path)?;
+        let splices = std::mem::take(&mut document.splices);
+        let rope = document.rope.clone();
+        drop(document);
         syntax.update(&splices, &rope);
         Some(job(&syntax, &rope))
     }
 
     /// The URI by which the client knows a file.
     pub fn uri_of(&self, path: &Path) -> Option<Url> {
-        self.documents
-            .get(path)
-            .map(|open| open.uri.clone())
-            .or_else(|| super::uri::from_path(path))
+        match self.documents.get(path) {
+            Some(open) => Some(open.uri.clone()),
+            None => Url::from_file_path(path).ok(),
+        }
     }
 
     pub fn version_of(&self, path: &Path) -> Option<i32> {

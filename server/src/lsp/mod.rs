@@ -4,6 +4,7 @@
 //! documents, another does whatever needs a whole site, and each request runs on a thread of its own.
 
 mod background;
+mod capabilities;
 mod code_actions;
 mod code_lens;
 mod commands;
@@ -16,16 +17,18 @@ mod foreground;
 mod hover;
 mod jobs;
 mod lifecycle;
+mod live_site;
 mod moves;
 mod navigation;
 mod positions;
 mod preferences;
+mod queues;
 mod rename;
 mod server;
 mod sites;
 mod state;
+mod subject;
 mod symbols;
-
 mod uri;
 mod workspace_edit;
 

@@ -10,16 +10,16 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::background::Chore;
 use super::preferences::{Abilities, Preferences};
+use super::queues::Chore;
 use super::state::{State, surviving};
 use super::workspace_edit::WouldBreak;
 use super::{
-    code_actions, code_lens, commands, completion, hover, moves, navigation, rename, symbols, uri,
+    capabilities, code_actions, code_lens, commands, completion, hover, moves, navigation, rename,
+    symbols, uri,
 };
 use crate::progress::{Cancelled, Progress};
 use crate::source::Notice;
-use crate::text::Column;
 
 pub struct Backend {
     client: Client,
@@ -41,21 +41,19 @@ impl Backend {
     }
 
     pub async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
-        self.notify(|state| state.jobs.cancel(&params.token));
+        self.notify(|state| state.cancel_job(&params.token));
     }
 
     /// Answers a request on a thread of its own.
-    async fn answer<P: Send + 'static, T: Send + 'static>(
+    async fn answer<T: Send + 'static>(
         &self,
-        params: P,
-        handler: fn(&Arc<State>, P, &Arc<Progress>) -> anyhow::Result<T>,
+        handler: impl FnOnce(&State, &Arc<Progress>) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
         let state = self.state.get().ok_or_else(Error::invalid_request)?.clone();
         let guard = CancelOnDrop(Arc::default());
         let progress = guard.0.clone();
-        let result =
-            tokio::task::spawn_blocking(move || surviving(|| handler(&state, params, &progress)))
-                .await;
+        let job = move || surviving(|| handler(&state, &progress));
+        let result = tokio::task::spawn_blocking(job).await;
         result.map_err(|_| Error::internal_error())?.map_err(|error| {
             if error.is::<Cancelled>() {
                 return Error::request_cancelled();
@@ -85,44 +83,32 @@ impl Backend {
     }
 }
 
-fn capabilities(column: Column) -> serde_json::Result<ServerCapabilities> {
-    let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]});
-    serde_json::from_value(json!({
-        "positionEncoding": if column == Column::Bytes { "utf-8" } else { "utf-16" },
-        "textDocumentSync": {"openClose": true, "change": TextDocumentSyncKind::INCREMENTAL, "save": true},
-        "completionProvider": {"triggerCharacters": ["\"", "'", "/", "#", "(", "="]},
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentLinkProvider": {"resolveProvider": true},
-        "documentSymbolProvider": {"label": "Anchors"},
-        "workspaceSymbolProvider": true,
-        "codeLensProvider": {},
-        "codeActionProvider": {"codeActionKinds": code_actions::KINDS},
-        "renameProvider": {"prepareProvider": true},
-        "executeCommandProvider": {"commands": commands::NAMES, "workDoneProgress": true},
-        "workspace": {
-            "workspaceFolders": {"supported": true, "changeNotifications": true},
-            "fileOperations": {"willRename": any_file, "didRename": any_file},
-        },
-    }))
-}
-
 #[tower_lsp::async_trait]
 impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let abilities = Abilities::of(&params);
-        let capabilities = capabilities(abilities.column).map_err(|_| Error::internal_error())?;
+        let capabilities = capabilities::capabilities(abilities.column);
         let listed = params.workspace_folders.iter().flatten().map(|folder| &folder.uri);
         let mut folders: Vec<_> = listed.filter_map(uri::to_path).collect();
-        folders
-            .extend(params.root_uri.as_ref().filter(|_| folders.is_empty()).and_then(uri::to_path));
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
+        }
         let settings = params.initialization_options.filter(Value::is_object);
         let preferences = settings.map(|settings| Preferences::parse(&settings)).transpose();
         let preferences = preferences
             .map_err(|error| Error::invalid_params(format!("in the settings: {error}")))?;
         self.state.get_or_init(|| {
-            State::start(self.client.clone(), abilities, preferences.unwrap_or_default(), folders)
+            let state = State::new(
+                self.client.clone(),
+                abilities,
+                preferences.unwrap_or_default(),
+                folders,
+            );
+            for work in [State::work_in_foreground, State::work_in_background] {
+                let state = state.clone();
+                std::thread::spawn(move || work(&state));
+            }
+            state
         });
         let server_info = ServerInfo {
             name: env!("CARGO_PKG_NAME").into(),
@@ -135,8 +121,8 @@ impl LanguageServer for Backend {
         self.notify(|state| {
             // The client's watcher sees what ours cannot, such as changes past the system's limit.
             if state.abilities.watches_files {
-                let (client, method) =
-                    (state.client.clone(), "workspace/didChangeWatchedFiles".to_owned());
+                let client = state.client.clone();
+                let method = "workspace/didChangeWatchedFiles".to_owned();
                 let register_options = Some(json!({"watchers": [{"globPattern": "**/*"}]}));
                 let registration = Registration { id: method.clone(), method, register_options };
                 state.detach(async move { client.register_capability(vec![registration]).await });
@@ -149,15 +135,13 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.notify_about(&params.text_document.uri.clone(), |state, path| {
-            state.open(&path, params.text_document)
-        });
+        let uri = params.text_document.uri.clone();
+        self.notify_about(&uri, |state, path| state.open(&path, params.text_document));
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.notify_about(&params.text_document.uri.clone(), |state, path| {
-            state.change(&path, params)
-        });
+        let uri = params.text_document.uri.clone();
+        self.notify_about(&uri, |state, path| state.change(&path, params));
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
@@ -193,16 +177,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        let Some(settings) =
-            params.settings.get("linkwright").filter(|settings| settings.is_object())
-        else {
-            return;
-        };
+        let Some(settings @ Value::Object(_)) = params.settings.get("linkwright") else { return };
         match Preferences::parse(settings) {
             Err(error) => {
-                self.client
-                    .show_message(MessageType::ERROR, format!("In linkwright's settings: {error}"))
-                    .await
+                let message = format!("In linkwright's settings: {error}");
+                self.client.show_message(MessageType::ERROR, message).await
             }
             Ok(new) => self.notify(|state| {
                 let old = state.preferences.read().clone();
@@ -211,80 +190,79 @@ impl LanguageServer for Backend {
                 if new != old {
                     *state.preferences.write() = new;
                     state.foreground.start_over();
-                    state
-                        .documents
-                        .iter()
-                        .for_each(|open| state.background.add(Chore::External(open.key().clone())));
+                    for open in &state.documents {
+                        state.background.add(Chore::External(open.key().clone()));
+                    }
                 }
             }),
         }
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.answer(params, completion::complete).await
+        self.answer(|state, _| completion::complete(state, params)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.answer(params, hover::hover).await
+        self.answer(|state, _| hover::hover(state, params)).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.answer(params, navigation::definition).await
+        self.answer(|state, _| navigation::definition(state, params)).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.answer(params, navigation::references).await
+        self.answer(|state, progress| navigation::references(state, params, progress)).await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(params, navigation::document_links).await
+        self.answer(|state, _| navigation::document_links(state, params)).await
     }
 
     async fn document_link_resolve(&self, params: DocumentLink) -> Result<DocumentLink> {
-        self.answer(params, navigation::resolve_link).await
+        self.answer(|state, _| navigation::resolve_link(state, params)).await
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(params, symbols::in_document).await
+        self.answer(|state, _| symbols::in_document(state, params)).await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        self.answer(params, symbols::in_workspace).await
+        self.answer(|state, progress| symbols::in_workspace(state, params, progress)).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.answer(params, code_lens::lenses).await
+        self.answer(|state, progress| code_lens::lenses(state, params, progress)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(params, code_actions::actions).await
+        self.answer(|state, _| code_actions::actions(state, params)).await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.answer(params, rename::prepare).await
+        self.answer(|state, _| rename::prepare(state, params)).await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, rename::anchor).await
+        self.answer(|state, progress| rename::anchor(state, params, progress)).await
     }
 
     async fn will_rename_files(&self, params: RenameFilesParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, moves::will_rename).await
+        self.answer(|state, progress| moves::will_rename(state, params, progress)).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        self.answer(params, commands::execute).await
+        self.answer(|state, progress| commands::execute(state, params, progress)).await
     }
 }
