@@ -12,7 +12,7 @@ use crate::project::{Project, Request};
 use crate::rules::{CATALOG, Checker, Effect, Finding, Fix, Safety};
 use crate::site::ROOT;
 use crate::site::{
-    Content, Detail, Document, Entry, FileId, Files, Kind, Reach, Reader, Serving, Site,
+    Content, Detail, Document, Entry, FileId, Files, Kind, ReadScope, Reader, Serving, Site,
 };
 use crate::source::Overlay;
 use crate::text::{Edit, Span, apply};
@@ -86,9 +86,10 @@ impl Fixture {
                 fixture.marks.push((path.clone(), Span::new(start, text.find('»').unwrap())));
                 text = text.replacen('»', "", 1);
             }
-            match path == FILE_NAME {
-                true => fixture.options = toml::from_str(&text).unwrap(),
-                false => fixture.files.push((path, text)),
+            if path == FILE_NAME {
+                fixture.options = toml::from_str(&text).unwrap()
+            } else {
+                fixture.files.push((path, text))
             }
         }
         fixture
@@ -102,7 +103,7 @@ impl Fixture {
             .for_each(|(path, text)| files.set(&root.join(path), text.as_str().into()));
         let serving = Serving::new(&self.options.site);
         let filter = self.options.filter.clone();
-        Site::new(root, Arc::new(files), serving, filter, Reach::default(), Detail::Graph)
+        Site::new(root, Arc::new(files), serving, filter, ReadScope::default(), Detail::Graph)
     }
 
     pub fn checker(&self) -> Checker {

@@ -162,9 +162,9 @@ fn any_sequence_of_moves_keeps_every_link_on_its_target() {
             }
         }
         let mut expected = BTreeMap::<&str, Vec<&str>>::new();
-        targets
-            .iter()
-            .for_each(|&(from, to)| expected.entry(&paths[from]).or_default().push(&paths[to]));
+        for &(from, to) in &targets {
+            expected.entry(&paths[from]).or_default().push(&paths[to]);
+        }
         for (page, expected) in expected {
             let links =
                 site.run(&["refs", "--from", &format!("./{page}"), "--format", "json"]).json();

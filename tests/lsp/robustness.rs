@@ -111,13 +111,17 @@ fn positions_beyond_the_text_stand_for_its_end() {
 fn a_burst_of_opens_and_changes_settles() {
     let site = Sandbox::new("//- /index.html\n<p id=a>");
     let names: Vec<_> = (0..800).map(|number| format!("{number}.html")).collect();
-    names.iter().for_each(|name| site.write(name, "<a href=index.html#b>x</a>"));
+    for name in &names {
+        site.write(name, "<a href=index.html#b>x</a>");
+    }
     let mut client = Client::start_with(site, |_, _| {});
     for name in &names {
         client.open(name);
         client.replace(name, "#b", "#a");
     }
-    names.iter().for_each(|name| drop(client.expect(name, &[])));
+    for name in &names {
+        drop(client.expect(name, &[]));
+    }
 }
 
 #[test]

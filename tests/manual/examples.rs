@@ -33,7 +33,9 @@ impl Stage {
         }
         let pages =
             ["page.html", "public/landing.html", "public/about/index.html", "notes/index.html"];
-        pages.iter().for_each(|page| stage.write(page, "<a href=https://example.com/>Away</a>"));
+        for page in pages {
+            stage.write(page, "<a href=https://example.com/>Away</a>");
+        }
         for empty in ["guide.toml", "reference.toml", "../common/images/logo.svg"] {
             stage.write(empty, "");
         }
@@ -104,7 +106,9 @@ fn own_lines(text: &str) -> Vec<&str> {
 fn each_console_example_works_on_the_example_site() {
     let blocks = blocks("console").concat();
     assert!(own_lines(&blocks).len() > 15);
-    own_lines(&blocks).into_iter().for_each(|line| Stage::new().run(line));
+    for line in own_lines(&blocks) {
+        Stage::new().run(line);
+    }
 }
 
 #[test]
@@ -113,7 +117,9 @@ fn each_shell_example_works_from_its_first_line_to_its_last() {
     let mut scripts: Vec<_> = blocks.map(|block| own_lines(&block).join("\n")).collect();
     scripts.retain(|script| !script.is_empty());
     assert!(scripts.len() > 5);
-    scripts.iter().for_each(|script| Stage::new().run(script));
+    for script in &scripts {
+        Stage::new().run(script);
+    }
 }
 
 #[test]
@@ -125,7 +131,9 @@ fn each_example_in_the_help_works() {
     let examples = helps.split("\nExamples:\n").skip(1).flat_map(own_lines);
     let examples: Vec<_> = examples.collect();
     assert!(examples.len() > 15);
-    examples.into_iter().for_each(|line| Stage::new().run(line));
+    for line in examples {
+        Stage::new().run(line);
+    }
 }
 
 #[test]

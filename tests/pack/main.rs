@@ -121,10 +121,14 @@ pub fn picture(width: u32, height: u32, format: ImageFormat) -> Vec<u8> {
 
 #[track_caller]
 pub fn assert_holds(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
 }
 
 #[track_caller]
 pub fn assert_lacks(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(!text.contains(part), "`{part}` in:\n{text}"));
+    for part in parts {
+        assert!(!text.contains(part), "`{part}` in:\n{text}");
+    }
 }

@@ -236,7 +236,9 @@ fn a_file_that_is_damaged_foreign_or_newer_is_refused_and_left_alone() {
     ];
     for (bytes, words) in cases {
         std::fs::write(&path, &bytes).unwrap();
-        ["index", "stats"].iter().for_each(|command| sandbox.run(&[command, DB]).is_refused(words));
+        for command in ["index", "stats"] {
+            sandbox.run(&[command, DB]).is_refused(words);
+        }
         assert!(std::fs::read(&path).unwrap() == bytes);
     }
 }

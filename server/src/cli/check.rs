@@ -82,9 +82,12 @@ fn check_and_report<'a>(
     let format = configured.format.or(crate::project::format_of(output));
     let options = &CheckOptions { format, ..configured.clone() };
     let folder = names_from(options, &request.folder);
-    let outcome = terminal::interruptible(|progress| match arguments.update_baseline {
-        true => crate::rules::check::update_baseline(checkers, &folder, progress),
-        false => crate::rules::check::check(checkers, &folder, progress),
+    let outcome = terminal::interruptible(|progress| {
+        if arguments.update_baseline {
+            crate::rules::check::update_baseline(checkers, &folder, progress)
+        } else {
+            crate::rules::check::check(checkers, &folder, progress)
+        }
     })?;
     if let Some(file) = output {
         crate::rules::check::require_no_loss(&outcome.summary, file)?;

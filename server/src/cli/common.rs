@@ -59,9 +59,12 @@ impl Common {
 
     /// Reads standard input for `-`, and lays it over the disk.
     pub fn sources(&self, written: &[OsString], request: &Request) -> Result<Vec<Source>> {
-        let source = |written: &OsString| match written == "-" {
-            true => self.read_standard_input(request).map(Source::Path),
-            false => parse_source(written),
+        let source = |written: &OsString| {
+            if written == "-" {
+                self.read_standard_input(request).map(Source::Path)
+            } else {
+                parse_source(written)
+            }
         };
         written.iter().map(source).collect()
     }

@@ -36,9 +36,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { path, schema, common, rules, check } = arguments;
     let request = common.request_with(|options| (options.rules, options.check) = (rules, check))?;
-    let text = match schema {
-        true => serde_json::to_string_pretty(crate::rules::schema().json())? + "\n",
-        false => effective(normalise(&request.folder.join(path)), &request)?,
+    let text = if schema {
+        serde_json::to_string_pretty(crate::rules::schema().json())? + "\n"
+    } else {
+        effective(normalise(&request.folder.join(path)), &request)?
     };
     terminal::print(text)?;
     Ok(ExitCode::SUCCESS)

@@ -40,12 +40,11 @@ pub fn shaped(program: Command) -> Command {
             .flat_map(|example| ["\n  linkwright ", example])
             .collect();
         let command = command.mut_args(|option| shown_by(&name, option));
-        match examples.is_empty() {
-            true => command,
-            false => {
-                let style = *command.get_styles().get_header();
-                command.after_help(format!("{style}Examples:{style:#}{examples}"))
-            }
+        if examples.is_empty() {
+            command
+        } else {
+            let style = *command.get_styles().get_header();
+            command.after_help(format!("{style}Examples:{style:#}{examples}"))
         }
     })
 }

@@ -31,7 +31,9 @@ pub fn run(Arguments { inputs }: Arguments) -> Result<ExitCode> {
     if index.was_interrupted {
         faults.push("interrupted; what was indexed so far is kept".to_owned());
     }
-    faults.iter().for_each(|fault| terminal::error(fault));
+    for fault in &faults {
+        terminal::error(fault);
+    }
     Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(2) })
 }
 

@@ -48,9 +48,10 @@ pub fn text_file() -> impl TypedValueParser<Value = PathBuf> {
         ["image/", "application/pdf", "application/epub", "application/vnd.o"];
     PathBufValueParser::new().try_map(|path| {
         let media_type = mime_guess::from_path(&path).first_raw().unwrap_or_default();
-        match BINARY.iter().any(|start| media_type.starts_with(start)) {
-            true => Err("this command writes no such kind of file; --help lists its formats"),
-            false => Ok(path),
+        if BINARY.iter().any(|start| media_type.starts_with(start)) {
+            Err("this command writes no such kind of file; --help lists its formats")
+        } else {
+            Ok(path)
         }
     })
 }

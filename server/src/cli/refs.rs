@@ -81,9 +81,9 @@ fn list_stored(stored: &Stored, arguments: &Arguments) -> Result<ExitCode> {
         let mut histories: BTreeMap<_, _> = targets.zip(histories).collect();
         let is_only = histories.len() == 1;
         histories.retain(|_, history| history.failures > 0 || is_only);
-        histories
-            .iter()
-            .for_each(|(target, history)| terminal::status(&format!("{target}: {history}")));
+        for (target, history) in &histories {
+            terminal::status(&format!("{target}: {history}"));
+        }
     }
     terminal::status(&format!("{}, from the database", tally(&found)));
     Ok(ExitCode::SUCCESS)

@@ -11,7 +11,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::Progress;
-use crate::project::{Project, Watched};
+use crate::project::{ErrorRecorder, Project};
 use crate::text::printable;
 
 /// A job that ends sooner shows no progress bar.
@@ -26,7 +26,7 @@ pub fn emit<'a>(
     if let Some(path) = output {
         return crate::project::write_output(path, inputs, |file| write(file));
     }
-    let mut stdout = BufWriter::with_capacity(1 << 16, Watched::new(io::stdout().lock()));
+    let mut stdout = BufWriter::with_capacity(1 << 16, ErrorRecorder::new(io::stdout().lock()));
     let result = write(&mut stdout).and_then(|()| Ok(stdout.flush()?));
     if stdout.get_ref().failure == Some(ErrorKind::BrokenPipe) { Ok(()) } else { result }
 }

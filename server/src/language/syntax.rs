@@ -65,7 +65,9 @@ impl Syntax {
             return;
         }
         if let Some(tree) = &mut self.tree {
-            splices.iter().for_each(|Splice(edit)| tree.edit(edit));
+            for Splice(edit) in splices {
+                tree.edit(edit);
+            }
         }
         self.tree = parse(rope, self.tree.as_ref());
         self.is_over_budget = self.tree.is_none();

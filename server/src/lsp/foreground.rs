@@ -1,6 +1,8 @@
 //! Keeps the diagnostics of the open documents current. There is no delay: changes that come
 //! while it works are simply taken together next.
 
+#![expect(clippy::mutable_key_type, reason = "a live site hashes by its address")]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

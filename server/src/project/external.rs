@@ -244,15 +244,12 @@ pub fn ask(
         links.push((question.url, exit));
     }
     let mut inquiry = Inquiry::new(client, options, crawled, progress);
-    let stop = match log.is_some_and(|log| log.was_interrupted) {
-        true => LeftOut::Interrupted,
-        false => net::run(
-            progress,
-            deadline,
-            inquiry.run(targets.0.into_values(), &trusted, most, progress),
-        )
-        .err()
-        .unwrap_or(LeftOut::Links),
+    let stop = if log.is_some_and(|log| log.was_interrupted) {
+        LeftOut::Interrupted
+    } else {
+        net::run(progress, deadline, inquiry.run(targets.0.into_values(), &trusted, most, progress))
+            .err()
+            .unwrap_or(LeftOut::Links)
     };
     let answers = inquiry.finish(progress);
 

@@ -16,7 +16,7 @@ pub mod write;
 pub use names::FileNames;
 pub use open::{lock, open, open_paths};
 pub use opened::Project;
-pub use output::{Watched, format_of, require_summary_file, write_output};
+pub use output::{ErrorRecorder, format_of, require_summary_file, write_output};
 pub use path_fault::PathFault;
 pub use placement::{Placement, place, place_around};
 pub use request::{Listed, Needs, Purpose, Request, RuleCatalog, Source};

@@ -2,9 +2,9 @@
 
 mod author;
 mod earlier;
+mod error_recorder;
 mod inputs;
 pub mod marks;
-mod watched;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -16,9 +16,9 @@ use tempfile::NamedTempFile;
 
 pub use self::author::Author;
 pub use self::earlier::{Earlier, is_generated};
+pub use self::error_recorder::ErrorRecorder;
 pub use self::inputs::require_summary_file;
 pub use self::inputs::{is_document, require_no_input, require_unlinked};
-pub use self::watched::Watched;
 use super::Project;
 use super::write::create_like;
 
@@ -40,14 +40,14 @@ pub fn format_of<T: ValueEnum>(output: Option<&Path>) -> Option<T> {
 pub fn write_output<'a>(
     path: &Path,
     inputs: impl IntoIterator<Item = &'a Project>,
-    write: impl FnOnce(&mut BufWriter<Watched<&File>>) -> Result<()>,
+    write: impl FnOnce(&mut BufWriter<ErrorRecorder<&File>>) -> Result<()>,
 ) -> Result<()> {
     let inputs: Vec<&Project> = inputs.into_iter().collect();
     require_no_input(path, inputs.iter().copied())?;
     let cannot = || format!("cannot write {}", path.display());
     let real = real_path(path);
     let fill = |file: &File| {
-        let mut writer = BufWriter::with_capacity(1 << 16, Watched::new(file));
+        let mut writer = BufWriter::with_capacity(1 << 16, ErrorRecorder::new(file));
         let result = write(&mut writer).and_then(|()| Ok(writer.flush()?));
         if writer.get_ref().failure.is_some() { result.with_context(cannot) } else { result }
     };

@@ -10,7 +10,7 @@ use super::{PathFault, Project, Request, Settings};
 use crate::config::Options;
 use crate::site::generator;
 
-use crate::site::{Detail, FileId, Files, ROOT, Reach, Serving, Site};
+use crate::site::{Detail, FileId, Files, ROOT, ReadScope, Serving, Site};
 use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
 
 #[derive(Clone)]
@@ -171,9 +171,9 @@ fn reach<'a>(
     options: &Options,
     patterns_from: &Path,
     named: impl IntoIterator<Item = &'a Path>,
-) -> Reach {
+) -> ReadScope {
     let inside = named.into_iter().filter_map(|path| path.strip_prefix(root).ok());
-    Reach {
+    ReadScope {
         filter: options.filter.clone(),
         root_prefix: match relative_name(root, patterns_from) {
             name if name.starts_with("..") || name == "." => String::new(),
@@ -300,7 +300,7 @@ impl Placement {
             request.files.clone(),
             Serving::new(&self.options.site),
             self.options.filter.clone(),
-            Reach { apart, ..reach(&self.root, &self.options, patterns_from, named) },
+            ReadScope { apart, ..reach(&self.root, &self.options, patterns_from, named) },
             request.detail.max((request.rules.needs)(&self.options)?.detail),
         );
         Ok(site.built_by(generator::recognise(&self.root, &*request.files).into()))

@@ -134,9 +134,9 @@ impl Plan {
         let real = |path: &Path| site.files().real_path(path).unwrap_or_else(|_| path.to_owned());
         let mut paths_by_real = HashMap::<PathBuf, Vec<PathBuf>>::default();
         if !self.edits.is_empty() {
-            self::aliases::aliases(site)
-                .into_iter()
-                .for_each(|(path, real)| paths_by_real.entry(real).or_default().push(path));
+            for (path, real) in self::aliases::aliases(site) {
+                paths_by_real.entry(real).or_default().push(path);
+            }
         }
         let real_root = real(site.root());
         let mut dropped = Vec::new();

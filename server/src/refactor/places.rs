@@ -36,9 +36,10 @@ pub fn split_anchor<'a>(
 
 /// The file at a path from the root, or the page that the folder there serves.
 pub fn page_at(site: &Site, path: &Path) -> Option<crate::site::FileId> {
-    let place = match site.is_crawled() {
-        true => site.existing_child(crate::site::ROOT, path.as_os_str().as_encoded_bytes())?,
-        false => site.locate(&site.root().join(path))?,
+    let place = if site.is_crawled() {
+        site.existing_child(crate::site::ROOT, path.as_os_str().as_encoded_bytes())?
+    } else {
+        site.locate(&site.root().join(path))?
     };
     if site.kind(place).is_served() { Some(place) } else { site.index_page(place) }
 }

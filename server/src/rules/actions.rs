@@ -11,7 +11,9 @@ impl Context<'_> {
         let mut fixes = (finding.rule.fixes)(self, finding);
         // A template's links are written for an address that is not known here.
         if self.document.page.is_template {
-            fixes.iter_mut().for_each(|fix| fix.safety = Safety::Suggestion);
+            for fix in &mut fixes {
+                fix.safety = Safety::Suggestion;
+            }
         }
         fixes
     }

@@ -100,7 +100,7 @@ impl Checker {
                 Check::Page(check) | Check::Anchors(check) | Check::Phrases(check) => {
                     check(&context, &mut findings)
                 }
-                Check::Reach(judge) => {
+                Check::Reachability(judge) => {
                     // It is about the whole page, so a comment that names it counts anywhere.
                     let is_named = page
                         .suppressions
@@ -132,7 +132,7 @@ impl Checker {
     /// The findings about a file that is not read for links.
     pub fn check_file(&self, file: FileId) -> Vec<Finding> {
         let judge = |(rule, severity): (&'static Rule, _)| match rule.check {
-            Check::Reach(judge) => Some(Finding {
+            Check::Reachability(judge) => Some(Finding {
                 rule,
                 severity,
                 span: Span::at(0),

@@ -103,7 +103,7 @@ enum Check {
     /// The text of every link in the site.
     Phrases(fn(&Context, &mut Findings)),
     /// What can be reached from the entry pages. It judges a file as a whole.
-    Reach(fn(&Checker, FileId) -> Option<String>),
+    Reachability(fn(&Checker, FileId) -> Option<String>),
     /// Only whether a file could be read.
     Reading,
 }

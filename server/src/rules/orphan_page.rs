@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
 The entry pages are `entry`, else the root's index page, and `404.html`. Pages that only link to each
 other are orphans too. A page that merely redirects is labelled as such, since it is usually kept for
 links from outside. To keep a page, put `<!-- linkwright-ignore orphan-page -->` before its first tag.",
-    check: Check::Reach(judge),
+    check: Check::Reachability(judge),
     fixes: no_fixes,
 };
 

@@ -71,7 +71,7 @@ impl RuleSet {
     }
 
     pub(super) fn needs_reach(&self) -> bool {
-        self.enabled().any(|(rule, _)| matches!(rule.check, Check::Reach(_)))
+        self.enabled().any(|(rule, _)| matches!(rule.check, Check::Reachability(_)))
     }
 
     pub(super) fn needs_phrases(&self) -> bool {

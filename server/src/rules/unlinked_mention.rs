@@ -56,9 +56,9 @@ impl Phrases {
             let is_bounded = words[0].start == 0 && last.end == text.len();
             if is_bounded && words.len() <= MOST_WORDS && text.chars().count() >= FEWEST_CHARACTERS
             {
-                earlier.iter().for_each(|word| {
+                for word in earlier {
                     runs.entry(key(&text[..word.end])).or_default().goes_on = true
-                });
+                }
                 let run = runs.entry(*text_key).or_default();
                 run.is_ambiguous |= run.pairing.replace(index).is_some();
             }

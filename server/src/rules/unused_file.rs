@@ -11,7 +11,7 @@ Scripts, manifests and SVG files are not read for links, so what only they load 
 before you delete. Hidden files, and those that servers and robots ask for by name (`robots.txt`,
 `favicon.ico`, `sitemap.xml`, `CNAME` and the like), are never flagged. Leave others out with
 `exclude-path`.",
-    check: Check::Reach(judge),
+    check: Check::Reachability(judge),
     fixes: no_fixes,
 };
 

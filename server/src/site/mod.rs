@@ -46,7 +46,7 @@ pub use self::tree::{Change, FileId, ROOT};
 pub use self::web::*;
 pub use generator::Generator;
 pub use url_space::UrlSpace;
-pub use walk::{Reach, Walk};
+pub use walk::{ReadScope, Walk};
 
 use crate::config::FilterOptions;
 
@@ -57,7 +57,7 @@ pub struct Site {
     pub answers: Arc<Answers>,
     root: PathBuf,
     files: Arc<dyn Files>,
-    reach: Reach,
+    reach: ReadScope,
     detail: Detail,
     nodes: boxcar::Vec<tree::Node>,
     indexes: search::Indexes,
@@ -85,7 +85,7 @@ impl Site {
         files: Arc<dyn Files>,
         serving: Serving,
         filter: FilterOptions,
-        reach: Reach,
+        reach: ReadScope,
         detail: Detail,
     ) -> Self {
         let nodes = boxcar::vec![tree::Node::root()];

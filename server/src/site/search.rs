@@ -117,9 +117,10 @@ impl Site {
         let changed = std::mem::take(&mut *self.indexes.unread.lock());
         // Set first, so that a file that appears meanwhile clears it again.
         let was_read = self.indexes.is_read.0.lock().replace(Arc::new(())).is_some();
-        let mut files: Vec<FileId> = match was_read {
-            true => changed.into_iter().filter(|&file| self.is_read(file)).collect(),
-            false => self.all_files().to_vec(),
+        let mut files: Vec<FileId> = if was_read {
+            changed.into_iter().filter(|&file| self.is_read(file)).collect()
+        } else {
+            self.all_files().to_vec()
         };
         files.retain(is_unread);
         if !files.is_empty() {

@@ -275,7 +275,9 @@ impl Site {
             stale.push(file);
             stale.append(&mut state.linked_from);
         }
-        stale.into_iter().for_each(|file| self.forget(file));
+        for file in stale {
+            self.forget(file);
+        }
     }
 
     /// Adds an entry to the root of a site that has no folders to list.

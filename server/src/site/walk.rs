@@ -20,7 +20,7 @@ pub(super) fn is_marker(name: &[u8]) -> bool {
 
 /// Decides which paths are read. The others are still valid targets.
 #[derive(Clone, Default)]
-pub struct Reach {
+pub struct ReadScope {
     pub filter: FilterOptions,
     /// The root's path from where the patterns were written, with a final slash, or nothing.
     pub root_prefix: String,
@@ -30,7 +30,7 @@ pub struct Reach {
     pub apart: Vec<PathBuf>,
 }
 
-impl Reach {
+impl ReadScope {
     pub(super) fn reads(&self, path: &Path, name: &[u8], is_in_marked_folder: bool) -> bool {
         let is_holder_named = || path.parent().is_some_and(|folder| self.named.contains(folder));
         // Emacs locks a file with a dangling link called `.#name`.

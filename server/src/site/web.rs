@@ -19,7 +19,7 @@ pub use self::arrivals::{Arrivals, keeps_name, page_name};
 pub use self::log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
 pub use self::scan::KeptScan;
 use super::{Base, UrlSpace};
-use super::{Detail, Document, FileId, Files, Form, Kind, Reach, Serving, Site, Target};
+use super::{Detail, Document, FileId, Files, Form, Kind, ReadScope, Serving, Site, Target};
 use crate::config::FilterOptions;
 use crate::language::Language;
 use crate::language::html::HTML;
@@ -109,7 +109,7 @@ impl Site {
         detail: Detail,
     ) -> Self {
         let serving = Serving { is_inferred: false, ..serving };
-        let site = Self::new(PathBuf::new(), files, serving, filter, Reach::default(), detail);
+        let site = Self::new(PathBuf::new(), files, serving, filter, ReadScope::default(), detail);
         Self { space: Box::new(Crawl::default()), ..site }
     }
 

@@ -53,7 +53,9 @@ pub(super) fn run(
             .map(|settings| settings.sites);
         let roots = configured.into_iter().flatten().filter_map(|site| site.site.root);
         let mut wanted: Vec<PathBuf> = paths.iter().cloned().chain(roots).collect();
-        wanted.iter().for_each(|path| watcher.watch_above(path));
+        for path in &wanted {
+            watcher.watch_above(path);
+        }
 
         let opened =
             terminal::interruptible(|progress| crate::project::open(&sources, &request, progress))
@@ -61,7 +63,9 @@ pub(super) fn run(
         let checkers = opened.as_deref().unwrap_or_default();
         let settings: Vec<PathBuf> =
             Checker::projects(checkers).flat_map(Project::settings_files).collect();
-        settings.iter().for_each(|path| watcher.watch_above(path));
+        for path in &settings {
+            watcher.watch_above(path);
+        }
         let checked = opened.is_ok().then(|| {
             // An error is not said twice, so one that is showing stays.
             if last_error.is_none() {
@@ -76,7 +80,9 @@ pub(super) fn run(
         }
         let error = error.map(|error| format!("{error:#}"));
         if error.is_none() || error != last_error {
-            error.iter().for_each(|error| terminal::error(error));
+            if let Some(error) = &error {
+                terminal::error(error);
+            }
             terminal::status("Watching for changes; Ctrl-C ends it");
         }
         last_error = error;

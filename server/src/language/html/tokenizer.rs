@@ -104,10 +104,10 @@ impl<'a> Tokenizer<'a> {
         let span = Span::new(start, self.read_tag(start + 1)?);
         self.at = span.end;
         let name = self.tag.name;
-        self.tag.namespace = match self.foreign.is_open() || matches!(name, name::SVG | name::MATH)
-        {
-            true => self.foreign.start_tag(&self.tag),
-            false => Namespace::Html,
+        self.tag.namespace = if self.foreign.is_open() || matches!(name, name::SVG | name::MATH) {
+            self.foreign.start_tag(&self.tag)
+        } else {
+            Namespace::Html
         };
         if name.holds_raw_text() && self.tag.namespace == Namespace::Html && self.opens_element() {
             self.at = raw_text::end(self.bytes, span);

@@ -12,9 +12,12 @@ const IN_FRAGMENT: &AsciiSet =
 
 /// An anchor's name as a fragment, without the `#`.
 pub fn escape_fragment(name: &str) -> String {
-    let escape = |c: char| match c.is_ascii() {
-        true => utf8_percent_encode(c.encode_utf8(&mut [0; 4]), IN_FRAGMENT).to_string(),
-        false => c.to_string(),
+    let escape = |c: char| {
+        if c.is_ascii() {
+            utf8_percent_encode(c.encode_utf8(&mut [0; 4]), IN_FRAGMENT).to_string()
+        } else {
+            c.to_string()
+        }
     };
     name.chars().map(escape).collect()
 }
@@ -33,9 +36,10 @@ impl<'a> Fragment<'a> {
     #[inline]
     pub fn parse(written: &'a str) -> Option<Self> {
         // Nearly every fragment is a plain word, which needs no copy.
-        let fragment = match is_graphic_without(written, *b"%~\"<>`") {
-            true => Self { name: Cow::Borrowed(written), encoded: None },
-            false => Self::decode(written),
+        let fragment = if is_graphic_without(written, *b"%~\"<>`") {
+            Self { name: Cow::Borrowed(written), encoded: None }
+        } else {
+            Self::decode(written)
         };
         let name = &fragment.name;
         let is_route = written.starts_with(['/', '!']);

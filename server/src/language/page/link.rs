@@ -111,9 +111,10 @@ impl Link<'_> {
     /// The URL before its `#`, and what follows the `#`.
     #[inline(always)]
     pub fn split_fragment(&self) -> (&str, Option<&str>) {
-        let hash = match self.url.starts_with('#') {
-            true => Some(0),
-            false => find_byte(self.url.as_bytes(), 0, *b"#"),
+        let hash = if self.url.starts_with('#') {
+            Some(0)
+        } else {
+            find_byte(self.url.as_bytes(), 0, *b"#")
         };
         match hash {
             Some(hash) => (&self.url[..hash], Some(&self.url[hash + 1..])),

@@ -28,9 +28,10 @@ pub enum Earlier {
 impl Earlier {
     pub fn at(path: &Path) -> Option<Self> {
         let start = start_of(path);
-        match is_generated(&String::from_utf8_lossy(&start)) {
-            true => Some(Self::Page),
-            false => is_single_file(&start[..start.len().min(PACK_START)]).then_some(Self::Pack),
+        if is_generated(&String::from_utf8_lossy(&start)) {
+            Some(Self::Page)
+        } else {
+            is_single_file(&start[..start.len().min(PACK_START)]).then_some(Self::Pack)
         }
     }
 }

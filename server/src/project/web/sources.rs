@@ -43,7 +43,9 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
     let settings = Settings::load(&request.folder, request)?;
     let job = |name: String, options: &Options, urls: Vec<Url>, named: &[&Url]| {
         let client = Client::new(&options.network)?;
-        named.iter().for_each(|url| drop(client.trust(url)));
+        for url in named {
+            drop(client.trust(url));
+        }
         let limits = Limits::new(
             &options.network,
             request.crawl.default_depth.unwrap_or(DEFAULT_DEPTH),

@@ -83,9 +83,10 @@ impl<'a> Neighbours<'a> {
 
     /// Whether `path` is a neighbour's own. Where one site lies in the other, the inner one has it.
     fn is_own(&self, neighbour: &Site, path: &Path) -> bool {
-        match neighbour.root().starts_with(self.site.root()) {
-            true => path.starts_with(neighbour.root()),
-            false => !path.starts_with(self.site.root()),
+        if neighbour.root().starts_with(self.site.root()) {
+            path.starts_with(neighbour.root())
+        } else {
+            !path.starts_with(self.site.root())
         }
     }
 

@@ -179,9 +179,12 @@ fn remove_judged(
                     || *left == 0
                     || file.is_some_and(|file| judges(checker, file, rule, url) && was_checked(url))
             });
-            let describe = |((rule, url), number): ((String, String), _)| match url.is_empty() {
-                true => (format!("{rule} in {}", quoted(name)), number),
-                false => (format!("{rule} {} in {}", quoted(&url), quoted(name)), number),
+            let describe = |((rule, url), number): ((String, String), _)| {
+                if url.is_empty() {
+                    (format!("{rule} in {}", quoted(name)), number)
+                } else {
+                    (format!("{rule} {} in {}", quoted(&url), quoted(name)), number)
+                }
             };
             mended.extend(judged.filter(|&(_, number)| number > 0).map(describe));
         }

@@ -104,7 +104,9 @@ pub(in crate::rules) fn likeliest_extra_root(
     let mut scores = vec![0; folders.len()];
     for &(served, _, holders) in missing.iter().step_by(missing.len().div_ceil(MOST_SAMPLES).max(1))
     {
-        holders.iter().for_each(|&other| scores[other] += usize::from(holds(other, served)));
+        for &other in holders {
+            scores[other] += usize::from(holds(other, served));
+        }
     }
     let best = (0..folders.len()).min_by_key(|&other| Reverse(scores[other]));
     let best = best.filter(|&best| scores[best] >= MANY)?;
@@ -143,9 +145,9 @@ impl Listings {
         }
         let mut holders = HashMap::<_, Vec<_>>::default();
         for (index, folder) in folders.iter().enumerate() {
-            list(folder)
-                .into_iter()
-                .for_each(|entry| holders.entry(entry.name).or_default().push(index));
+            for entry in list(folder) {
+                holders.entry(entry.name).or_default().push(index);
+            }
         }
         Self { folders, holders, helps: DashMap::new() }
     }

@@ -264,7 +264,7 @@ mod tests {
 
     use crate::config::SiteOptions;
     use crate::fixture::locate;
-    use crate::site::{Change, Detail, Reach, Serving, Site};
+    use crate::site::{Change, Detail, ReadScope, Serving, Site};
     use crate::source::{Disk, Overlay};
 
     /// What the home page's one link leads to, in a live site, once the file `new` has appeared.
@@ -278,12 +278,20 @@ mod tests {
             ("public/x", ""),
             ("_redirects", "/old /a.html"),
         ];
-        texts.into_iter().for_each(|(path, text)| files.set(&root.join(path), text.into()));
+        for (path, text) in texts {
+            files.set(&root.join(path), text.into());
+        }
         let mut options: SiteOptions = toml::from_str(options).unwrap();
         options.extra_root.iter_mut().for_each(|extra| extra.folder = root.join(&extra.folder));
         let (serving, filter) = (Serving::new(&options), Default::default());
-        let site =
-            Site::new(root.into(), files.clone(), serving, filter, Reach::default(), Detail::Live);
+        let site = Site::new(
+            root.into(),
+            files.clone(),
+            serving,
+            filter,
+            ReadScope::default(),
+            Detail::Live,
+        );
         let target = || {
             site.name(site.outline(locate(&site, "index.html")).unwrap().edges[0].target)
                 .into_owned()

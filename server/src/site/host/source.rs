@@ -130,9 +130,12 @@ impl Source {
         let end = if self.ignores_final_slash { "/?" } else { "" };
         let regex = self.regex.get_or_init(|| Regex::new(&format!("^{}{end}$", self.pattern)).ok());
         let found = regex.as_ref()?.captures(path).ok()??;
-        let group = |index: usize| match self.is_regex {
-            true => found.get((index + 1) % self.names.len()),
-            false => found.name(&format!("g{index}")),
+        let group = |index: usize| {
+            if self.is_regex {
+                found.get((index + 1) % self.names.len())
+            } else {
+                found.name(&format!("g{index}"))
+            }
         };
         let value = |index| group(index).map_or("", |value| value.as_str());
         Some(

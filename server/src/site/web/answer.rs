@@ -132,9 +132,10 @@ impl Redirect {
         to.set_fragment(
             next.fragment().or(before.as_ref().and_then(|before| before.to.fragment())),
         );
-        let permanently_to = match is_permanent && before.as_ref().is_none_or(Self::is_permanent) {
-            true => Some(to.clone()),
-            false => before.and_then(|before| before.permanently_to),
+        let permanently_to = if is_permanent && before.as_ref().is_none_or(Self::is_permanent) {
+            Some(to.clone())
+        } else {
+            before.and_then(|before| before.permanently_to)
         };
         Self { to, permanently_to }
     }
@@ -162,13 +163,12 @@ pub fn adds_slash(from: &Url, to: &Url) -> bool {
 
 /// A URL without its fragment, user name and password: what may be shown and stored.
 pub fn address(url: &Url) -> Cow<'_, str> {
-    match url[Position::BeforeUsername..Position::BeforeHost].is_empty() {
-        true => url[..Position::AfterQuery].into(),
-        false => {
-            [&url[..Position::BeforeUsername], &url[Position::BeforeHost..Position::AfterQuery]]
-                .concat()
-                .into()
-        }
+    if url[Position::BeforeUsername..Position::BeforeHost].is_empty() {
+        url[..Position::AfterQuery].into()
+    } else {
+        [&url[..Position::BeforeUsername], &url[Position::BeforeHost..Position::AfterQuery]]
+            .concat()
+            .into()
     }
 }
 

@@ -65,8 +65,12 @@ pub fn assemble(
     others.sort_unstable_by(|(a, a_end), (b, b_end)| {
         (a_end.redirect.is_some(), a).cmp(&(b_end.redirect.is_some(), b))
     });
-    others.into_iter().for_each(|(url, end)| add_other(&mut site, &mut crawled, &url, end));
-    unreadable.iter().for_each(|url| site.record().add_unreadable(url));
+    for (url, end) in others {
+        add_other(&mut site, &mut crawled, &url, end);
+    }
+    for url in &unreadable {
+        site.record().add_unreadable(url);
+    }
     crawled.log.roots.iter_mut().for_each(|root| root.file = site.crawled_target(&root.url).file());
     site.record().set_crawl_log(crawled.log);
     Ok(site)

@@ -170,9 +170,9 @@ mod tests {
             format!("\u{feff}{}", list.replace('\n', "\r\n").replace("use ", "USE\t")),
             list.replace('\n', "\r"),
         ];
-        saved
-            .iter()
-            .for_each(|list| assert_eq!(entries(list, "file:///lists/a.txt").unwrap(), expected));
+        for list in &saved {
+            assert_eq!(entries(list, "file:///lists/a.txt").unwrap(), expected);
+        }
     }
 
     #[test]

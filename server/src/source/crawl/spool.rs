@@ -30,9 +30,10 @@ enum Stored {
 impl Spool {
     pub fn add(&mut self, address: &str, body: Vec<u8>) -> Result<()> {
         self.in_memory = self.in_memory.saturating_add(body.capacity());
-        let stored = match self.in_memory <= MOST_IN_MEMORY {
-            true => Stored::InMemory(body),
-            false => self.write(&body).context("cannot keep the crawled pages in the temporary folder; free some space there, or set TMPDIR")?,
+        let stored = if self.in_memory <= MOST_IN_MEMORY {
+            Stored::InMemory(body)
+        } else {
+            self.write(&body).context("cannot keep the crawled pages in the temporary folder; free some space there, or set TMPDIR")?
         };
         self.bodies.insert(address.into(), (stored, None));
         Ok(())
@@ -108,7 +109,9 @@ mod tests {
         let mut spool = Spool { in_memory: MOST_IN_MEMORY - 5, ..Spool::default() };
         let mut buffer = Vec::new();
         for round in [["first", "a second"], ["3", "the fourth"]] {
-            round.iter().for_each(|body| spool.add(body, body.as_bytes().to_vec()).unwrap());
+            for body in &round {
+                spool.add(body, body.as_bytes().to_vec()).unwrap();
+            }
             for body in round.iter().rev() {
                 spool.load(body, &mut buffer).unwrap();
                 assert_eq!(buffer, body.as_bytes());

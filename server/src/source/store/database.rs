@@ -92,12 +92,15 @@ impl Database {
         if writes && is_blank()? {
             self.batch("PRAGMA auto_vacuum = INCREMENTAL")?;
             // Another process may be making it too.
-            self.write(|| match is_blank()? {
-                true => self.batch(&format!(
-                    "{} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}",
-                    include_str!("schema.sql")
-                )),
-                false => Ok(()),
+            self.write(|| {
+                if is_blank()? {
+                    self.batch(&format!(
+                        "{} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}",
+                        include_str!("schema.sql")
+                    ))
+                } else {
+                    Ok(())
+                }
             })?;
         }
         ensure!(

@@ -84,7 +84,9 @@ impl SheetOrder {
 mod tests {
     fn order(pages: &[&[u64]]) -> Vec<u64> {
         let mut order = super::SheetOrder::default();
-        pages.iter().for_each(|keys| drop(order.place(keys.to_vec())));
+        for keys in pages {
+            drop(order.place(keys.to_vec()));
+        }
         order.sorted().into_iter().map(|copy| order.keys[copy]).collect()
     }
 

@@ -2,18 +2,18 @@
 
 use std::io::{self, ErrorKind, Write};
 
-pub struct Watched<W> {
+pub struct ErrorRecorder<W> {
     writer: W,
     pub failure: Option<ErrorKind>,
 }
 
-impl<W> Watched<W> {
+impl<W> ErrorRecorder<W> {
     pub fn new(writer: W) -> Self {
         Self { writer, failure: None }
     }
 }
 
-impl<W: Write> Write for Watched<W> {
+impl<W: Write> Write for ErrorRecorder<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.writer.write(bytes).inspect_err(|error| self.failure = Some(error.kind()))
     }
