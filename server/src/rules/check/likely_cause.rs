@@ -8,7 +8,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::misplaced::likeliest_extra_root;
-use super::trial::{Census, mended_by};
+use super::trial::{Census, Gain, gain_from};
 use crate::progress::Progress;
 use crate::rules::Checker;
 use crate::site::{FileId, Kind, Serving, Site, escape_name};
@@ -58,15 +58,13 @@ pub(super) fn of_missing(
     let folder =
         missing_folder(site, missing, paths).filter(|&(_, links)| links * 2 > missing.len());
 
-    let census_of = |most_pages| Census::take(&checker.project, site, most_pages, progress);
     for Hypothesis { serving, condition, .. } in hypotheses {
-        let mended = mended_by(&checker.project, serving, progress)?;
-        if mended < 2 {
+        let Some(Gain { mended, before }) = gain_from(&checker.project, serving, progress)? else {
             continue;
-        }
-        let census = census_of(usize::MAX)?;
-        let broken = census.missing.len();
-        if mended * 2 > census.working + broken || (mended >= MANY && mended * 2 > broken) {
+        };
+        let broken = before.missing.len();
+        let is_most_of_all = mended * 2 > before.working + broken;
+        if (mended >= 2 && is_most_of_all) || (mended >= MANY && mended * 2 > broken) {
             let broken = count(broken, "broken link");
             return Ok(Some(format!("{mended} of {broken} work {condition}")));
         }
@@ -75,7 +73,7 @@ pub(super) fn of_missing(
     let Some((folder, links)) = folder else { return Ok(None) };
     // A part of the site often has enough other links, which spares reading it all again.
     for most_pages in [SOME_PAGES, usize::MAX] {
-        let census = census_of(most_pages)?;
+        let census = Census::take(&checker.project, site, most_pages, progress)?;
         if links * 2 <= census.working + census.missing.len().max(links) {
             return Ok(None);
         }

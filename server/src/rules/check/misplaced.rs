@@ -9,7 +9,7 @@ use dashmap::DashMap;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::trial::mended_by;
+use super::trial::gain_from;
 use crate::progress::Progress;
 
 use crate::rules::Checker;
@@ -72,8 +72,8 @@ fn helps(checker: &Checker, folder: PathBuf) -> bool {
     }
     let mut serving = site.serving.clone();
     serving.add_extra_root(folder.clone());
-    let mended = mended_by(&checker.project, serving, &Progress::default());
-    let helps = mended.is_ok_and(|mended| mended > 0);
+    let gain = gain_from(&checker.project, serving, &Progress::default());
+    let helps = matches!(gain, Ok(Some(gain)) if gain.mended > 0);
     listings.helps.insert(folder, helps);
     helps
 }

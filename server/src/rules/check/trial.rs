@@ -17,22 +17,35 @@ pub(super) struct Census {
     pub missing: Vec<FileId>,
 }
 
-/// How many more links work, and fewer are broken, if the site is served in that way.
-pub(super) fn mended_by(project: &Project, serving: Serving, progress: &Progress) -> Result<usize> {
-    let sites = [project.site(), &project.site().served_as(serving)];
-    let mut mended = 0;
+/// What serving a site in another way would mend.
+pub(super) struct Gain {
+    /// How many more links work, and fewer are broken.
+    pub mended: usize,
+    /// The whole site as it is served now.
+    pub before: Census,
+}
+
+/// `None` if more links would be broken.
+pub(super) fn gain_from(
+    project: &Project,
+    serving: Serving,
+    progress: &Progress,
+) -> Result<Option<Gain>> {
+    let other = project.site().served_as(serving);
+    let compare = |most_pages| {
+        let before = Census::take(project, project.site(), most_pages, progress)?;
+        let after = Census::take(project, &other, most_pages, progress)?;
+        let Some(fewer_broken) = before.missing.len().checked_sub(after.missing.len()) else {
+            return Ok(None);
+        };
+        let mended = fewer_broken.min(after.working.saturating_sub(before.working));
+        anyhow::Ok(Some(Gain { mended, before }))
+    };
     // A few pages show most harm, which spares reading them all.
-    for most_pages in [FEW_PAGES, usize::MAX] {
-        let [now, trial] = sites.map(|site| Census::take(project, site, most_pages, progress));
-        let now = now?;
-        let trial = trial?;
-        if trial.missing.len() > now.missing.len() {
-            return Ok(0);
-        }
-        let fewer_broken = now.missing.len() - trial.missing.len();
-        mended = fewer_broken.min(trial.working.saturating_sub(now.working));
+    if compare(FEW_PAGES)?.is_none() {
+        return Ok(None);
     }
-    Ok(mended)
+    compare(usize::MAX)
 }
 
 impl Census {
