@@ -3,7 +3,7 @@
 use encoding_rs::UTF_8;
 use memchr::memchr;
 
-use super::html::Dialect;
+use super::html::{self, Dialect};
 use super::page::{Anchor, AnchorOrigin, Labels, Link, Page};
 use super::syntax::Syntax;
 use super::url_edit;
@@ -13,6 +13,11 @@ pub trait Language: Sync {
     fn role(&self) -> FileRole;
 
     fn is_for(&self, file_name: &[u8]) -> bool;
+
+    /// Whether a browser gets it only by way of something that renders it.
+    fn is_source(&self) -> bool {
+        false
+    }
 
     fn media_type(&self) -> Option<&'static str> {
         None
@@ -54,6 +59,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// The label of a definition that is being typed, as far as the cursor.
+    fn label_before(&self, _text: &str, _cursor: usize) -> Option<Span> {
+        None
+    }
+
     /// Gives a link another URL, changing no more bytes than it must. `None` if it cannot.
     fn rewrite_url(&self, text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
         url_edit::rewrite(text, link, url)
@@ -62,6 +72,26 @@ pub trait Language: Sync {
     /// Part of a URL as it has to be written where `link` stands.
     fn escape_url(&self, link: &Link, part: &str) -> String {
         url_edit::escape(part, link.notation, link.attribute)
+    }
+
+    /// Words as they have to be written in a link's content.
+    fn escape_text(&self, text: &str) -> String {
+        htmlize::escape_text(text).into_owned()
+    }
+
+    /// What goes before and after some words to make them a link.
+    fn link_marks(&self, url: &str) -> [String; 2] {
+        [format!("<a href=\"{}\">", htmlize::escape_attribute(url)), "</a>".to_owned()]
+    }
+
+    /// A page to start from, with the anchor that a link's `fragment` asks for.
+    fn new_page(&self, title: &str, fragment: Option<&str>) -> String {
+        html::new_page(title, fragment)
+    }
+
+    /// A page that sends its visitors on to `url`.
+    fn redirect_page(&self, url: &str) -> String {
+        html::redirect_page(url)
     }
 
     /// For edits to what stands around links.

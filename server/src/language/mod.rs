@@ -5,6 +5,7 @@ pub mod css;
 mod file_names;
 pub mod html;
 mod interface;
+pub mod markdown;
 pub mod page;
 pub mod redirects;
 pub mod syntax;

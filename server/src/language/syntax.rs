@@ -111,7 +111,7 @@ enum Context {
 }
 
 /// Stands for what is not typed yet, as an empty URL is no link.
-const PLACEHOLDER: &str = "x";
+pub(super) const PLACEHOLDER: &str = "x";
 
 fn query(source: &str) -> Query {
     Query::new(&tree_sitter_html::LANGUAGE.into(), source).expect("the embedded query is valid")
@@ -187,7 +187,7 @@ fn link_in_tag(text: &str, start: usize, cursor: usize) -> Option<Link<'static>>
     })
 }
 
-fn ending_at(links: Vec<Link>, end: usize, start: usize, skipped: usize) -> Option<Link<'static>> {
+pub(super) fn ending_at(links: Vec<Link>, end: usize, start: usize, skipped: usize) -> Option<Link<'static>> {
     let link = links.into_iter().find(|link| link.span.end == end)?;
     let span =
         Span::new(link.span.start - skipped, end - skipped - PLACEHOLDER.len()).shifted(start);

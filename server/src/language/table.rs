@@ -3,9 +3,10 @@
 use super::Language;
 use super::css::Css;
 use super::html::{HTML, SVG, XHTML};
+use super::markdown::Markdown;
 use super::redirects::Redirects;
 
-static LANGUAGES: [&dyn Language; 5] = [&HTML, &Css, &SVG, &XHTML, &Redirects];
+static LANGUAGES: [&dyn Language; 6] = [&HTML, &Markdown, &Css, &SVG, &XHTML, &Redirects];
 
 pub fn for_file(file_name: &[u8]) -> Option<&'static dyn Language> {
     LANGUAGES.into_iter().find(|language| language.is_for(file_name))

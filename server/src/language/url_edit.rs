@@ -32,7 +32,7 @@ pub(super) fn change(
 /// Percent-encodes what would end the URL early, which leaves its meaning as it is.
 pub(super) fn escape(url: &str, notation: Notation, attribute: Option<Quote>) -> String {
     let special = match (notation, attribute) {
-        (Notation::Plain, _) => "",
+        (Notation::Plain | Notation::Markdown { .. } | Notation::Autolink, _) => "",
         // Here the URL is only part of the value, so the value cannot simply gain quotes.
         (_, Some(Quote::None)) => "'=`()\\,",
         (Notation::Candidate, _) => ",",

@@ -51,3 +51,9 @@ impl Index<Span> for str {
         &self[span.range()]
     }
 }
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self::new(range.start, range.end)
+    }
+}

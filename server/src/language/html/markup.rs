@@ -12,7 +12,7 @@ use crate::language::page::Page;
 use crate::language::page::{Link, LinkKind};
 use crate::text::{Edit, Span};
 
-pub(super) struct TagMarkup<'a> {
+pub struct TagMarkup<'a> {
     text: &'a str,
     page: &'a Page<'a>,
     dialect: Dialect,
@@ -220,7 +220,7 @@ fn is_wrapper(name: Name) -> bool {
 }
 
 /// A span with its indentation and line end, if it has the line to itself.
-fn with_its_line(text: &str, span: Span) -> Span {
+pub fn with_its_line(text: &str, span: Span) -> Span {
     let before = text[..span.start].trim_end_matches([' ', '\t']);
     let after = text[span.end..].trim_start_matches([' ', '\t']);
     match after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n')) {

@@ -25,6 +25,9 @@ mod tokenizer;
 pub mod value;
 
 pub use self::elements::{Element, Elements};
+pub(super) use self::label::labels;
+pub(super) use self::markup::{TagMarkup, with_its_line};
+pub(super) use self::scanner::ignored_rules;
 pub use self::scanner::scan;
 pub use self::tag::Namespace;
 pub use self::tag::{Attribute, Tag};

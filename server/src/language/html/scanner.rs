@@ -31,7 +31,7 @@ pub fn scan(text: &str, dialect: Dialect) -> Page<'_> {
         match token.kind {
             TokenKind::StartTag => scanner.start_tag(&tokenizer, token.span),
             TokenKind::EndTag => scanner.end_tag(tokenizer.tag.name),
-            TokenKind::Comment => scanner.comment(token.span),
+            TokenKind::Comment => scanner.ignore_comments.extend(ignored_rules(text, token.span)),
         }
         if scanner.is_idle() {
             tokenizer.skip_plain_tags();
@@ -39,6 +39,13 @@ pub fn scan(text: &str, dialect: Dialect) -> Page<'_> {
     }
     scanner.content_ends(text.len());
     scanner.finish(dialect)
+}
+
+/// Where a comment names the rules that it silences, if it is one of ours.
+pub fn ignored_rules(text: &str, comment: Span) -> Option<Span> {
+    let body = text[comment].strip_prefix("<!--")?.strip_suffix("-->")?;
+    let rules = body.trim_start().strip_prefix(IGNORE_COMMENT)?;
+    (rules.is_empty() || rules.starts_with(char::is_whitespace)).then(|| Span::of_part(text, rules))
 }
 
 #[derive(Default)]
@@ -164,14 +171,7 @@ impl<'a> Scanner<'a> {
         self.page.links.extend(css::links(content).into_iter().map(place));
     }
 
-    fn comment(&mut self, span: Span) {
-        let body = self.text[span].strip_prefix("<!--").and_then(|body| body.strip_suffix("-->"));
-        let rules = body.and_then(|body| body.trim_start().strip_prefix(IGNORE_COMMENT));
-        if let Some(rules) = rules.filter(|r| r.is_empty() || r.starts_with(char::is_whitespace)) {
-            let end = span.end - "-->".len();
-            self.ignore_comments.push(Span::new(end - rules.len(), end));
-        }
-    }
+    
 
     #[inline]
     fn attribute(&mut self, tag: &Tag, tag_span: Span, attribute: &Attribute) {

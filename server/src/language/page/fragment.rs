@@ -27,7 +27,8 @@ pub fn escape_fragment(name: &str) -> String {
 pub struct Fragment<'a> {
     /// The name that it asks for, percent-decoded.
     pub name: Cow<'a, str>,
-    /// How it reads in the address bar, where that differs. A browser tries this first.
+    /// Another name that it finds: how it reads in the address bar, which a browser tries first, or
+    /// what GitHub makes of it.
     pub encoded: Option<String>,
 }
 
@@ -52,6 +53,23 @@ impl<'a> Fragment<'a> {
         let encoded = utf8_percent_encode(before_directive, ESCAPED).to_string();
         let name = percent_decode_str(before_directive).decode_utf8_lossy().into_owned();
         Self { encoded: (encoded != name).then_some(encoded), name: Cow::Owned(name) }
+    }
+
+    /// GitHub's script also tries a name in lower case, and without the prefix that GitHub gives
+    /// every id. `None` for the fragments that it has for any file.
+    pub fn on_github(mut self) -> Option<Self> {
+        let name = self.name.strip_prefix("user-content-").unwrap_or(&self.name);
+        let is_lines = name.strip_prefix('L').is_some_and(|rest| {
+            rest.starts_with(|first: char| first.is_ascii_digit())
+                && rest.chars().all(|c| c.is_ascii_digit() || "LC-".contains(c))
+        });
+        if is_lines || matches!(name, "readme" | "gh-dark-mode-only" | "gh-light-mode-only") {
+            return None;
+        }
+        if name.len() < self.name.len() || name.contains(char::is_uppercase) {
+            self.encoded = Some(name.to_lowercase());
+        }
+        Some(self)
     }
 
     pub fn names(&self, anchor: &str) -> bool {

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use memchr::memchr2_iter;
 
+use super::Fragment;
 use crate::text::{Span, find_byte, holds_any};
 
 /// One URL in a page.
@@ -18,6 +19,19 @@ pub struct Link<'a> {
     /// The quotes of the attribute that holds it, if one does.
     pub attribute: Option<Quote>,
     pub notation: Notation,
+}
+
+/// A link or an image where a Markdown page shows it. Several may share one definition.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkUse {
+    pub span: Span,
+    /// What stands in its first brackets.
+    pub content: Span,
+    /// Where it names its definition, unless it is inline.
+    pub label: Option<Span>,
+    /// The index of the link with its URL. `None` if its label has no definition.
+    pub link: Option<usize>,
+    pub is_image: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +63,8 @@ pub enum LinkKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
     Url,
+    /// A URL in a file that GitHub shows, where paths are the repository's.
+    Repository,
     /// A source file, by its path from the page's own.
     SourcePath,
     /// A page, by a name that the generator gives it.
@@ -62,6 +78,10 @@ impl Space {
     #[inline]
     pub fn of_url(url: &str) -> Self {
         if !is_inline(url) && has_template_syntax(url) { Self::Dynamic } else { Self::Url }
+    }
+
+    pub fn in_repository(self) -> Self {
+        if self == Self::Url { Self::Repository } else { self }
     }
 }
 
@@ -80,6 +100,12 @@ pub enum Notation {
     /// Within a refresh instruction.
     Refresh(Quote),
     Css(Quote),
+    /// The destination of a link or a definition, in `<…>` or not.
+    Markdown {
+        is_bracketed: bool,
+    },
+    /// An address in Markdown that is its own text.
+    Autolink,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +155,19 @@ impl Link<'_> {
             LinkKind::Font => None,
             _ => self.split_fragment().1,
         }
+    }
+
+    /// The anchor that its fragment asks for, if it needs one.
+    #[inline]
+    pub fn anchor(&self) -> Option<Fragment<'_>> {
+        let fragment = Fragment::parse(self.fragment()?)?;
+        if self.space == Space::Repository { fragment.on_github() } else { Some(fragment) }
+    }
+
+    /// What it is called, if it is a definition in Markdown.
+    pub fn label<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let before = text[self.tag.start..self.span.start].trim_end_matches(['<', '>', ' ', '\t', '\r', '\n']);
+        before.strip_prefix('[')?.strip_suffix("]:")
     }
 
     /// Whether it opens a mail program.

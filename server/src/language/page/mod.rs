@@ -13,7 +13,7 @@ use std::borrow::Cow;
 pub use self::fragment::{Fragment, escape_fragment};
 pub use self::label::{Label, LabelEntry, Labels, Wording};
 pub use self::link::{
-    Link, LinkKind, Notation, Quote, Space, has_template_syntax, is_inline, trim_url,
+    Link, LinkKind, LinkUse, Notation, Quote, Space, has_template_syntax, is_inline, trim_url,
 };
 pub use self::passwords::{
     has_misread_password, part_without_passwords, url_without_password, without_password,
@@ -30,6 +30,8 @@ use crate::text::{Span, fold_space};
 pub struct Page<'a> {
     /// In the order of the text.
     pub links: Vec<Link<'a>>,
+    /// In the order of the text. Only Markdown has any.
+    pub uses: Vec<LinkUse>,
     pub anchors: Vec<Anchor<'a>>,
     /// What relative links resolve against, in place of the page's own address.
     pub base: Option<Link<'a>>,
@@ -59,7 +61,12 @@ impl Page<'_> {
         let by_name: foldhash::HashMap<&str, _> =
             self.anchors.iter().rev().map(|anchor| (&*anchor.name, anchor)).collect();
         let find = |fragment: &&str| {
-            Fragment::parse(fragment)?.anchor_names().find_map(|name| by_name.get(name).copied())
+            let fragment = Fragment::parse(fragment)?;
+            let exact = fragment.anchor_names().find_map(|name| by_name.get(name).copied());
+            exact.or_else(|| {
+                let lenient = by_name.get(fragment.on_github()?.encoded?.as_str()).copied();
+                lenient.filter(|anchor| anchor.origin == AnchorOrigin::Slug)
+            })
         };
         fragments.iter().map(find).collect()
     }
@@ -74,7 +81,7 @@ impl Page<'_> {
 #[derive(Debug)]
 pub struct Anchor<'a> {
     pub name: Cow<'a, str>,
-    /// The name as written.
+    /// The name as written, or the wording of its heading.
     pub span: Span,
     /// The tag that carries it.
     pub tag: Span,

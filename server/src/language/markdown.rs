@@ -1,0 +1,147 @@
+//! CommonMark with GitHub's extensions. Its raw HTML goes to the tag scanner.
+
+mod bare_urls;
+mod destination;
+mod headings;
+mod markup;
+mod raw_html;
+mod scanner;
+mod text;
+mod typing;
+
+pub use self::headings::{heading_for, slug};
+pub use self::scanner::{OPTIONS, body_start};
+use super::file_names::has_extension_in;
+use super::html::{self, Dialect, HTML};
+use super::page::{Anchor, AnchorOrigin, Fragment, LabelEntry, Labels, Link, LinkKind, Page};
+use super::syntax::Syntax;
+use super::{FileRole, Language, Markup};
+use crate::text::{Edit, Span, shared_ends};
+
+pub struct Markdown;
+
+impl Language for Markdown {
+    fn role(&self) -> FileRole {
+        FileRole::Page
+    }
+
+    fn is_for(&self, file_name: &[u8]) -> bool {
+        has_extension_in(file_name, "md markdown mdown mkd")
+    }
+
+    fn is_source(&self) -> bool {
+        true
+    }
+
+    fn scan<'a>(&self, text: &'a str) -> Page<'a> {
+        scanner::scan(text)
+    }
+
+    /// A definition has the text of its first use.
+    fn labels(&self, text: &str, page: &Page) -> Labels {
+        let mut labels = html::labels(text, &page.links, Dialect::Html);
+        for shown in page.uses.iter().filter(|shown| !shown.is_image) {
+            let Some(link) = shown.link else { continue };
+            if page.links[link].kind != LinkKind::Hyperlink {
+                continue;
+            }
+            let start = labels.buffer.len();
+            let is_plain = text::push_shown(&mut labels.buffer, &text[shown.content]);
+            let is_also_label = shown.label == Some(shown.content);
+            labels.entries.push(LabelEntry {
+                link,
+                text: Span::new(start, labels.buffer.len()),
+                plain_content: (is_plain && !is_also_label).then_some(shown.content),
+            });
+        }
+        labels.entries.sort_by_key(|entry| entry.link);
+        labels.entries.dedup_by_key(|entry| entry.link);
+        labels
+    }
+
+    fn heading(&self, text: &str, anchor: &Anchor) -> Option<String> {
+        let written = match anchor.origin {
+            AnchorOrigin::Slug => &text[anchor.span],
+            _ => headings::beside(text, anchor.tag)?,
+        };
+        let mut shown = String::new();
+        text::push_shown(&mut shown, written);
+        (!shown.is_empty()).then_some(shown)
+    }
+
+    fn prose(&self, text: &str) -> Vec<Span> {
+        text::prose(text)
+    }
+
+    fn link_before(&self, text: &str, cursor: usize, _: Option<&Syntax>) -> Option<Link<'static>> {
+        typing::link_before(text, cursor)
+    }
+
+    fn label_before(&self, text: &str, cursor: usize) -> Option<Span> {
+        typing::label_before(text, cursor)
+    }
+
+    fn rewrite_url(&self, text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
+        match link.attribute {
+            Some(_) => HTML.rewrite_url(text, link, url),
+            None => destination::rewrite(text, link, url),
+        }
+    }
+
+    fn escape_url(&self, link: &Link, part: &str) -> String {
+        match link.attribute {
+            Some(_) => HTML.escape_url(link, part),
+            None => destination::escape(part, link.notation, ""),
+        }
+    }
+
+    fn escape_text(&self, text: &str) -> String {
+        text::escape(text)
+    }
+
+    fn link_marks(&self, url: &str) -> [String; 2] {
+        ["[".to_owned(), format!("]({})", destination::of_new_link(url))]
+    }
+
+    fn new_page(&self, title: &str, fragment: Option<&str>) -> String {
+        let mut page = format!("# {}\n", text::escape(title));
+        if let Some(fragment) = fragment.and_then(Fragment::parse)
+            && fragment.name != slug(title)
+        {
+            page += &format!("\n## {}\n", text::escape(&heading_for(&fragment.name, "A")));
+        }
+        page
+    }
+
+    /// GitHub follows no redirect, so the reader gets a link.
+    fn redirect_page(&self, url: &str) -> String {
+        format!("This page has [moved]({}).\n", destination::of_new_link(url))
+    }
+
+    fn markup<'a>(&self, text: &'a str, page: &'a Page<'a>) -> Option<Box<dyn Markup + 'a>> {
+        Some(Box::new(markup::BracketMarkup::new(text, page)))
+    }
+
+    /// For a slug, `new` is the heading as it is to be written.
+    fn rename_anchor(&self, text: &str, anchor: &Anchor, new: &str) -> Vec<Edit> {
+        if anchor.origin != AnchorOrigin::Slug {
+            return HTML.rename_anchor(text, anchor, new);
+        }
+        vec![least_edit(text, anchor.span, new)]
+    }
+}
+
+/// Puts `new` in place of `span`, and leaves alone what the two share at either end.
+fn least_edit(text: &str, span: Span, new: &str) -> Edit {
+    let (kept_start, kept_end) = shared_ends(&text[span], new);
+    let changed = Span::new(span.start + kept_start, span.end - kept_end);
+    Edit::replace(changed, &new[kept_start..new.len() - kept_end])
+}
+
+/// The line that `offset` is in, without its line end.
+fn line_at(text: &str, offset: usize) -> Span {
+    let bytes = text.as_bytes();
+    let start = memchr::memrchr2(b'\n', b'\r', &bytes[..offset]).map_or(0, |at| at + 1);
+    let end = memchr::memchr2(b'\n', b'\r', &bytes[offset..]).map_or(text.len(), |at| offset + at);
+    Span::new(start, end)
+}
