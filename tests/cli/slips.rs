@@ -47,7 +47,7 @@ fn a_source_in_another_form_is_taken_or_explained() {
     site.run(&["check", "localhost:8000"]).is_refused("write http://localhost:8000");
     site.run(&["check", "abuot.html"]).is_refused("name a folder, a file or a URL");
     site.run(&["index.html"]).is_refused("run 'linkwright check index.html'");
-    assert!(site.run(&["check", "README.md"]).stderr.contains("Markdown links are not seen"));
+    assert_eq!(site.findings(&["README.md"]), ["README.md:1 missing-file"]);
 }
 
 #[test]

@@ -122,7 +122,8 @@ fn no_link_from_around_the_folder_is_missed() {
         assert!(site.read(page).contains("docs/z.html"), "{page}");
     }
     let site = Sandbox::new("//- /README.md\n[A](docs/a.md)\n//- /docs/a.md");
-    site.run_in("docs", &["mv", "a.md", "b.md"]).is_refused("README.md:1");
+    site.run_in("docs", &["mv", "a.md", "b.md"]).succeeds();
+    assert_eq!(site.read("README.md"), "[A](docs/b.md)");
 
     let site = Sandbox::new("//- /index.html\n<a href=docs/x.html>\n//- /docs/x.html");
     site.run(&["mv", "docs/x.html", "docs/z.html", "--site-url=https://a.test/docs/"]).succeeds();

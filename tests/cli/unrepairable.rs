@@ -56,9 +56,9 @@ fn what_is_no_link_or_keeps_working_does_not() {
 
 #[test]
 fn a_moving_pages_own_links_count_and_so_do_anchors() {
-    let site = Sandbox::new(&format!("{SITE}\n//- /notes.md\n[A](docs/a.html#x)"));
-    site.run(&["mv", "notes.md", "blog/"]).is_refused("notes.md:1");
-    site.run(&["mv", "docs/a.html#x", "#y"]).is_refused("notes.md:1");
+    let site = Sandbox::new(&format!("{SITE}\n//- /notes.mdx\n[A](docs/a.html#x)"));
+    site.run(&["mv", "notes.mdx", "blog/"]).is_refused("notes.mdx:1");
+    site.run(&["mv", "docs/a.html#x", "#y"]).is_refused("notes.mdx:1");
     site.run(&["mv", "docs/a.html", "b.html", "--redirect"]).succeeds();
 }
 

@@ -64,7 +64,7 @@ fn a_folder_of_mostly_unreadable_pages_does_not_pass() {
 
 #[test]
 fn sources_in_another_language_do_not_pass_for_a_site() {
-    for (extension, kind) in [("md", "Markdown"), ("rst", "reStructuredText"), ("njk", ".njk")] {
+    for (extension, kind) in [("mdx", "Markdown"), ("rst", "reStructuredText"), ("njk", ".njk")] {
         let site = repository("//- /index.html\n<p>", "docs", extension);
         let run = site.run(&["check"]);
         run.is_refused("most of the site was not read");
@@ -79,7 +79,7 @@ fn sources_in_another_language_do_not_pass_for_a_site() {
 
 #[test]
 fn every_report_says_that_it_is_incomplete() {
-    let site = repository("//- /banner.html\n<p>", "docs", "md");
+    let site = repository("//- /banner.html\n<p>", "docs", "rst");
     for (format, words) in [
         ("json", r#""incomplete":true"#),
         ("sarif", r#""executionSuccessful":false"#),
@@ -93,12 +93,12 @@ fn every_report_says_that_it_is_incomplete() {
 
 #[test]
 fn downloads_and_paperwork_are_no_unread_pages() {
-    let paperwork = "//- /index.html\n//- /README.md\n//- /LICENSE.md\n//- /CHANGELOG.md";
-    let run = repository(paperwork, ".github", "md").run(&["check"]).succeeds();
-    assert!(run.stdout.contains("3 Markdown files not read"), "{run:?}");
+    let paperwork = "//- /index.html\n//- /README.rst\n//- /LICENSE.rst\n//- /CHANGELOG.rst";
+    let run = repository(paperwork, ".github", "rst").run(&["check"]).succeeds();
+    assert!(run.stdout.contains("3 reStructuredText files not read"), "{run:?}");
 
-    let linked = "//- /index.html\n<a href=d/a.md>a</a><a href=d/b.md>b</a>";
-    repository(linked, "d", "md").run(&["check"]).succeeds();
+    let linked = "//- /index.html\n<a href=d/a.rst>a</a><a href=d/b.rst>b</a>";
+    repository(linked, "d", "rst").run(&["check"]).succeeds();
 
     let built = repository("//- /public/index.html", "public/sources", "rst");
     built.run(&["check", "public"]).is_refused("reStructuredText");

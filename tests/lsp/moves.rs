@@ -147,7 +147,7 @@ fn a_move_under_a_faulty_configuration_names_the_fault_and_works_once_it_is_mend
 
 #[test]
 fn a_template_that_links_to_a_renamed_one_is_named() {
-    for extension in ["php", "njk", "erb", "md"] {
+    for extension in ["php", "njk", "erb", "mdx"] {
         let site =
             format!("//- /a.{extension}\n<a href=\"b.{extension}\">B</a>\n//- /b.{extension}");
         let mut client = Client::start(&site);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use linkwright::config::Severity;
+use linkwright::language::page::{AnchorOrigin, Notation};
 use linkwright::language::syntax::Syntax;
 use linkwright::progress::Progress;
 use linkwright::project::{Request, Source};
@@ -21,6 +22,10 @@ const PIECES: &str = "<a href=|<a href=\"|<a href='|<img srcset=\"|<img srcset=|
     <!-- linkwright-ignore -->| data-proofer-ignore|<template>|</template>|<picture><source srcset=|</picture>|<video src=|<source src=|</video>|<b>|<li><a href=x>y</a>|<!-- linkwright-ignore |<script>|<!--|-->|\">|'>|>|>|>|<|\"|'| | |\n|\r\n|\r|\t|\0|,|;|(|)|=|\\|\\61 |\
     url(|url(\"|@import |@font-face{|image-set(|{|}|0;url=|2x|&amp;|&quot;|&#10;|&#|&|&eacute;|&nGt;|é|😀|\u{fffd}|%|%20|%C3|#|#a|#A|?|:~:|\
     /|/|//|../|./|a.html|A.html|a.html|d|d/|Page|here|https://example.com|http://www.example.com/x/|mailto:|a@example.com|{{|*|:splat| 301|!";
+
+const MARKDOWN_PIECES: &str = "[|[|]|]|](|](|](<|>)|)|)|![|][|][]|]: |\n[a]: |[a]|[Page](a.html)|[x](A.html#b)|[y](gone)|\n# |\n# a\n|\n## |\n---\n|---|\n> |\n- |\n1. |\
+    \n|\n\n|\r\n|\r|\t|\0| | |    |`|```|*|_|~~|\\|\"|'|(|<|>|<a href=\"|\">|<a id=a></a>|</a>|<h2>|</h2>|<div>|<img src=|<!--|-->|<!-- linkwright-ignore -->|[^1]|[^1]: |\
+    &amp;|&#35;|&|é|😀|\u{feff}|%|%20|%C3%A9|#|#a|#A|?|/|/|../|./|a.html|page.md|d|d/|Page|here|https://example.com|http://|www.|a@example.com|{{|.";
 
 /// How often each job had something to do. A job that never has proves nothing.
 #[derive(Debug, Default)]
@@ -48,7 +53,7 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
     let folder = tempfile::tempdir().unwrap();
     let mut request = Request::new(folder.path().to_owned(), CATALOG);
     request.overrides =
-        toml::from_str("select = ['all']\nsite-url = 'https://example.com/x/'\nhost = 'netlify'")
+        toml::from_str("select = ['all']\nsite-url = 'https://example.com/x/'\nhost = 'netlify'\ngenerator = 'github'")
             .unwrap();
     let set =
         |name: &str, text: &str| request.files.set(&folder.path().join(name), Arc::from(text));
@@ -59,9 +64,10 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
     let mut tally = Tally::default();
     for seed in 0..crate::rounds() / 10 {
         let mut random = Rng::with_seed(seed);
-        let names = ["d/page.html", "d/page.xhtml", "d/style.css", "_redirects"];
+        let names = ["d/page.html", "d/page.xhtml", "d/style.css", "_redirects", "d/page.md"];
         for name in names {
-            set(name, &crate::random::text(&mut random, PIECES, 90));
+            let pieces = if name.ends_with(".md") { MARKDOWN_PIECES } else { PIECES };
+            set(name, &crate::random::text(&mut random, pieces, 90));
         }
         let project = linkwright::project::open(&[Source::Path(".".into())], &request, &progress)
             .unwrap()
@@ -97,14 +103,16 @@ fn no_text_breaks_a_scanner_a_rule_or_a_fix() {
 fn check_scan(document: &Document, tally: &mut Tally) {
     for link in &document.page.links {
         let written = &document.text[link.span];
-        if !written.is_empty() && written.chars().all(|c| c.is_alphanumeric() || "/.#".contains(c))
+        if link.notation != Notation::Autolink
+            && !written.is_empty()
+            && written.chars().all(|c| c.is_alphanumeric() || "/.#".contains(c))
         {
             assert_eq!(link.url, written);
             tally.add("plain link");
         }
     }
     for anchor in &document.page.anchors {
-        assert!(anchor.tag.start < anchor.span.start && anchor.span.end <= anchor.tag.end);
+        assert!(anchor.tag.start <= anchor.span.start && anchor.span.end <= anchor.tag.end);
         document.language.heading(document.text, anchor);
     }
 }
@@ -157,10 +165,16 @@ fn check_move(document: &Document, tally: &mut Tally) {
 
 fn check_rename(document: &Document, tally: &mut Tally) {
     let renaming = Renaming { page: document.file, old: "a", new: "b'&" };
-    let after = tally.apply("rename", document.text, &combine(renaming.changes(document)).0);
-    assert_eq!(
-        document.with_text(&after).outline.has_anchor(AnchorKey::new(renaming.new)),
-        renaming.target(document).is_some(),
+    let (Ok(names), Some(anchor)) = (renaming.new_names(document), renaming.target(document))
+    else {
+        return;
+    };
+    let references = renaming.references(document, anchor.origin).changes;
+    let changes = [names.in_links(document), renaming.in_tag(document, anchor.tag), references];
+    let after = tally.apply("rename", document.text, &combine(changes.concat()).0);
+    let new = if anchor.origin == AnchorOrigin::Slug { &names.by_old["a"] } else { renaming.new };
+    assert!(
+        document.with_text(&after).outline.anchors.has(AnchorKey::new(new)),
         "renamed: {after:?}"
     );
 }
@@ -170,7 +184,8 @@ fn check_cursor(checker: &Checker, document: &Document, random: &mut Rng, tally:
     let cursor = text.floor_char_boundary(random.usize(..=text.len()));
     let mut syntax = Syntax::default();
     syntax.update(&[], &ropey::Rope::from_str(text));
-    if let Some(link) = syntax.link_before(text, cursor) {
+    document.language.label_before(text, cursor);
+    if let Some(link) = document.language.link_before(text, cursor, Some(&syntax)) {
         assert_eq!(text[link.span].len(), link.span.len());
         assert_eq!(link.span.end, cursor);
         tally.add("typed link");

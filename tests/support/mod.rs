@@ -137,3 +137,28 @@ impl Run {
         assert!(self.status == 2 && self.stderr.contains(words), "{self:?}");
     }
 }
+
+/// Each case in a folder of the repository, with its broken links as `file:line rule`.
+pub fn cases(folder: &str) -> Vec<(PathBuf, std::collections::BTreeSet<String>)> {
+    let show = |link: &Value| {
+        format!(
+            "{}:{} {}",
+            link["file"].as_str().unwrap(),
+            link["line"],
+            link["kind"].as_str().unwrap()
+        )
+    };
+    let mut cases = Vec::new();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().flatten()
+    {
+        if entry.path().is_dir() {
+            let expected = fs::read(entry.path().join("expected.json")).unwrap();
+            let expected: Value = serde_json::from_slice(&expected).unwrap();
+            cases.push((
+                entry.path(),
+                expected["broken"].as_array().unwrap().iter().map(show).collect(),
+            ));
+        }
+    }
+    cases
+}

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use url::Url;
 
-use super::terminal;
 use crate::project::Source;
 
 /// A source as it is typed, or pasted from a browser's address bar.
@@ -24,11 +23,7 @@ pub fn parse_source(written: &OsStr) -> Result<Source> {
     {
         bail!("{text} does not exist; to crawl a web site, write {scheme}://{text}");
     }
-    if path.is_file() && mime_guess::from_path(&path).iter_raw().any(|t| t.ends_with("markdown")) {
-        terminal::warning(&format!(
-            "{text} is read as HTML, so its Markdown links are not seen; name the built site"
-        ));
-    }
+
     Ok(Source::Path(path))
 }
 

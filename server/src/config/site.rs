@@ -32,6 +32,10 @@ pub struct SiteOptions {
     #[arg(long)]
     pub host: Option<Host>,
 
+    /// What publishes the Markdown [default: github, except in finished HTML and a generator's sources]
+    #[arg(long, value_name = "NAME")]
+    pub generator: Option<GeneratorName>,
+
     /// The files that a folder serves, the first that exists winning [default: the host's]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub index_files: Vec<NamePart>,
@@ -76,6 +80,15 @@ pub enum Local {
     IgnoreWww,
     /// Either form, if both serve the same document
     Confirm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum GeneratorName {
+    /// Read all Markdown that git does not ignore, as GitHub shows it
+    Github,
+    /// Files are served as they lie, and Markdown is not read
+    None,
 }
 
 /// An `http` or `https` address that ends in a slash.

@@ -13,7 +13,9 @@ pub use self::headings::{heading_for, slug};
 pub use self::scanner::{OPTIONS, body_start};
 use super::file_names::has_extension_in;
 use super::html::{self, Dialect, HTML};
-use super::page::{Anchor, AnchorOrigin, Fragment, LabelEntry, Labels, Link, LinkKind, Page};
+use super::page::{
+    Anchor, AnchorOrigin, Fragment, LabelEntry, Labels, Link, LinkKind, Notation, Page,
+};
 use super::syntax::Syntax;
 use super::{FileRole, Language, Markup};
 use crate::text::{Edit, Span, shared_ends};
@@ -53,6 +55,13 @@ impl Language for Markdown {
                 text: Span::new(start, labels.buffer.len()),
                 plain_content: (is_plain && !is_also_label).then_some(shown.content),
             });
+        }
+        let links = page.links.iter().enumerate();
+        for (link, address) in links.filter(|(_, link)| link.notation == Notation::Autolink) {
+            let start = labels.buffer.len();
+            labels.buffer += &text[address.span];
+            let text = Span::new(start, labels.buffer.len());
+            labels.entries.push(LabelEntry { link, text, plain_content: None });
         }
         labels.entries.sort_by_key(|entry| entry.link);
         labels.entries.dedup_by_key(|entry| entry.link);

@@ -187,7 +187,12 @@ fn link_in_tag(text: &str, start: usize, cursor: usize) -> Option<Link<'static>>
     })
 }
 
-pub(super) fn ending_at(links: Vec<Link>, end: usize, start: usize, skipped: usize) -> Option<Link<'static>> {
+pub(super) fn ending_at(
+    links: Vec<Link>,
+    end: usize,
+    start: usize,
+    skipped: usize,
+) -> Option<Link<'static>> {
     let link = links.into_iter().find(|link| link.span.end == end)?;
     let span =
         Span::new(link.span.start - skipped, end - skipped - PLACEHOLDER.len()).shifted(start);

@@ -8,7 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::stated::{Stated, homes};
 use super::{PathFault, Project, Request, Settings};
 use crate::config::Options;
+use crate::language;
 use crate::site::generator;
+use crate::source::repository_top;
 
 use crate::site::{Detail, FileId, Files, ROOT, ReadScope, Serving, Site};
 use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
@@ -83,6 +85,9 @@ fn inferred_root(
         path.parent().unwrap_or(path)
     };
 
+    if let Some(top) = top_of_markdown(path, folder, settings, request) {
+        return Ok(top.to_owned());
+    }
     let Some(surroundings) = surroundings(folder, settings, request) else {
         return Ok(folder.to_owned());
     };
@@ -105,6 +110,29 @@ fn inferred_root(
         folder.display()
     );
     Ok(if names_folder { folder.to_owned() } else { by_own_links })
+}
+
+/// Markdown links to any file of its repository, so its root is the top of that.
+fn top_of_markdown<'a>(
+    path: &Path,
+    folder: &'a Path,
+    settings: &Settings,
+    request: &'a Request,
+) -> Option<&'a Path> {
+    let is_html_site = folder.join("index.html").is_file();
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_markdown = language::for_file(name).is_some_and(|language| language.is_source());
+    let is_about_folder = path == folder || request.detail == Detail::Live;
+    if !is_markdown && (is_html_site || !is_about_folder) {
+        return None;
+    }
+    let current = folder.starts_with(&request.folder).then_some(&*request.folder);
+    let top = repository_top(folder).or(current).filter(|&top| top != folder)?;
+    let holds_markdown = || {
+        let site = bare_site(folder, folder, settings);
+        site.walk(&[ROOT]).files.into_iter().any(|file| site.is_source(file) && site.is_page(file))
+    };
+    (is_markdown || holds_markdown()).then_some(top)
 }
 
 fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<PathBuf> {
@@ -155,15 +183,18 @@ fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Resu
 
 fn surroundings(folder: &Path, settings: &Settings, request: &Request) -> Option<Surroundings> {
     let access = if request.detail == Detail::Live { Access::Editor } else { request.access };
-    Surroundings::of(folder, &request.folder, access, |root| {
-        let mut serving = Serving::new(&settings.general.site);
-        serving.mounts.clear();
-        // The host is not known before the root is, and many add this.
-        serving.conventions.extensions.push(".html".to_owned());
-        let reach = reach(root, &settings.general, settings.folder().unwrap_or(root), [folder]);
-        let filter = settings.general.filter.clone();
-        Site::new(root.to_owned(), Arc::new(Disk), serving, filter, reach, Detail::Anchors)
-    })
+    Surroundings::of(folder, &request.folder, access, |root| bare_site(root, folder, settings))
+}
+
+/// A site at `root` for finding where that of `folder` lies.
+fn bare_site(root: &Path, folder: &Path, settings: &Settings) -> Site {
+    let mut serving = Serving::new(&settings.general.site);
+    serving.mounts.clear();
+    // The host is not known before the root is, and many add this.
+    serving.conventions.extensions.push(".html".to_owned());
+    let reach = reach(root, &settings.general, settings.folder().unwrap_or(root), [folder]);
+    let filter = settings.general.filter.clone();
+    Site::new(root.to_owned(), Arc::new(Disk), serving, filter, reach, Detail::Anchors)
 }
 
 fn reach<'a>(

@@ -203,7 +203,6 @@ enum Remedy<'a> {
 
 /// `None` for what is no broken hyperlink.
 fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Remedy<'a>> {
-    let site = context.site;
     let document = context.document;
     let (index, link) = finding.link.zip(context.link(finding))?;
     if !finding.rule.means_broken()
@@ -217,7 +216,7 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
     let edits = match (&finding.cause, document.targets[index]) {
         _ if document.page.is_template => return keep("the page is a template"),
         _ if link.kind == LinkKind::Reference => return keep("it is no `<a>`"),
-        (_, Target::Missing(_)) if site.serving.may_answer_otherwise(&link.url) => {
+        (_, Target::Missing(_)) if document.may_be_served_otherwise(link) => {
             return keep("a program, or another project on the same domain, may serve it");
         }
         (_, Target::Missing(path))
@@ -225,6 +224,7 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
         {
             return keep(&format!("it would work {}", alternative.condition));
         }
+        (_, target) if document.is_beyond_root(target) => return keep("it may name a branch"),
         (Cause::Stated(_), Target::External) if finding.rule.needs_anchors() => {
             return keep("a script may add the anchor");
         }

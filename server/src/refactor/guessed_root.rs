@@ -12,7 +12,10 @@ use crate::text::quoted;
 /// larger, and what looks broken or unlinked here may not be.
 pub(super) fn require_whole_site(document: &Document) -> Result<()> {
     let site = document.site;
-    if !site.serving.is_inferred {
+    // Whatever lies above a repository, GitHub shows none of it.
+    let is_whole =
+        document.base.is_in_repository() && site.is_repository_top(document.base.web_root);
+    if !site.serving.is_inferred || is_whole {
         return Ok(());
     }
     for (link, target) in document.page.links.iter().zip(&document.targets) {
@@ -60,6 +63,9 @@ pub(super) fn alternative(
     missing: FileId,
 ) -> Option<Alternative> {
     let site = document.site;
+    if document.base.is_in_repository() {
+        return None;
+    }
     if let Some((file, _)) = site.router().page_with_extension(missing) {
         let condition = "with `.html` added, as some hosts do".to_owned();
         return Some(Alternative { file, condition });

@@ -14,7 +14,7 @@ use crate::language::FileRole;
 use self::edited_files::EditedFiles;
 use super::moves::{MovedFiles, Relocations};
 use super::planner::{Note, placed};
-use crate::language::page::{Fragment, Link, LinkKind, Page};
+use crate::language::page::{Link, LinkKind, Page};
 use crate::progress::Progress;
 use crate::project::FileNames;
 use crate::project::write::Plan;
@@ -154,7 +154,9 @@ impl Comparison<'_> {
                 || real().is_some_and(|real| real_in_future(after) == Some(real))
         };
         let leads_on = || self.future.outline(after)?.redirect?.file();
-        is_it(after) || leads_on().is_some_and(is_it)
+        // A folder is the same with a README that it did not have.
+        let is_folders_page = || self.now.kind(old).is_folder() && is_it(self.future.parent(after));
+        is_it(after) || leads_on().is_some_and(is_it) || is_folders_page()
     }
 
     fn keeps_anchor(&self, before: (&Link, Target), after: (&Link, Target)) -> bool {
@@ -166,8 +168,7 @@ impl Comparison<'_> {
 
 /// True too for a link that needs none.
 fn finds_anchor(site: &Site, (link, target): (&Link, Target)) -> bool {
-    let fragment = link.fragment().and_then(Fragment::parse);
-    let Some((fragment, file)) = fragment.zip(target.file()) else { return true };
+    let Some((fragment, file)) = link.anchor().zip(target.file()) else { return true };
     let has = |outline: &Outline| outline.anchors.satisfy(&fragment);
     !target.keeps_fragment() || site.lacking(file, has).is_none()
 }

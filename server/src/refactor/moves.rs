@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::language::FileRole;
+use crate::site::{Serving, climbs_out, depth_of};
 
 use self::hosted::Future;
 pub use self::hosted::Outlook;
@@ -105,7 +106,9 @@ impl<'a> Moves<'a> {
         let (new_base, of_base) = self.rebased(document);
         let mut urls = Vec::from_iter(of_base);
         let has_moved = new_base.url != document.base.url;
-        let hosted = self.future.as_ref().map(|future| (future, future.base(&new_base)));
+        let serving = site.serving_at(&document.base.url);
+        let future = if document.base.is_in_repository() { None } else { self.future.as_ref() };
+        let hosted = future.map(|future| (future, future.base(&new_base)));
         let mut is_moving = HashMap::default();
         for (link, &target) in document.page.links.iter().zip(&document.targets) {
             // Before a rule's placeholder stands a folder, whatever page that folder serves.
@@ -115,6 +118,11 @@ impl<'a> Moves<'a> {
                     Target::Missing(site.parent(page))
                 }
                 (Target::File(..), _) if is_prefix => Target::Missing(ROOT),
+                _ if site.leaves_repository(&document.base, &link.url) => {
+                    let url = climbing_from(&document.base.url, &new_base.url, &link.url);
+                    urls.extend(url.map(|url| (link, Some(url))));
+                    continue;
+                }
                 (Target::File(file, form), Some((future, after))) => {
                     match self.outlook(future, &document.base, after, &link.url, (file, form)) {
                         Outlook::Holds => {}
@@ -132,7 +140,7 @@ impl<'a> Moves<'a> {
                     has_moved
                         || *is_moving
                             .entry((file, matches!(target, Target::File(_, Form::Named))))
-                            .or_insert_with(|| self.is_disturbed(site.path(file), target))
+                            .or_insert_with(|| self.is_disturbed(serving, site.path(file), target))
                 }
                 Target::OtherScheme | Target::Invalid(_) => false,
                 _ => has_moved,
@@ -169,9 +177,9 @@ impl<'a> Moves<'a> {
         (new_base, new.map(|url| (link, Some(url))))
     }
 
-    fn is_disturbed(&self, path: &Path, target: Target) -> bool {
+    fn is_disturbed(&self, serving: &Serving, path: &Path, target: Target) -> bool {
         let is_index = matches!(target, Target::File(_, Form::Folder | Form::FolderWithoutSlash));
-        self.new_path(path).is_some() || (is_index && !self.will_be_index(path))
+        self.new_path(path).is_some() || (is_index && !self.will_be_index(serving, path))
     }
 
     fn new_base(&self, file: FileId, own: &Base) -> NewBase {
@@ -186,8 +194,10 @@ impl<'a> Moves<'a> {
         };
         let url = match &self.future {
             _ if page == site.path(file) => own.url.clone(),
-            Some(future) => future.site.url_below(ROOT, future.locate(&page)),
-            None => site.serving.url_of(&page),
+            Some(future) if !own.is_in_repository() => {
+                future.site.url_below(ROOT, future.locate(&page))
+            }
+            _ => site.serving_at(&own.url).url_of(&page),
         };
         NewBase { url, mount: site.path(ROOT).to_owned(), web_root }
     }
@@ -217,18 +227,20 @@ impl<'a> Moves<'a> {
                 || style != Style::of(written))
             .then(|| style.spell(&new.url, wanted, written))
         };
-        let Some(within) = site.serving.path_within(&asked) else {
+        let serving = site.serving_at(&asked);
+        let Some(within) = serving.path_within(&asked) else {
             return if style == Style::Relative { spell(style, &asked) } else { None };
         };
         let mut asked_path = site.path(old.mount_for(written)).to_owned();
         asked_path.extend(segments(within).iter().filter(|name| !name.is_empty()));
-        let (path, has_slash) = self.path_to_ask_for(&asked_path, within.ends_with('/'), target);
+        let (path, has_slash) =
+            self.path_to_ask_for(serving, &asked_path, within.ends_with('/'), target);
 
         let (style, inside) = match path.strip_prefix(&new.web_root) {
             Ok(inside) if style != Style::Relative => (style, inside),
             _ => (Style::Relative, path.strip_prefix(&new.mount).ok()?),
         };
-        let mut wanted = site.serving.url_of(inside);
+        let mut wanted = serving.url_of(inside);
         if has_slash && !wanted.path().ends_with('/') {
             wanted.set_path(&format!("{}/", wanted.path()));
         }
@@ -238,6 +250,7 @@ impl<'a> Moves<'a> {
     /// The path that will lead to a link's target, and whether it ends in a slash.
     fn path_to_ask_for(
         &self,
+        serving: &Serving,
         asked: &Path,
         has_slash: bool,
         target: Option<Target>,
@@ -256,10 +269,12 @@ impl<'a> Moves<'a> {
         };
         let new = self.path_after(self.site.path(file));
         match (form, new.parent()) {
-            (Form::Folder | Form::FolderWithoutSlash, Some(folder)) if self.will_be_index(&new) => {
+            (Form::Folder | Form::FolderWithoutSlash, Some(folder))
+                if self.will_be_index(serving, &new) =>
+            {
                 (folder.to_owned(), has_slash)
             }
-            _ => (new, false),
+            _ => (new, has_slash && self.site.kind(file).is_folder()),
         }
     }
 
@@ -268,18 +283,13 @@ impl<'a> Moves<'a> {
     }
 
     /// Whether, after the move, the file at `path` is the one that its folder serves.
-    fn will_be_index(&self, path: &Path) -> bool {
+    fn will_be_index(&self, serving: &Serving, path: &Path) -> bool {
         let will_exist = |path: &PathBuf| {
             let now = self.relocations.origin(path);
             let file = now.and_then(|now| self.site.locate(&self.site.root().join(now)));
             file.is_some_and(|file| self.site.kind(file).is_served())
         };
-        self.site
-            .serving
-            .index_names()
-            .map(|name| path.with_file_name(name))
-            .find(will_exist)
-            .as_deref()
+        serving.index_names().map(|name| path.with_file_name(name)).find(will_exist).as_deref()
             == Some(path)
     }
 }
@@ -292,7 +302,7 @@ pub fn is_unsure(document: &Document, link: &Link, target: Target) -> bool {
         Target::Missing(_) => {
             document.page.is_template
                 || link.kind == LinkKind::Dormant
-                || document.site.serving.may_answer_otherwise(&link.url)
+                || document.may_be_served_otherwise(link)
         }
         _ => false,
     }
@@ -300,16 +310,18 @@ pub fn is_unsure(document: &Document, link: &Link, target: Target) -> bool {
 
 /// A browser stops `..` at the root, so such a link would work only by luck.
 fn starts_to_climb_out(old: &Url, new: &Url, written: &str) -> bool {
-    let climbs_out = |base: &Url| {
-        let depth = base.path().matches('/').count().saturating_sub(1);
-        let step = |depth: usize, name| match name {
-            ".." => depth.checked_sub(1),
-            "." => Some(depth),
-            _ => Some(depth + 1),
-        };
-        UrlParts::new(written).path.split(['/', '\\']).try_fold(depth, step).is_none()
-    };
-    Style::of(written) == Style::Relative && climbs_out(new) && !climbs_out(old)
+    Style::of(written) == Style::Relative
+        && climbs_out(written, depth_of(new))
+        && !climbs_out(written, depth_of(old))
+}
+
+/// A link that climbs above the root, as it has to be written at `new`. `None` if it can stay.
+fn climbing_from(old: &Url, new: &Url, written: &str) -> Option<String> {
+    let headroom = "/-".repeat(written.matches("..").count());
+    let raised = |url: &Url| url.join(&format!("{headroom}{}", url.path())).ok();
+    let target = raised(old)?.join(written).ok()?;
+    let new = raised(new)?;
+    (new.join(written).ok()? != target).then(|| Style::Relative.spell(&new, &target, written))
 }
 
 fn segments(path: &str) -> Vec<String> {

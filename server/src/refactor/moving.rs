@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::anchors::plan_rename;
+pub use self::anchors::{plan_relinking, plan_rename};
 
 use self::mentions::{Mentions, may_be_text};
 use self::neighbours::Neighbours;
@@ -19,7 +19,7 @@ use super::guessed_root;
 use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, combined};
 use super::planner::{Note, Notes, Planner};
-use crate::language::html::redirect_page;
+
 use crate::language::is_template_name;
 use crate::progress::Progress;
 use crate::project::write::Plan;
@@ -210,10 +210,11 @@ impl<'a> Moving<'a> {
         let site = self.site;
         let mut stubs = Vec::new();
         for page in site.walk(&self.moved).files.into_iter().filter(|&file| site.is_page(file)) {
+            let Some(language) = site.language(page) else { continue };
             let old = site.serving.url_of(site.path(page));
             let new = site.serving.url_of(&self.moves.path_after(site.path(page)));
             let url = Style::Relative.spell(&old, &new, "");
-            stubs.push((site.absolute_path(page), redirect_page(&url)));
+            stubs.push((site.absolute_path(page), language.redirect_page(&url)));
         }
         ensure!(
             !stubs.is_empty(),

@@ -19,8 +19,7 @@ impl Place {
     /// Where a link leads.
     pub fn of_link(document: &Document, index: usize) -> Option<Self> {
         let link = &document.page.links[index];
-        let anchor =
-            link.fragment().and_then(Fragment::parse).map(|fragment| fragment.name.into_owned());
+        let anchor = link.anchor().map(|fragment| fragment.name.into_owned());
         match document.targets[index] {
             Target::File(file, _) => Some(Self::Local(document.site.path(file).to_owned(), anchor)),
             Target::Missing(path) => Some(Self::Local(document.site.path(path).to_owned(), None)),
@@ -37,9 +36,7 @@ impl Place {
         let target = document.targets[index];
         match self {
             Self::Local(path, anchor) => {
-                let names = |anchor: &String| {
-                    link.fragment().and_then(Fragment::parse).is_some_and(|f| f.names(anchor))
-                };
+                let names = |anchor: &String| link.anchor().is_some_and(|f| f.names(anchor));
                 let site = document.site;
                 let file = target.local()?;
                 if !anchor.as_ref().is_none_or(names) {

@@ -41,5 +41,9 @@ pub fn page_at(site: &Site, path: &Path) -> Option<crate::site::FileId> {
     } else {
         site.locate(&site.root().join(path))?
     };
-    if site.kind(place).is_served() { Some(place) } else { site.index_page(place) }
+    if site.kind(place).is_served() {
+        Some(place)
+    } else {
+        site.index_page(place).or_else(|| site.readme(place))
+    }
 }

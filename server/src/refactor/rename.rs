@@ -1,32 +1,42 @@
 //! What has to change when an anchor gets another name.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use foldhash::HashMap;
 
 use crate::language::page::{
     Anchor, AnchorOrigin, Fragment, Link, UrlParts, escape_fragment, has_template_syntax,
 };
 use crate::language::{NewName, References};
 use crate::site::{AnchorKey, Document, FileId, Site, Target};
-use crate::text::{Edit, Span, quoted};
+use crate::text::{self, Edit, Span, quoted};
 
+#[derive(Clone, Copy)]
 pub struct Renaming<'a> {
     pub page: FileId,
     pub old: &'a str,
+    /// For a heading, its new wording.
     pub new: &'a str,
+}
+
+/// The anchors of one page that get other names. A heading takes along those that repeat it.
+pub struct NewNames {
+    pub page: FileId,
+    pub by_old: HashMap<String, String>,
 }
 
 impl Renaming<'_> {
     /// Refuses a new name that is taken, or that no link could reach.
-    pub fn validate(&self, page: &Document) -> Result<()> {
+    pub fn new_names(&self, page: &Document) -> Result<NewNames> {
         let name = quoted(&page.site.name(self.page));
+        let anchor = self
+            .target(page)
+            .with_context(|| format!("{name} has no anchor {}", quoted(self.old)))?;
+        if anchor.origin == AnchorOrigin::Slug {
+            return self.new_slugs(page, anchor);
+        }
         let new = quoted(self.new);
         ensure!(
-            page.outline.has_anchor(AnchorKey::new(self.old)),
-            "{name} has no anchor {}",
-            quoted(self.old)
-        );
-        ensure!(
-            !page.outline.has_anchor(AnchorKey::new(self.new)),
+            !page.outline.anchors.has(AnchorKey::new(self.new)),
             "{name} has an anchor {new} already"
         );
         ensure!(
@@ -40,13 +50,48 @@ impl Renaming<'_> {
             is_reachable && !has_template_syntax(self.new),
             "{new} has a meaning of its own in a URL; choose another name"
         );
-        Ok(())
+        let by_old = HashMap::from_iter([(self.old.to_owned(), self.new.to_owned())]);
+        Ok(NewNames { page: self.page, by_old })
     }
 
-    /// The anchor that links land on: the first `id` of the name, else the first `<a name>`.
+    /// Scans the page as it will be, so that the slugs are those that a check will see.
+    fn new_slugs(&self, page: &Document, heading: &Anchor) -> Result<NewNames> {
+        let edited =
+            text::apply(page.text, &page.language.rename_anchor(page.text, heading, self.new));
+        let before = &page.page.anchors;
+        let after = page.language.scan(&edited).anchors;
+        ensure!(
+            before.len() == after.len() && !self.new.contains(['\n', '\r']),
+            "{} would not be one heading with the same anchors in it",
+            quoted(self.new)
+        );
+        let mut by_old = HashMap::default();
+        for (old, new) in before.iter().zip(&after).filter(|(old, new)| old.name != new.name) {
+            ensure!(
+                !new.name.is_empty(),
+                "a heading needs a letter or a digit for links to reach it"
+            );
+            let is_taken = |other: &Anchor| {
+                other.origin != AnchorOrigin::Slug
+                    && other.name == new.name
+                    && !new.tag.touches(other.tag.start)
+            };
+            ensure!(
+                !after.iter().any(is_taken),
+                "the page has an anchor {} already",
+                quoted(&new.name)
+            );
+            by_old.insert(old.name.to_string(), new.name.to_string());
+        }
+        Ok(NewNames { page: self.page, by_old })
+    }
+
+    /// The anchor that links land on: the heading, else the first `id`, else the first `<a name>`.
     pub fn target<'d>(&self, page: &'d Document) -> Option<&'d Anchor<'d>> {
         let namesakes = page.page.anchors.iter().filter(|anchor| anchor.name == self.old);
-        namesakes.min_by_key(|anchor| anchor.origin == AnchorOrigin::LinkName)
+        namesakes.min_by_key(|anchor| {
+            (anchor.origin != AnchorOrigin::Slug, anchor.origin == AnchorOrigin::LinkName)
+        })
     }
 
     /// The changes to the old name on the element at `tag`.
@@ -58,39 +103,6 @@ impl Renaming<'_> {
             .collect()
     }
 
-    /// The changes in one document: to links that land on the anchor, and in its own page to the
-    /// anchor and whatever names it.
-    pub fn changes(&self, document: &Document) -> Vec<Vec<Edit>> {
-        let mut changes = Vec::new();
-        for (link, &target) in document.page.links.iter().zip(&document.targets) {
-            changes.extend(self.in_link(document, link, document.site, target));
-        }
-        if document.file == self.page
-            && let Some(target) = self.target(document)
-        {
-            changes.extend(self.in_tag(document, target.tag));
-            changes.extend(self.references(document, target.origin).changes);
-        }
-        changes
-    }
-
-    /// The change to a link that leads to `target` in `site`, if it lands on the anchor.
-    pub fn in_link(
-        &self,
-        document: &Document,
-        link: &Link,
-        site: &Site,
-        target: Target,
-    ) -> Option<Vec<Edit>> {
-        let is_named = Fragment::parse(link.fragment()?)?.names(self.old);
-        if !is_named || site.landing_page(target.file()?, link.fragment()) != self.page {
-            return None;
-        }
-        let parts = UrlParts::new(&link.url);
-        let new = escape_fragment(self.new);
-        document.rewrite(link, &format!("{}#{new}{}", parts.before_fragment(), parts.directive()))
-    }
-
     /// What else names the anchor, in its page or in a stylesheet for that.
     pub fn references(&self, document: &Document, origin: AnchorOrigin) -> References {
         document
@@ -99,47 +111,33 @@ impl Renaming<'_> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::fixture::Fixture;
-
-    #[test]
-    fn whatever_names_the_id_in_its_page_follows() {
-        let page = "<input id=$><label for=$></label><p aria-labelledby='a $ olds' title=old>old<a href='#$:~:text=a'></a>\
-            <svg><path fill=\"url('#$')\"/></svg><style>a { mask: url(#$) }</style><a href=other.html#old></a>";
-        let fixture = Fixture::new(&format!(
-            "//- /index.html\n{}\n//- /other.html\n<p id=old>",
-            page.replace('$', "old")
-        ));
-        let renamed = fixture.edited(|document| {
-            crate::text::combine(
-                Renaming { page: document.file, old: "old", new: "new" }.changes(document),
-            )
-            .0
-        });
-        assert_eq!(renamed, page.replace('$', "new"));
+impl NewNames {
+    /// The changes to the links of one document.
+    pub fn in_links(&self, document: &Document) -> Vec<Vec<Edit>> {
+        let links = document.page.links.iter().zip(&document.targets);
+        links
+            .filter_map(|(link, &target)| self.in_link(document, link, document.site, target))
+            .collect()
     }
 
-    #[test]
-    fn an_id_outranks_an_earlier_name() {
-        let fixture =
-            Fixture::new("//- /index.html\n<a name=old></a><input id=old><label for=old>");
-        let rename = |d: &Document| {
-            crate::text::combine(Renaming { page: d.file, old: "old", new: "new" }.changes(d)).0
-        };
-        assert_eq!(fixture.edited(rename), "<a name=old></a><input id=new><label for=new>");
+    /// The change to a link that leads to `target` in `site`, if it lands on one of the anchors.
+    pub fn in_link(
+        &self,
+        document: &Document,
+        link: &Link,
+        site: &Site,
+        target: Target,
+    ) -> Option<Vec<Edit>> {
+        let new = escape_fragment(self.of(&link.anchor()?)?);
+        if site.landing_page(target.file()?, link.fragment()) != self.page {
+            return None;
+        }
+        let parts = UrlParts::new(&link.url);
+        document.rewrite(link, &format!("{}#{new}{}", parts.before_fragment(), parts.directive()))
     }
 
-    #[test]
-    fn a_name_that_is_taken_or_unreachable_is_refused() {
-        Fixture::new("//- /index.html\n<p id=old><a name=taken></a>").with_first(|document| {
-            let is_valid =
-                |new| Renaming { page: document.file, old: "old", new }.validate(document).is_ok();
-            assert_eq!(
-                ["fine", "100%", "taken", "", "a b", "top", "/a"].map(is_valid),
-                [true, true, false, false, false, false, false]
-            );
-        });
+    /// The new name of the anchor that `fragment` asks for.
+    pub fn of(&self, fragment: &Fragment) -> Option<&String> {
+        self.by_old.get(&*fragment.name).or_else(|| self.by_old.get(fragment.encoded.as_ref()?))
     }
 }

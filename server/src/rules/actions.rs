@@ -118,7 +118,7 @@ impl Context<'_> {
             _ => self.document.answer(label.link)?.1.title.clone()?,
         };
         let is_taken = self.document.labels().iter().any(|other| other.text == title);
-        let edit = Edit::replace(label.plain_content?, htmlize::escape_text(&title));
+        let edit = Edit::replace(label.plain_content?, self.document.language.escape_text(&title));
         let is_better = !is_taken && self.checker.rules.wording.is_distinctive(&title);
         Fix::edit(
             format!("Change the text to {}", quoted(&title)),

@@ -17,6 +17,7 @@ use rayon::prelude::*;
 
 pub(super) use self::baseline::Baseline;
 pub use self::coverage::Coverage;
+pub(super) use self::coverage::is_paperwork;
 use self::coverage::unread_kinds;
 pub use self::excerpt::excerpt;
 pub(super) use self::misplaced::NearbyFolders;
@@ -174,7 +175,7 @@ pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()
             let kinds = unread_kinds(project, walk, &Progress::default())?;
             let kinds: String = kinds.iter().map(|kind| format!("\n{kind}")).collect();
             bail!(
-                "no page (.html, .htm, .xhtml, .shtml) found in {name}; build the site first, or name its folder{kinds}"
+                "no page (.html, .htm, .xhtml, .shtml, .md) found in {name}; build the site first, or name its folder{kinds}"
             )
         }
         None => bail!("no page found in {name} that exclude-path does not match"),

@@ -95,6 +95,9 @@ impl Checker {
         let page = &document.page;
         let mut all = Vec::new();
         for (rule, severity) in self.rules.enabled().filter(|(rule, _)| wanted(rule)) {
+            if document.language.is_source() && !self.rules.applies_to_markdown(rule) {
+                continue;
+            }
             let mut findings = Findings { rule, severity, page, all: &mut all };
             match rule.check {
                 Check::Page(check) | Check::Anchors(check) | Check::Phrases(check) => {

@@ -2,6 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
+use crate::language::page::AnchorOrigin;
 use crate::language::page::has_template_syntax;
 use crate::text::quoted;
 
@@ -24,6 +25,10 @@ fn check(context: &Context, findings: &mut Findings) {
     }
     let mut last_tags = HashMap::new();
     for anchor in page.anchors.iter().filter(|anchor| anchors.repeats(&anchor.name)) {
+        // Writers pin a heading's slug with an anchor of the same name.
+        if anchor.origin == AnchorOrigin::Slug {
+            continue;
+        }
         let is_repeat =
             last_tags.insert(&*anchor.name, anchor.tag).is_some_and(|last| last != anchor.tag);
         if is_repeat && !has_template_syntax(&anchor.name) {

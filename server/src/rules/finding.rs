@@ -24,6 +24,8 @@ pub struct Finding {
 pub enum Cause {
     Missing {
         path: FileId,
+        /// Whether the link is Markdown's, to which the host means nothing.
+        is_in_repository: bool,
         /// Whether the URL reaches a file above an inferred root.
         climbs_out: bool,
         /// The file that the link reached before its page was moved, and whether that is certain.
@@ -115,9 +117,10 @@ impl Findings<'_> {
 }
 
 impl Finding {
+    /// The path that the host lacks.
     pub fn missing_path(&self) -> Option<FileId> {
         match self.cause {
-            Cause::Missing { path, .. } => Some(path),
+            Cause::Missing { path, is_in_repository: false, .. } => Some(path),
             _ => None,
         }
     }

@@ -18,7 +18,12 @@ Suggestion: the target's heading or title as the text.",
 fn check(context: &Context, findings: &mut Findings) {
     for label in context.document.labels().iter() {
         let link = &context.document.page.links[label.link];
+        // In Markdown, that is how an address is shown.
+        let shows_itself = context.document.language.is_source()
+            && link.url.contains(label.text)
+            && label.text.contains('.');
         if context.checker.rules.wording.is_generic(label.text)
+            && !shows_itself
             && !context.markup.as_ref().is_some_and(|markup| markup.has_accessible_name(link))
         {
             findings.at_link(

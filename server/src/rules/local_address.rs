@@ -3,7 +3,7 @@ use url::{Host, Url};
 use super::{Check, Context, Finding, Findings, Fix, Rule, Safety};
 use crate::config::Severity;
 use crate::language::page::{Link, LinkKind, UrlParts};
-use crate::language::unread_language;
+
 use crate::site::{Site, Target};
 use crate::text::quoted;
 
@@ -91,9 +91,10 @@ fn loopback_url(written: &str) -> Option<Url> {
 /// Whether the reader is told to open the address on a machine of their own.
 fn is_instruction(context: &Context, index: usize) -> bool {
     let document = context.document;
-    let Some(label) = document.labels().of(index) else { return false };
-    let language = unread_language(context.site.file_name(document.file));
-    language == Some("Markdown") || loopback_url(label.text).is_some()
+    if document.language.is_source() {
+        return document.page.links[index].kind == LinkKind::Hyperlink;
+    }
+    document.labels().of(index).is_some_and(|label| loopback_url(label.text).is_some())
 }
 
 fn starts_with(url: &str, start: &str) -> bool {
@@ -104,7 +105,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let Some(link) = context.link(finding) else { return Vec::new() };
     let parts = UrlParts::new(&link.url);
     let names: Vec<&str> = parts.path.split(['/', '\\']).collect();
-    let top = context.site.serving.url.path();
+    let top = context.site.serving_at(&context.document.base.url).url.path();
     for first in names.len().saturating_sub(DEEPEST).max(1)..names.len() {
         let path = names[first..].join("/");
         // Every folder would end in the home page.

@@ -17,8 +17,10 @@ pub static RULE: Rule = Rule {
     manual: "The target is not in the site.
 
 Names are case-sensitive on every system, a folder serves its index page, and no extension is guessed
-unless the host does so. On a crawled site, the server answered 404 or 410. In a template the finding
-is only `info`, as the page's own address is unknown. An absolute link under a site URL that was only
+unless the host does so. On a crawled site, the server answered 404 or 410. In Markdown, any folder is a target and `/` is the top of the repository. A link that climbs one
+folder above that, to the name of a file in it, gets a warning.
+
+In a template the finding is only `info`, as the page's own address is unknown. An absolute link under a site URL that was only
 recognised gets a warning, as the domain may serve other projects too.
 
 Safe fixes: the one name that differs only in letter case, Unicode form or `-` for `_`; the new place
@@ -38,8 +40,19 @@ fn check(context: &Context, findings: &mut Findings) {
     detours::report_empty_folders(context, findings);
     let mut old_base = None;
     for (index, link, target) in document.links() {
+        if document.is_beyond_root(target)
+            && let Some(file) = site.overshot(&document.base, &link.url)
+        {
+            let meant = quoted(&site.name(file));
+            let message =
+                format!("this climbs above the top of the repository; did you mean {meant}?");
+            findings
+                .at_link(index, message)
+                .at_most(certainty(context, link).min(Severity::Warning));
+        }
         let Target::Missing(path) = target else { continue };
-        if let Some(message) = detours::dead_end(context, link, path) {
+        let is_in_repository = document.base.is_in_repository();
+        if !is_in_repository && let Some(message) = detours::dead_end(context, link, path) {
             findings.at_link(index, message).at_most(certainty(context, link));
             continue;
         }
@@ -58,7 +71,8 @@ fn check(context: &Context, findings: &mut Findings) {
             Some((file, *is_certain && is_still_certain && !site.search().was_there(path)))
         });
         let climbs_out = document.file_above_root(link).is_some();
-        let finding = findings.at_link(index, Cause::Missing { path, climbs_out, reached_before });
+        let finding = findings
+            .at_link(index, Cause::Missing { path, is_in_repository, climbs_out, reached_before });
         finding.at_most(certainty(context, link));
     }
 }
@@ -67,7 +81,7 @@ fn check(context: &Context, findings: &mut Findings) {
 fn certainty(context: &Context, link: &Link) -> Severity {
     if context.document.page.is_template {
         Severity::Info
-    } else if context.site.serving.may_answer_otherwise(&link.url) {
+    } else if context.document.may_be_served_otherwise(link) {
         Severity::Warning
     } else {
         Severity::Error
@@ -75,7 +89,7 @@ fn certainty(context: &Context, link: &Link) -> Severity {
 }
 
 pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
-    let &Cause::Missing { path, climbs_out, reached_before } = cause else {
+    let &Cause::Missing { path, is_in_repository, climbs_out, reached_before } = cause else {
         return Explanation::default();
     };
     let site = checker.site();
@@ -102,14 +116,18 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
             candidates: Vec::new(),
         };
     }
-    let candidates =
-        if site.is_crawled() { Vec::new() } else { candidates(checker, path, reached_before) };
+    let candidates = if site.is_crawled() {
+        Vec::new()
+    } else {
+        candidates(checker, path, is_in_repository, reached_before)
+    };
     let shown = candidates.iter().map(|candidate| match &candidate.repair {
         Repair::File(file) | Repair::Anchor(file, _) => site.name(*file).into_owned(),
         Repair::Scheme(scheme) => format!("{scheme}{}", missing_part(site, path)),
     });
 
-    let suggestion = match (did_you_mean(shown), setting_that_would_help(checker, path)) {
+    let setting = if is_in_repository { None } else { setting_that_would_help(checker, path) };
+    let suggestion = match (did_you_mean(shown), setting) {
         (Some(guess), Some(setting)) => Some(format!("{guess} Or, {setting}")),
         (guess, setting) => guess.or(setting),
     };
@@ -144,6 +162,7 @@ fn setting_that_would_help(checker: &Checker, path: FileId) -> Option<String> {
 fn candidates(
     checker: &Checker,
     path: FileId,
+    is_in_repository: bool,
     reached_before: Option<(FileId, bool)>,
 ) -> Vec<Candidate> {
     static HOST: LazyLock<Regex> = LazyLock::new(|| {
@@ -160,7 +179,15 @@ fn candidates(
             if is_certain { Safety::Safe } else { Safety::Suggestion },
         );
     }
-    let equivalents = follow(checker, path, |names, name| names.equivalent(name));
+    let shown = |places: Vec<FileId>| -> Vec<FileId> {
+        let page_of = |place| match site.kind(place) {
+            kind if kind.is_served() => Some(place),
+            _ if is_in_repository => site.readme(place).or(Some(place)),
+            _ => site.index_page(place),
+        };
+        places.into_iter().filter_map(page_of).collect()
+    };
+    let equivalents = shown(follow(checker, path, |names, name| names.equivalent(name)));
     if let ([file], Kind::Missing) = (&equivalents[..], site.kind(path)) {
         return only(Repair::File(*file), Safety::Safe);
     }
@@ -170,11 +197,12 @@ fn candidates(
     if HOST.is_match(&missing) {
         return only(Repair::Scheme("https://"), Safety::Suggestion);
     }
-    let searches: [&dyn Fn() -> Vec<FileId>; 4] = [
+    let searches: [&dyn Fn() -> Vec<FileId>; 5] = [
         &|| equivalents.clone(),
         &|| site.router().page_with_extension(path).into_iter().map(|(page, _)| page).collect(),
+        &|| Vec::from_iter(is_in_repository.then(|| source_of(site, path)).flatten()),
         &|| namesakes(site, path),
-        &|| follow(checker, path, |names, name| names.near(name)),
+        &|| shown(follow(checker, path, |names, name| names.near(name))),
     ];
     let found = searches
         .iter()
@@ -191,7 +219,14 @@ fn missing_part(site: &Site, path: FileId) -> String {
     rest.to_string_lossy().into_owned()
 }
 
-/// The files that a path leads to when each name that does not exist may be an `alternative`.
+/// The Markdown that a site would publish at `guide` or `guide.html`.
+fn source_of(site: &Site, path: FileId) -> Option<FileId> {
+    let name = site.file_name(path);
+    let stem = name.strip_suffix(b".html").unwrap_or(name);
+    site.existing_child(site.parent(path), &[stem, b".md"].concat())
+}
+
+/// The files and folders that a path leads to when each name that does not exist may be an `alternative`.
 fn follow(
     checker: &Checker,
     path: FileId,
@@ -227,9 +262,7 @@ fn follow(
             .flat_map(|f| step(f, name, is_last))
             .collect();
     }
-    let served =
-        |place| if site.kind(place).is_served() { Some(place) } else { site.index_page(place) };
-    places.into_iter().filter_map(served).collect()
+    places
 }
 
 /// The files of the same name elsewhere whose paths end most like `path`.
@@ -252,16 +285,19 @@ fn namesakes(site: &Site, path: FileId) -> Vec<FileId> {
 }
 
 fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    let (Some(link), &Cause::Missing { path, .. }) = (context.link(finding), &finding.cause) else {
-        return context.removals(finding);
-    };
     let site = context.site;
+    let base = &context.document.base;
+    let Some(link) = context.link(finding) else { return Vec::new() };
+    let &Cause::Missing { path, .. } = &finding.cause else {
+        let lowered =
+            site.overshot(base, &link.url).map(|file| site.respell(base, &link.url, file));
+        let change = lowered.and_then(|url| context.change_url(finding, &url, Safety::Suggestion));
+        return change.into_iter().chain(context.removals(finding)).collect();
+    };
     let explanation = context.checker.explain(&finding.cause);
     let change = |Candidate { repair, safety }: &Candidate| {
         let url = match repair {
-            Repair::File(file) | Repair::Anchor(file, _) => {
-                site.respell(&context.document.base, &link.url, *file)
-            }
+            Repair::File(file) | Repair::Anchor(file, _) => site.respell(base, &link.url, *file),
             Repair::Scheme(_) if link.url.starts_with(['/', '.']) || link.url.contains("://") => {
                 return None;
             }
@@ -270,7 +306,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
             }
             Repair::Scheme(scheme) => format!("{scheme}{}", link.url),
         };
-        let is_certain = !site.serving.may_answer_otherwise(&link.url);
+        let is_certain = !context.document.may_be_served_otherwise(link);
         context.change_url(finding, &url, if is_certain { *safety } else { Safety::Suggestion })
     };
     let changes = explanation.candidates.iter().filter_map(change);
@@ -283,10 +319,11 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
     let link = context.link(finding)?;
     let is_folder = site.kind(path).is_folder() || UrlParts::new(&link.url).path.ends_with('/');
     let mut absolute = site.absolute_path(path);
+    let serving = site.serving_at(&context.document.base.url);
     if is_folder {
-        absolute.extend(site.serving.index_names().next());
+        absolute.extend(serving.index_names().next());
     } else if absolute.extension().is_none()
-        && let Some(extension) = site.serving.extensions().next()
+        && let Some(extension) = serving.extensions().next()
     {
         absolute.as_mut_os_string().push(extension);
     }
@@ -300,7 +337,7 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
         .of(finding.link?)
         .map(|label| label.text)
         .filter(|text| !text.is_empty());
-    let text = crate::language::html::new_page(title.unwrap_or("Untitled"), link.fragment());
+    let text = site.language(page)?.new_page(title.unwrap_or("Untitled"), link.fragment());
     let title = format!("Create {}", quoted(&site.name(page)));
     (is_in_a_folder && !site.is_crawled()).then_some(Fix {
         title,

@@ -1,6 +1,7 @@
 use foldhash::HashMap;
 
 use crate::language::FileRole;
+use crate::language::markdown;
 
 use super::finding::did_you_mean;
 use super::{
@@ -8,8 +9,8 @@ use super::{
     Safety,
 };
 use crate::config::Severity;
+use crate::language::page::UrlParts;
 use crate::language::page::escape_fragment;
-use crate::language::page::{Fragment, UrlParts};
 use crate::site::{FileId, Outline, Target, address};
 use crate::text::quoted;
 
@@ -19,12 +20,15 @@ pub static RULE: Rule = Rule {
     manual: "The page exists, but the anchor does not.
 
 A fragment names an `id` or an `<a name>`, as written or percent-decoded. These need none: `#`, `#top`,
-text directives (`:~:`), hash routes (`#/…`, `#!…`), and fragments on files that are neither HTML nor
-SVG. A line range (`#12-20`, `#L12-L20`) needs both its ends. On a page that redirects by meta refresh,
-the anchor may be where it leads. For anchors that a script creates, use `ignore-fragment`. On an
+text directives (`:~:`), hash routes (`#/…`, `#!…`), and fragments on files that are neither HTML, Markdown nor SVG. A line range (`#12-20`, `#L12-L20`) needs both its ends. On a page that redirects by meta refresh,
+the anchor may be where it leads. In Markdown, each heading has GitHub's slug, `#Setup` finds `setup`, and `#L10` and `#readme` need no
+anchor.
+
+For anchors that a script creates, use `ignore-fragment`. On an
 external page the finding is a warning, and in or into a template it is `info`.
 
-Safe fix: the one anchor that differs only in letter case, Unicode form or `-` for `_`. Suggestions: a
+Safe fix: the one anchor that differs only in letter case, Unicode form or `-` for `_`, or in
+Markdown in what a slug drops. Suggestions: a
 near anchor, the one other page that has this anchor, dropping the fragment.",
     check: Check::Anchors(check),
     fixes,
@@ -37,7 +41,7 @@ fn check(context: &Context, findings: &mut Findings) {
     let document = context.document;
     let mut outlines = HashMap::default();
     for (index, link, target) in document.links() {
-        let Some(fragment) = link.fragment().and_then(Fragment::parse) else { continue };
+        let Some(fragment) = link.anchor() else { continue };
         let is_ignored = || site.filter.ignores_fragment(&fragment.name);
         let has = |outline: &Outline| outline.anchors.satisfy(&fragment);
         let answer = document.answer(index);
@@ -103,6 +107,12 @@ fn candidates(checker: &Checker, page: FileId, name: &str) -> Vec<Candidate> {
         repair: Repair::Anchor(page, name.to_owned()),
         safety,
     };
+    // A heading's words, or its slug with the punctuation left in.
+    if site.is_source(page)
+        && let [meant] = names.equivalent(&markdown::slug(name))[..]
+    {
+        return vec![candidate(page, meant, Safety::Safe)];
+    }
     let mut near = match names.equivalent(name) {
         equivalent if equivalent.len() == 1 => {
             return vec![candidate(page, equivalent[0], Safety::Safe)];

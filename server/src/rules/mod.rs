@@ -31,6 +31,8 @@ mod orphan_page;
 mod overview;
 pub mod repeats;
 mod rule_set;
+mod undefined_reference;
+mod unknown_link;
 mod unknown_rule;
 mod unlinked_mention;
 mod unreadable;
@@ -53,7 +55,7 @@ use crate::config::Severity;
 use crate::site::FileId;
 use crate::text::{closest, quoted};
 
-pub static RULES: [&Rule; 28] = [
+pub static RULES: [&Rule; 30] = [
     &missing_file::RULE,
     &missing_fragment::RULE,
     &invalid_url::RULE,
@@ -67,6 +69,7 @@ pub static RULES: [&Rule; 28] = [
     &duplicate_id::RULE,
     &invalid_mailto::RULE,
     &invalid_redirect::RULE,
+    &undefined_reference::RULE,
     &unknown_rule::RULE,
     &duplicate_link::RULE,
     &ambiguous_text::RULE,
@@ -78,6 +81,7 @@ pub static RULES: [&Rule; 28] = [
     &base_slash::RULE,
     &www_form::RULE,
     &dynamic_link::RULE,
+    &unknown_link::RULE,
     &inconsistent_text::RULE,
     &unlinked_mention::RULE,
     &orphan_page::RULE,

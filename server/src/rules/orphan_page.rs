@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     default: Severity::Off,
     manual: "No chain of links leads to the page from the entry pages.
 
-The entry pages are `entry`, else the root's index page, and `404.html`. Pages that only link to each
+The entry pages are `entry`, else the root's index page, and also `404.html` and the README. Pages that only link to each
 other are orphans too. A page that merely redirects is labelled as such, since it is usually kept for
 links from outside. To keep a page, put `<!-- linkwright-ignore orphan-page -->` before its first tag.",
     check: Check::Reachability(judge),
@@ -16,7 +16,11 @@ links from outside. To keep a page, put `<!-- linkwright-ignore orphan-page -->`
 
 fn judge(checker: &Checker, file: FileId) -> Option<String> {
     let is_reached = checker.overview.read().reached.as_ref()?.contains_key(&file);
-    if is_reached || !checker.site().is_page(file) {
+    let site = checker.site();
+    // GitHub has places of its own for these.
+    let is_listed =
+        site.is_source(file) && (site.is_hidden(file) || super::check::is_paperwork(site, file));
+    if is_reached || is_listed || !site.is_page(file) {
         return None;
     }
     let is_stub = checker.site().outline(file)?.redirect.is_some();

@@ -60,7 +60,8 @@ impl Checker {
         }
         if self.rules.needs_reach() {
             self.site().survey(progress)?;
-            let entries = self.project.entry_pages()?;
+            let mut entries = self.project.entry_pages()?;
+            entries.extend(self.site().graph().readme());
             ensure!(
                 !entries.is_empty(),
                 "the site has no index page to start from; name one with --entry"

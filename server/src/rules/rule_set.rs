@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{Check, RULES, Rule, unreadable};
+use super::{dynamic_link, generic_text, unknown_link};
 use crate::config::{Options, Severity, Www};
 use crate::language::page::Wording;
 use crate::site::Detail;
@@ -53,6 +54,14 @@ impl RuleSet {
 
     pub fn severity(&self, rule: &Rule) -> Option<Severity> {
         self.enabled().find(|&(enabled, _)| enabled == rule).map(|(_, severity)| severity)
+    }
+
+    /// Whether it speaks of a page's prose too. A writer repeats links, and says "top" and "mail me",
+    /// on purpose, so those hints have to be selected.
+    pub(super) fn applies_to_markdown(&self, rule: &Rule) -> bool {
+        let speaks =
+            [&generic_text::RULE, &dynamic_link::RULE, &unknown_link::RULE].contains(&rule);
+        speaks || self.is_fixed_in_bulk(rule)
     }
 
     /// Whether its safe fixes are applied in bulk. A hint's are only if it was selected.

@@ -209,9 +209,9 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         }
         None => destination.rest.to_string(),
     };
-    let start_tag = format!("<a href=\"{}\">", htmlize::escape_attribute(&url));
+    let [before, after] = document.language.link_marks(&url);
     let edits =
-        vec![Edit::insert(finding.span.start, start_tag), Edit::insert(finding.span.end, "</a>")];
+        vec![Edit::insert(finding.span.start, before), Edit::insert(finding.span.end, after)];
     Fix::edit(format!("Link to {}", quoted(&url)), Safety::Suggestion, Some(edits))
         .into_iter()
         .collect()

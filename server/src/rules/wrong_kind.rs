@@ -52,7 +52,9 @@ fn wanted(text: &str, link: &Link) -> Option<&'static str> {
         // A fragment may name an SVG element in a page.
         LinkKind::Graphic if link.fragment().is_some() => return None,
         LinkKind::Graphic => return Some("an image or a stylesheet"),
-        _ if link.notation == Notation::Candidate => return Some("an image"),
+        _ if matches!(link.notation, Notation::Candidate | Notation::Markdown { .. }) => {
+            return Some("an image");
+        }
         _ => {}
     }
     let tag = Tokenizer::at_tag(text, link.tag, Dialect::Html).tag;

@@ -44,7 +44,9 @@ impl Style {
             Self::Relative if old.path.starts_with("./") => "./",
             _ => "",
         };
-        format!("{start}{}{}", spelled_like(&path, old.path), old.after_path())
+        let lacks_slash = old.path.ends_with("..") && path.ends_with("../");
+        let path = if lacks_slash { path.trim_end_matches('/') } else { &path };
+        format!("{start}{}{}", spelled_like(path, old.path), old.after_path())
     }
 }
 
@@ -68,7 +70,11 @@ impl Site {
     pub fn respell(&self, base: &Base, old: &str, file: FileId) -> String {
         let reaches = |url: &String| self.resolve(base, url).local() == Some(file);
         let spell = |style: Style, mount| {
-            let urls = self.serving.spellings_like(&self.named_url(mount, file), old);
+            let urls = if base.is_in_repository() {
+                vec![self.repository_url(mount, file, old)]
+            } else {
+                self.serving.spellings_like(&self.named_url(mount, file), old)
+            };
             urls.iter().map(|url| style.spell(&base.url, url, old)).find(reaches)
         };
         spell(Style::of(old), base.mount_for(old))
@@ -85,25 +91,43 @@ impl Site {
         choose: impl FnOnce(&mut Vec<FileId>),
     ) -> Vec<(String, FileId)> {
         let url = base.join(if written.is_empty() { "./" } else { written }).ok();
-        let Some(path) = url.as_ref().and_then(|url| self.serving.path_within(url)) else {
+        let Some(path) = url.as_ref().and_then(|url| self.serving_at(url).path_within(url)) else {
             return Vec::new();
         };
+        let is_in_repository = url.as_ref().is_some_and(super::repository::holds);
         let mount = base.mount_for(written);
-        let folders = self.router().folders_at(mount, path).into_iter();
-        let mut children: Vec<_> = folders.flat_map(|folder| self.children(folder)).collect();
+        let folders = if is_in_repository {
+            Vec::from_iter(
+                self.entry_at(mount, path)
+                    .file()
+                    .filter(|_| !self.leaves_repository(base, written)),
+            )
+        } else {
+            self.router().folders_at(mount, path)
+        };
+        let mut children: Vec<_> =
+            folders.into_iter().flat_map(|folder| self.children(folder)).collect();
         choose(&mut children);
         let entry = |file: FileId| {
             let name = escape_name(self.file_name(file));
             if self.kind(file).is_folder() {
                 return (name + "/", file);
             }
+            if is_in_repository {
+                return (name, file);
+            }
             let url = self.url_below(mount, file);
             let clean = self.serving.path_within(&url).and_then(|whole| whole.strip_prefix(path));
             (clean.filter(|clean| !clean.is_empty()).map_or(name, str::to_owned), file)
         };
-        let mut entries: Vec<_> =
-            children.into_iter().filter(|&file| !self.is_extra_root(file)).map(entry).collect();
-        entries.extend(self.extra_roots_below(path));
+        let mut entries: Vec<_> = children
+            .into_iter()
+            .filter(|&file| is_in_repository || !self.is_extra_root(file))
+            .map(entry)
+            .collect();
+        if !is_in_repository {
+            entries.extend(self.extra_roots_below(path));
+        }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
         entries

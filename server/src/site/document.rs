@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::Standing;
 use crate::language::Language;
 
 use super::reader::Text;
@@ -39,8 +40,9 @@ impl<'a> Document<'a> {
         memo: &mut Memo<Target>,
         file: FileId,
         Text { language, text, encoding, for_queries }: Text<'a>,
-        page: Page<'a>,
+        mut page: Page<'a>,
     ) -> Self {
+        page.is_template |= language.is_source() && site.standing(file) == Standing::Generated;
         let base = Base {
             encoding: for_queries,
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))
@@ -114,6 +116,18 @@ impl<'a> Document<'a> {
         self.language.rewrite_url(self.text, link, url)
     }
 
+    /// Whether a target of this page lies where only GitHub, or a higher root, can judge it.
+    pub fn is_beyond_root(&self, target: Target) -> bool {
+        target == Target::Unknown && self.base.is_in_repository()
+    }
+
+    /// Whether something else may answer for a link that finds no file.
+    pub fn may_be_served_otherwise(&self, link: &Link) -> bool {
+        let is_on_github =
+            self.base.is_in_repository() && UrlParts::new(&link.url).origin.is_empty();
+        !is_on_github && self.site.serving.may_answer_otherwise(&link.url)
+    }
+
     /// Whether the filters leave a link out, by its URL as written or as resolved.
     pub fn is_excluded(&self, link: &Link) -> bool {
         self.site.excludes(&self.base, &link.url)
@@ -149,6 +163,7 @@ impl Site {
 
     /// Whether `url` is in this site, and the site's address on the web is not known.
     pub fn is_unpublished(&self, url: &url::Url) -> bool {
-        self.serving.public_url().is_none() && self.serving.is_own_host(url)
+        super::repository::holds(url)
+            || (self.serving.public_url().is_none() && self.serving.is_own_host(url))
     }
 }

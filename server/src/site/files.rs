@@ -38,6 +38,11 @@ pub trait Files: Send + Sync {
     /// The path with every symbolic link resolved.
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
 
+    /// The files that the repository at `top` has in its index.
+    fn tracked(&self, _top: &Path) -> HashSet<PathBuf> {
+        HashSet::default()
+    }
+
     /// The files below `folder` that version control saw renamed or deleted lately.
     fn renames(&self, _folder: &Path) -> Renames {
         Renames::default()

@@ -1,5 +1,6 @@
 //! What makes a site from its sources: which files it reads, and what becomes of each.
 
+pub(super) mod markers;
 mod none;
 
 use std::borrow::Cow;
@@ -33,11 +34,6 @@ pub trait Generator: Send + Sync {
     /// What a link on `page` means by a name.
     fn named(&self, _site: &Site, _page: FileId, _name: &str) -> Target {
         Target::Unknown
-    }
-
-    /// The anchor that a heading gets, if headings get any.
-    fn slug(&self, _heading: &str) -> Option<String> {
-        None
     }
 
     /// Whether the build may make a URL's path although no source shows it, as for a feed.

@@ -23,7 +23,8 @@ impl Site {
 }
 
 impl Graph<'_> {
-    /// Where visitors come in when nobody says otherwise: the index page of each web root.
+    /// Where visitors come in when nobody says otherwise: the index page of each web root, else
+    /// the README.
     pub fn home_pages(self) -> Vec<FileId> {
         if let Some(log) = self.site.crawl_log() {
             let mut seen = HashSet::default();
@@ -38,7 +39,14 @@ impl Graph<'_> {
             return vec![home];
         }
         let is_home = |&file: &FileId| self.site.index_page(self.site.web_root(file)) == Some(file);
-        self.site.all_files().iter().copied().filter(is_home).collect()
+        let files = self.site.all_files();
+        let homes: Vec<_> = files.iter().copied().filter(is_home).collect();
+        if homes.is_empty() { Vec::from_iter(self.readme()) } else { homes }
+    }
+
+    /// The root's README, if it is read.
+    pub fn readme(self) -> Option<FileId> {
+        self.site.readme(ROOT).filter(|&readme| self.site.is_page(readme))
     }
 
     pub fn reached_from(self, entries: &[FileId]) -> Reached {

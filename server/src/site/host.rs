@@ -22,8 +22,10 @@ pub(super) use self::extra_roots::Mount;
 
 pub(super) use self::folder::HostedFolder;
 pub use self::host_files::{places_for, read_text};
+pub(super) use self::look_up::segments;
 pub use self::routes::Route;
 pub(super) use self::routes::Routes;
+use crate::config::GeneratorName;
 use crate::config::{Host, Local, Remap, SiteOptions};
 use crate::language::page::UrlParts;
 
@@ -61,6 +63,8 @@ pub struct Serving {
     pub local: Local,
     /// `None` if nobody named one.
     pub host: Option<Host>,
+    /// `None` if nobody named one.
+    pub generator: Option<GeneratorName>,
     /// The host's own settings, or where they would be if there were any.
     pub host_files: Vec<PathBuf>,
     pub conventions: Conventions,
@@ -83,6 +87,7 @@ impl Serving {
             published: None,
             local: options.local.unwrap_or_default(),
             host: options.host,
+            generator: options.generator,
             host_files: Vec::new(),
             conventions: Conventions::new(options),
             mounts: options.extra_root.iter().map(Mount::new).collect(),

@@ -42,7 +42,7 @@ impl Outline {
     ) -> Self {
         let mut edges = Vec::new();
         for (link, target) in page.links.iter().zip(targets) {
-            let fragment = if target.keeps_fragment() { link.fragment() } else { None };
+            let fragment = if target.keeps_fragment() { link.anchor() } else { None };
             let Some(target) = target.local() else { continue };
             let mut add = |anchor, encoded, links| {
                 let has = |key| anchors.has(key);
@@ -50,7 +50,7 @@ impl Outline {
                     edges.push(Edge { target, anchor, encoded, links });
                 }
             };
-            match fragment.and_then(Fragment::parse) {
+            match fragment {
                 Some(fragment) => match fragment.line_range() {
                     Some([first, last]) => {
                         add(AnchorKey::new(first), AnchorKey::NONE, 1);

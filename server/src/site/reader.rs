@@ -125,7 +125,7 @@ impl Site {
         job: impl FnOnce(Text) -> T,
     ) -> Result<T, Unreadable> {
         // Only a file that the user named or opened is read without a known extension.
-        let language = self.language(file).unwrap_or(&HTML);
+        let language = self.language_by_name(file).unwrap_or(&HTML);
 
         if let Some(short) = self.abridgement(file) {
             return Ok(job(Text::new(language, &short.text, short.encoding)));

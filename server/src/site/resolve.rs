@@ -14,7 +14,7 @@ pub enum Target {
     File(FileId, Form),
     /// The path that was asked for: nothing, a folder with no index page, or a file with a slash.
     Missing(FileId),
-    /// In a folder that could not be listed, or led by the host's rules to no file.
+    /// In a folder that could not be listed, above the repository, or led by the host's rules to no file.
     Unknown,
 
     /// On the web, and not among the site's files. [`Site::answers`] may know more.
@@ -99,6 +99,9 @@ impl Site {
 
     /// As [`Self::base`], where `/` is known to mean `web_root`.
     pub fn base_under(&self, web_root: FileId, file: FileId, written: Option<&str>) -> Base {
+        if self.is_source(file) {
+            return self.repository_base(web_root, file);
+        }
         let own = Base {
             url: self.url_below(ROOT, file),
             mount: ROOT,
@@ -134,6 +137,7 @@ impl Site {
             Ok(joined) if !matches!(joined.scheme(), "http" | "https" | "ftp") => {
                 Target::OtherScheme
             }
+            Ok(joined) if base.is_in_repository() => self.answer_in_repository(base, url, joined),
             Ok(joined) => self.space.answer(self, base, url, joined),
             Err(error) => Target::Invalid(Some(error)),
         }
@@ -178,7 +182,9 @@ impl Site {
     #[inline]
     fn target(&self, memo: &mut Memo<Target>, file: FileId, base: &Base, link: &Link) -> Target {
         match link.space {
-            Space::Url => {}
+            // The memo takes a link that climbs too far for one that stops at the root.
+            Space::Repository if self.leaves_repository(base, &link.url) => return Target::Unknown,
+            Space::Url | Space::Repository => {}
             Space::SourcePath => return self.source_target(file, &link.url),
             Space::Name => return self.generator.named(self, file, &link.url),
             Space::Dynamic => return Target::Dynamic,

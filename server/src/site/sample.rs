@@ -53,13 +53,18 @@ impl Site {
 impl Sampler<'_> {
     /// The index page and a spread of the folder's own pages.
     pub fn some_pages_in(self, folder: FileId, most: usize) -> Vec<FileId> {
-        let index = self.site.index_page(folder).filter(|&index| self.site.is_page(index));
+        let index = self.site.index_page(folder).filter(|&index| self.is_served_page(index));
         let mut pages = self.site.children(folder);
         pages.retain(|&file| {
-            self.site.is_page(file) && self.site.kind(file) == Kind::File && Some(file) != index
+            self.is_served_page(file) && self.site.kind(file) == Kind::File && Some(file) != index
         });
         let sample = index.into_iter().chain(spread(pages, most));
         sample.filter(|&page| self.site.is_read(page)).take(most).collect()
+    }
+
+    /// Markdown says nothing of how a site is served.
+    fn is_served_page(self, file: FileId) -> bool {
+        !self.site.is_source(file) && self.site.is_page(file)
     }
 
     /// Some pages of a folder and of the nearest folders in it.
@@ -198,7 +203,7 @@ impl Sampler<'_> {
             // Pages that link to each other are one site.
             let is_one_site = || {
                 let is_beyond = |&file: &FileId| {
-                    self.site.is_page(file)
+                    self.is_served_page(file)
                         && self.site.lies_in(file, root)
                         && !self.site.lies_in(file, best)
                 };

@@ -12,7 +12,7 @@ use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
 pub fn absolutized(document: &Document, link: usize) -> Option<String> {
     let base = &document.base;
     let written = restylable(document, link)?;
-    let is_public = document.site.serving.public_url().is_some();
+    let is_public = document.site.serving.public_url().is_some() && !base.is_in_repository();
     let style = if is_public { Style::Absolute } else { Style::RootRelative };
     if [style, Style::Absolute].contains(&Style::of(written)) {
         return None;
@@ -96,6 +96,7 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         });
     let is_fixed = is_svg_reference
         || link.kind == LinkKind::Dormant
+        || (document.base.is_in_repository() && !parts.origin.is_empty())
         || is_in_variable
         || document.page.is_template
         || document.language.role() == FileRole::HostRules
@@ -111,8 +112,10 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
 fn remounted(document: &Document, mut url: Url, from: FileId, to: FileId) -> Option<Url> {
     if from != to {
         let site = document.site;
-        let prefix = |folder| site.url_below(ROOT, folder).path().trim_end_matches('/').to_owned();
-        let whole = format!("{}{}", prefix(from), site.serving.path_within(&url)?);
+        let serving = site.serving_at(&url);
+        let prefix =
+            |folder| serving.url_of(site.path(folder)).path().trim_end_matches('/').to_owned();
+        let whole = format!("{}{}", prefix(from), serving.path_within(&url)?);
         url.set_path(&format!("{}{}", prefix(ROOT), whole.strip_prefix(&prefix(to))?));
     }
     Some(url)

@@ -9,6 +9,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::repository;
+use super::standing::{self, Scope, Standing};
 use crate::language::{self, FileRole, Language};
 
 use super::host::Routes;
@@ -29,6 +31,10 @@ pub(super) struct Node {
     pub(super) state: RwLock<State>,
     /// The rules of a folder that is served as the root.
     pub(super) routes: OnceLock<Box<Routes>>,
+    /// Of a folder that holds sources.
+    pub(super) scope: OnceLock<Box<Scope>>,
+    /// Of a source.
+    pub(super) standing: OnceLock<Standing>,
 }
 
 pub(super) struct State {
@@ -75,9 +81,17 @@ impl Node {
         kind: Kind,
         language: Option<&'static dyn Language>,
     ) -> Self {
-        let state = State::new(kind);
-        let routes = OnceLock::new();
-        Self { parent: ROOT, path, name_length, language, is_read: true, state, routes }
+        Self {
+            parent: ROOT,
+            path,
+            name_length,
+            language,
+            is_read: true,
+            state: State::new(kind),
+            routes: OnceLock::new(),
+            scope: OnceLock::new(),
+            standing: OnceLock::new(),
+        }
     }
 }
 
@@ -143,8 +157,21 @@ impl Site {
         self.node(file).state.read().kind
     }
 
+    /// `None` too for a source that is only a target.
     pub fn language(&self, file: FileId) -> Option<&'static dyn Language> {
+        let language = self.language_by_name(file)?;
+        let is_read =
+            !language.is_source() || self.standing(file) == Standing::Shown || self.is_named(file);
+        is_read.then_some(language)
+    }
+
+    pub fn language_by_name(&self, file: FileId) -> Option<&'static dyn Language> {
         self.node(file).language
+    }
+
+    /// Whether its name is that of Markdown, which no server shows as a page.
+    pub fn is_source(&self, file: FileId) -> bool {
+        self.language_by_name(file).is_some_and(|language| language.is_source())
     }
 
     pub fn role(&self, file: FileId) -> Option<FileRole> {
@@ -238,10 +265,18 @@ impl Site {
         let was = self.kind(file);
         let is = self.files.kind(&self.absolute_path(file));
         let name = self.file_name(file);
-        let is_decisive = walk::is_marker(name) || self.serving.is_index_name(name);
+        let is_decisive = walk::is_marker(name)
+            || self.serving.is_index_name(name)
+            || repository::SERVING.is_index_name(name);
         let has_rules =
             self.role(file) == Some(FileRole::HostRules) && self.serving.reads_redirects();
-        if file == top || has_rules || (was != is && is_decisive && self.is_read(file)) {
+        let changes_sources =
+            standing::is_decisive(name) && self.node(self.parent(file)).scope.get().is_some();
+        if file == top
+            || has_rules
+            || changes_sources
+            || (was != is && is_decisive && self.is_read(file))
+        {
             return Change::Fundamental;
         }
         match (was, is) {
@@ -351,11 +386,8 @@ impl Site {
             let is_read = self.is_read(parent)
                 && self.generator.is_source(&path)
                 && self.reach.reads(&path, bytes, folder.is_marked);
-            let language = language::for_file(bytes);
-            let state = State::new(Kind::Missing);
-            let name_length = bytes.len();
-            let routes = OnceLock::new();
-            let node = Node { parent, path, name_length, language, is_read, state, routes };
+            let node = Node::at_top(path, bytes.len(), Kind::Missing, language::for_file(bytes));
+            let node = Node { parent, is_read, ..node };
             FileId(self.nodes.push(node) as u32)
         })
     }

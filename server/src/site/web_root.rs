@@ -12,6 +12,9 @@ impl Site {
     /// to the page that holds an index page, so that `public/` in a repository just works, unless
     /// the links show that the site starts higher.
     pub fn web_root(&self, page: FileId) -> FileId {
+        if self.is_source(page) {
+            return self.repository_top(self.parent(page)).unwrap_or(ROOT);
+        }
         // Extra roots are placed from the root.
         if !self.serving.is_inferred || !self.serving.mounts.is_empty() {
             return ROOT;

@@ -46,6 +46,10 @@ impl Files for Disk {
         dunce::canonicalize(path)
     }
 
+    fn tracked(&self, top: &Path) -> foldhash::HashSet<PathBuf> {
+        super::git::tracked(top).unwrap_or_default()
+    }
+
     fn renames(&self, folder: &Path) -> Renames {
         super::renames::renames(folder)
     }

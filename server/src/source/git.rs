@@ -34,6 +34,17 @@ pub fn is_outside_version_control(file: &Path) -> bool {
     History::of(file).is_some_and(|own| own.repository.is_path_ignored(&own.folder) == Ok(true))
 }
 
+/// The top of the repository that holds `folder`, unless that ignores it.
+pub fn repository_top(folder: &Path) -> Option<&Path> {
+    let top = folder.ancestors().find(|above| is_top(above))?;
+    (top == folder || !is_outside_version_control(folder)).then_some(top)
+}
+
+pub(super) fn tracked(top: &Path) -> Option<foldhash::HashSet<PathBuf>> {
+    let index = Repository::open(top.join(".git")).ok()?.index().ok()?;
+    Some(index.iter().map(|entry| top.join(&*String::from_utf8_lossy(&entry.path))).collect())
+}
+
 fn is_top(folder: &Path) -> bool {
     folder.join(".git").exists()
 }

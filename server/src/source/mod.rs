@@ -12,7 +12,7 @@ pub mod store;
 mod watcher;
 
 pub use self::disk::{Disk, real_entry, real_location, relative_name};
-pub use self::git::is_outside_version_control;
+pub use self::git::{is_outside_version_control, repository_top};
 pub use self::listed_names::as_listed;
 pub use self::overlay::Overlay;
 pub use self::root::{Access, Surroundings, project_folders};

@@ -93,6 +93,10 @@ impl Files for Overlay {
         self.beneath.real_path(path)
     }
 
+    fn tracked(&self, top: &Path) -> foldhash::HashSet<PathBuf> {
+        self.beneath.tracked(top)
+    }
+
     fn renames(&self, folder: &Path) -> Renames {
         self.beneath.renames(folder)
     }

@@ -12,7 +12,10 @@ const LONGEST: usize = 2000;
 pub fn labels(text: &str, links: &[Link], dialect: Dialect) -> Labels {
     let mut labels = Labels::default();
     let mut tokenizer = Tokenizer::new(text, dialect);
-    let hyperlinks = links.iter().enumerate().filter(|(_, link)| link.kind == LinkKind::Hyperlink && link.attribute.is_some());
+    let hyperlinks = links
+        .iter()
+        .enumerate()
+        .filter(|(_, link)| link.kind == LinkKind::Hyperlink && link.attribute.is_some());
     let mut hyperlinks = hyperlinks.peekable();
     while let Some((index, link)) = hyperlinks.next() {
         // No text runs past the next link, so the cost of all is that of one pass.

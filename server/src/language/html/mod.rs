@@ -43,5 +43,5 @@ pub enum Dialect {
     Xml,
 }
 pub use languages::{HTML, SVG, XHTML};
-pub use pages::{new_page, redirect_page};
+pub(super) use pages::{new_page, redirect_page};
 pub use references::is_in_script;

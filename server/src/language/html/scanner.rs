@@ -171,8 +171,6 @@ impl<'a> Scanner<'a> {
         self.page.links.extend(css::links(content).into_iter().map(place));
     }
 
-    
-
     #[inline]
     fn attribute(&mut self, tag: &Tag, tag_span: Span, attribute: &Attribute) {
         let Some(role) = link_attributes::role(tag, attribute.name) else { return };

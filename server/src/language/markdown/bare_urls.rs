@@ -64,7 +64,8 @@ impl<'a> BareUrls<'a> {
 fn without_punctuation(mut word: &str) -> &str {
     let mut unopened = word.matches(')').count().saturating_sub(word.matches('(').count());
     loop {
-        word = word.trim_end_matches(['?', '!', '.', ',', ':', ';', '*', '_', '~', '\'', '"', ']', '\\']);
+        word = word
+            .trim_end_matches(['?', '!', '.', ',', ':', ';', '*', '_', '~', '\'', '"', ']', '\\']);
         match word.strip_suffix(')') {
             Some(rest) if unopened > 0 => word = rest,
             _ => return word,

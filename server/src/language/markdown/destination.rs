@@ -56,7 +56,8 @@ pub(super) fn rewrite(text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
         return None;
     }
     let written = &text[link.span];
-    let known: HashMap<_, _> = written.split(SEPARATORS).map(|name| (unescape(name), name)).collect();
+    let known: HashMap<_, _> =
+        written.split(SEPARATORS).map(|name| (unescape(name), name)).collect();
     let mut new = String::new();
     for piece in url.split_inclusive(SEPARATORS) {
         let name = piece.trim_end_matches(SEPARATORS);
@@ -76,7 +77,8 @@ pub(super) fn of_new_link(url: &str) -> String {
 
 /// Letters are written as they are, and so are spaces in `<…>`, unless `like` escapes its own.
 pub(super) fn escape(part: &str, notation: Notation, like: &str) -> String {
-    let keeps_spaces = notation == Notation::Markdown { is_bracketed: true } && !like.contains("%20");
+    let keeps_spaces =
+        notation == Notation::Markdown { is_bracketed: true } && !like.contains("%20");
     let escapes_letters = like.is_ascii() && !percent_decode_str(like).all(|byte| byte.is_ascii());
     let mut part = Cow::from(part);
     if notation != Notation::Autolink && !escapes_letters {

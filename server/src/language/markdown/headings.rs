@@ -30,12 +30,16 @@ pub fn heading_for(name: &str, like: &str) -> String {
         let known = like.split(' ').enumerate().find(|&(place, known)| {
             slug(known) == word && (place > 0 || known.chars().skip(1).any(char::is_uppercase))
         });
-        words.push(known.map_or(word, |(_, known)| known.trim_matches(|c: char| !c.is_alphanumeric())));
+        words.push(
+            known.map_or(word, |(_, known)| known.trim_matches(|c: char| !c.is_alphanumeric())),
+        );
     }
     let heading = words.join(" ");
     let mut rest = heading.chars();
     let heading = match rest.next() {
-        Some(first) if !like.starts_with(char::is_lowercase) => first.to_uppercase().chain(rest).collect(),
+        Some(first) if !like.starts_with(char::is_lowercase) => {
+            first.to_uppercase().chain(rest).collect()
+        }
         _ => heading,
     };
     if slug(&heading) == name { heading } else { name.to_owned() }

@@ -38,7 +38,8 @@ impl Markup for BracketMarkup<'_> {
         if link.attribute.is_some() {
             return self.tags.can_remove(link) && !self.touches_anchor(link.tag);
         }
-        self.hyperlinks(link).is_some_and(|uses| uses.iter().all(|shown| !self.touches_anchor(shown.span)))
+        self.hyperlinks(link)
+            .is_some_and(|uses| uses.iter().all(|shown| !self.touches_anchor(shown.span)))
     }
 
     fn remove_all(&self, links: &[&Link]) -> Vec<Edit> {
@@ -78,8 +79,10 @@ impl Markup for BracketMarkup<'_> {
             let indent = indent.replace(|mark| mark != '>' && mark != '\t', " ");
             return Some(Edit::insert(link.tag.start, format!("{comment}{line_end}{indent}")));
         }
-        let of_use = page.uses.iter().find(|shown| shown.label == Some(span)).map(|shown| shown.span);
-        let of_anchor = || page.anchors.iter().find(|anchor| anchor.span == span).map(|anchor| anchor.tag);
+        let of_use =
+            page.uses.iter().find(|shown| shown.label == Some(span)).map(|shown| shown.span);
+        let of_anchor =
+            || page.anchors.iter().find(|anchor| anchor.span == span).map(|anchor| anchor.tag);
         match of_use.or_else(of_anchor) {
             _ if span == Span::at(0) => {
                 Some(Edit::insert(super::body_start(self.text), comment + line_end))
@@ -114,7 +117,8 @@ impl<'a> BracketMarkup<'a> {
     /// A link's uses, if it has some and none is an image.
     fn hyperlinks(&self, link: &Link) -> Option<&[&'a LinkUse]> {
         let uses = self.uses(link);
-        let are_hyperlinks = link.kind == LinkKind::Hyperlink && uses.iter().all(|shown| !shown.is_image);
+        let are_hyperlinks =
+            link.kind == LinkKind::Hyperlink && uses.iter().all(|shown| !shown.is_image);
         (are_hyperlinks && !uses.is_empty()).then_some(uses)
     }
 

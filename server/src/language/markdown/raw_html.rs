@@ -19,7 +19,14 @@ pub(super) struct RawHtml {
 
 impl RawHtml {
     /// Reads the HTML block or the tag at `span`.
-    pub fn read(&mut self, text: &str, span: Span, is_quoted: bool, page: &mut Page, slugs: &mut Slugs) {
+    pub fn read(
+        &mut self,
+        text: &str,
+        span: Span,
+        is_quoted: bool,
+        page: &mut Page,
+        slugs: &mut Slugs,
+    ) {
         let markup = if is_quoted { without_quote_marks(&text[span]) } else { text[span].into() };
         if markup.contains('=') {
             add_attributes(&markup, span.start, page);
@@ -59,12 +66,14 @@ impl RawHtml {
     /// Call once the page's links are in order.
     pub fn finish(self, text: &str, page: &mut Page) {
         if let Some(table) = self.contributors {
-            page.links.retain(|link| !(link.url.starts_with('#') && table.touches(link.span.start)));
+            page.links
+                .retain(|link| !(link.url.starts_with('#') && table.touches(link.span.start)));
         }
         let mut line = Span::default();
         for (comment, rules) in self.ignore_comments {
             if comment.end > line.end {
-                line = Span::new(line_at(text, comment.start).start, line_at(text, comment.end).end);
+                line =
+                    Span::new(line_at(text, comment.start).start, line_at(text, comment.end).end);
             }
             let silenced = silenced_by(text, comment, line, &page.links);
             page.suppressions.push(Suppression::new(silenced, text, rules));
@@ -96,7 +105,8 @@ fn add_attributes(markup: &str, offset: usize, page: &mut Page) {
     let found = html::scan(markup, Dialect::Html);
     // GitHub strips styles and refreshes.
     let links = found.links.into_iter();
-    for link in links.filter(|link| matches!(link.notation, Notation::Plain | Notation::Candidate)) {
+    for link in links.filter(|link| matches!(link.notation, Notation::Plain | Notation::Candidate))
+    {
         page.links.push(Link {
             span: link.span.shifted(offset),
             tag: link.tag.shifted(offset),

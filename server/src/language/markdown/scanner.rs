@@ -39,7 +39,8 @@ pub(super) fn scan(text: &str) -> Page<'_> {
         }
         None
     };
-    let parser = Parser::new_with_broken_link_callback(&text[start..], OPTIONS, Some(note_undefined));
+    let parser =
+        Parser::new_with_broken_link_callback(&text[start..], OPTIONS, Some(note_undefined));
     let mut events = parser.into_offset_iter();
     let mut scanner = Scanner::new(text, start);
     for (event, range) in &mut events {
@@ -240,7 +241,8 @@ impl<'a> Scanner<'a> {
             };
             let (tag, (span, notation)) = place(&definition.span);
             let is_as_written = text[span] == *definition.dest;
-            let url = if is_as_written { text[span].into() } else { definition.dest.to_string().into() };
+            let url =
+                if is_as_written { text[span].into() } else { definition.dest.to_string().into() };
             self.page.links.push(new_link(url, span, tag, kind, notation));
         }
     }

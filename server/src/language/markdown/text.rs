@@ -50,7 +50,9 @@ pub(super) fn prose(text: &str) -> Vec<Span> {
     let mut depth = 0_usize;
     for (event, range) in Parser::new_ext(&text[start..], OPTIONS).into_offset_iter() {
         match event {
-            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Heading { .. } | Tag::CodeBlock(_)) => {
+            Event::Start(
+                Tag::Link { .. } | Tag::Image { .. } | Tag::Heading { .. } | Tag::CodeBlock(_),
+            ) => {
                 depth += 1;
             }
             Event::InlineHtml(tag) if tag.starts_with("<a ") => depth += 1,

@@ -11,7 +11,8 @@ pub(super) fn link_before(text: &str, cursor: usize) -> Option<Link<'static>> {
     const WAYS: [(&str, &str); 6] =
         [("](<", ">)"), ("](", ")"), ("]: <", ">"), ("]:", ""), ("=\"", "\">"), ("='", "'>")];
     let line = line_to(text, cursor)?;
-    let found = WAYS.iter().rev().filter_map(|&(opener, closer)| Some((line.rfind(opener)?, closer)));
+    let found =
+        WAYS.iter().rev().filter_map(|&(opener, closer)| Some((line.rfind(opener)?, closer)));
     let (_, closer) = found.max_by_key(|&(at, _)| at)?;
     let closed = format!("{}{PLACEHOLDER}{closer}", &text[..cursor]);
     ending_at(scan(&closed).links, closed.len() - closer.len(), 0, 0)

@@ -166,7 +166,8 @@ impl Link<'_> {
 
     /// What it is called, if it is a definition in Markdown.
     pub fn label<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let before = text[self.tag.start..self.span.start].trim_end_matches(['<', '>', ' ', '\t', '\r', '\n']);
+        let before = text[self.tag.start..self.span.start]
+            .trim_end_matches(['<', '>', ' ', '\t', '\r', '\n']);
         before.strip_prefix('[')?.strip_suffix("]:")
     }
 

@@ -20,10 +20,13 @@ pub fn require_summary_file(path: &Path, inputs: &[Project]) -> Result<()> {
     let is_markdown = start.is_empty()
         || start.starts_with(b"\n#")
         || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
-    let is_a_page = language::for_file(path.as_os_str().as_encoded_bytes()).is_some();
+    let language = language::for_file(path.as_os_str().as_encoded_bytes());
     let is_in_a_site = |project: &Project| files_at(project.site(), path).next().is_some();
-    ensure!(!is_a_page, NOT_MARKDOWN);
-    require_no_input(path, inputs)?;
+    match language {
+        // Adding to its end loses nothing.
+        Some(language) => ensure!(language.is_source(), NOT_MARKDOWN),
+        None => require_no_input(path, inputs)?,
+    }
     ensure!(is_markdown || !inputs.iter().any(is_in_a_site), NOT_MARKDOWN);
     require_unlinked(path, inputs, |earlier| earlier == Author::Check)
 }
@@ -79,10 +82,13 @@ fn is_setting(project: &Project, real: &Path) -> bool {
 }
 
 /// Whether `path` is a page or stylesheet of the site. One that is excluded is the user's work too,
-/// unless an earlier run wrote it.
+/// unless an earlier run wrote it, and so is Markdown.
 pub fn is_document(project: &Project, path: &Path) -> bool {
     let site = project.site();
     files_at(site, path).any(|file| {
+        if site.is_source(file) && (is_empty(path) || Author::of(path).is_some()) {
+            return false;
+        }
         site.known_outline(file).is_some()
             || (project.is_document(file) && (site.is_read(file) || Earlier::at(path).is_none()))
     })

@@ -6,7 +6,9 @@ use foldhash::HashSet;
 use crate::language::FileRole;
 use crate::language::References;
 use crate::language::html::is_in_script;
+use crate::language::markdown;
 use crate::language::page::AnchorOrigin;
+use crate::refactor::rename::NewNames;
 
 use super::neighbours::Neighbours;
 use super::unread_link;
@@ -32,13 +34,19 @@ pub fn plan_rename(
 ) -> Result<Plan> {
     let site = project.site();
     let plan = |page: &Document| {
-        renaming.validate(page)?;
-        let first = renaming.target(page).map(|anchor| anchor.tag);
+        let target = renaming.target(page);
+        // Away from its heading, an anchor is known by its slug, and so is given another slug.
+        let heading = target
+            .filter(|anchor| anchor.origin == AnchorOrigin::Slug && at.is_none())
+            .map(|anchor| markdown::heading_for(renaming.new, &page.text[anchor.span]));
+        let renaming = &Renaming { new: heading.as_deref().unwrap_or(renaming.new), ..*renaming };
+        let names = renaming.new_names(page)?;
+        let first = target.map(|anchor| anchor.tag);
         let mut anchors = page.page.anchors.iter();
         let Some(repeat) =
             anchors.find(|anchor| Some(anchor.span) == at && Some(anchor.tag) != first)
         else {
-            return plan_everywhere(renaming, page, request, progress);
+            return plan_everywhere(renaming, &names, page, request, progress);
         };
         let edit = FileEdit::of(page, text::combine(renaming.in_tag(page, repeat.tag)));
         let mut plan = Plan { edits: Vec::from_iter(edit), ..Plan::default() };
@@ -51,8 +59,32 @@ pub fn plan_rename(
     Reader::new(site).open(renaming.page, plan).with_context(|| format!("cannot read {name}"))?
 }
 
+/// Plans bringing links along to anchors that have their new names already.
+pub fn plan_relinking(
+    project: &Project,
+    names: &NewNames,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Plan> {
+    let mut planner = Planner::new(project.site(), &request.folder, progress);
+    let asking = pages_asking_for(project.site(), names, progress)?;
+    planner.edit_each(&asking, |document, _| Ok(text::combine(names.in_links(document))))?;
+    Ok(planner.finish())
+}
+
+fn pages_asking_for(site: &Site, names: &NewNames, progress: &Progress) -> Result<Vec<FileId>> {
+    let mut asking = vec![names.page];
+    for old in names.by_old.keys() {
+        asking.extend(references::pages_asking_for(site, names.page, Some(old), progress)?);
+    }
+    asking.sort_unstable_by_key(|&file| site.path(file));
+    asking.dedup();
+    Ok(asking)
+}
+
 fn plan_everywhere(
     renaming: &Renaming,
+    names: &NewNames,
     page: &Document,
     request: &Request,
     progress: &Progress,
@@ -61,7 +93,7 @@ fn plan_everywhere(
     let site = page.site;
     let folder = &request.folder;
     let neighbours = Neighbours::open(site, request, progress)?;
-    let mut asking = references::pages_asking_for(site, page.file, Some(renaming.old), progress)?;
+    let mut asking = pages_asking_for(site, names, progress)?;
     asking.retain(|&file| !neighbours.have(file));
     let loaded = loaded_by(page);
     let is_stylesheet = |file: &FileId| site.role(*file) == Some(FileRole::Stylesheet);
@@ -73,8 +105,15 @@ fn plan_everywhere(
     let own = renaming.references(page, origin);
     let mut planner = Planner::new(site, folder, progress);
     planner.edit_each(&files, |document, notes| {
-        let mut changes = renaming.changes(document);
+        let mut changes = names.in_links(document);
         if document.file == renaming.page {
+            changes.extend(
+                renaming
+                    .target(document)
+                    .iter()
+                    .flat_map(|anchor| renaming.in_tag(document, anchor.tag)),
+            );
+            changes.extend(own.changes.iter().cloned());
             notes.breaks = unclear_selectors(document, &own);
         } else if stylesheets.contains(&document.file) {
             let references = renaming.references(document, origin);
@@ -96,7 +135,7 @@ fn plan_everywhere(
     unread.retain(|&file| is_unread_page(site, file));
     unread.extend(excluded_pages(site));
     planner.search_each(&unread, |file, text| {
-        let breaks = unread_links(renaming, site, file, text.unwrap_or_default());
+        let breaks = unread_links(names, site, file, text.unwrap_or_default());
         Notes { breaks, ..Notes::default() }
     });
 
@@ -106,7 +145,7 @@ fn plan_everywhere(
         bail!("nothing was renamed: {}", plan.left.join("; "));
     }
     plan.left.extend(left_in_code(renaming, page, &own, &loaded, &FileNames::new(site, folder)));
-    plan.extend(neighbours.plan_rename(renaming)?);
+    plan.extend(neighbours.plan_rename(names)?);
     let broken = broken_links(&plan, Intent::RenameAnchor, site, &asking, folder, progress)?;
     plan.breaks.extend(broken);
     Ok(plan)
@@ -137,14 +176,13 @@ fn other_page_styled(renaming: &Renaming, site: &Site, stylesheet: FileId) -> Op
     None
 }
 
-fn unread_links(renaming: &Renaming, site: &Site, file: FileId, text: &str) -> Vec<Note> {
+fn unread_links(names: &NewNames, site: &Site, file: FileId, text: &str) -> Vec<Note> {
     if !text.contains('#') {
         return Vec::new();
     }
-    let mut links = apparent_links(site, file, text, &[renaming.page]);
+    let mut links = apparent_links(site, file, text, &[names.page]);
     links.retain(|link| {
-        link.target == renaming.page
-            && link.fragment.as_ref().is_some_and(|f| f.names(renaming.old))
+        link.target == names.page && link.fragment.as_ref().and_then(|f| names.of(f)).is_some()
     });
     links.iter().map(|link| unread_link(text, link.span)).collect()
 }

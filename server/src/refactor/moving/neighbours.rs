@@ -13,7 +13,7 @@ use crate::refactor::last_check::{Intent, broken_links};
 use crate::refactor::moves::combined;
 use crate::refactor::moves::{Moves, Outlook, Repair};
 use crate::refactor::planner::Planner;
-use crate::refactor::rename::Renaming;
+use crate::refactor::rename::NewNames;
 use crate::site::{Document, FileId, Form, ROOT, Site, Style, Target};
 use crate::source::relative_name;
 use crate::text::quoted;
@@ -118,7 +118,7 @@ impl<'a> Neighbours<'a> {
         })
     }
 
-    pub(super) fn plan_rename(&self, renaming: &Renaming) -> Result<Plan> {
+    pub(super) fn plan_rename(&self, names: &NewNames) -> Result<Plan> {
         let site = self.site;
         let base = self.site.base(ROOT, None);
         self.for_each(|other| {
@@ -133,7 +133,7 @@ impl<'a> Neighbours<'a> {
                     },
                 );
                 let repair = |(link, target)| {
-                    Some((link, Some(renaming.in_link(document, link, site, target)?)))
+                    Some((link, Some(names.in_link(document, link, site, target)?)))
                 };
                 by_url.chain(by_path).filter_map(repair).collect()
             })

@@ -50,6 +50,7 @@ pub struct Summary {
     pub templates: usize,
     pub unchecked_external_links: usize,
     pub dynamic_links: usize,
+    pub unknown_links: usize,
     pub excluded_links: usize,
     pub silenced_links: usize,
     pub unread_pages: usize,

@@ -13,6 +13,7 @@ pub(super) struct Tally {
     links: usize,
     unchecked: usize,
     dynamic: usize,
+    unknown: usize,
     excluded: usize,
     silenced: usize,
 }
@@ -42,6 +43,7 @@ impl Tally {
             }
             tally.links += 1;
             tally.dynamic += usize::from(target == Target::Dynamic);
+            tally.unknown += usize::from(document.is_beyond_root(target));
             tally.unchecked += usize::from(target == Target::External && !was_asked(index));
         }
         tally
@@ -53,6 +55,7 @@ impl Tally {
         summary.links += self.links;
         summary.unchecked_external_links += self.unchecked;
         summary.dynamic_links += self.dynamic;
+        summary.unknown_links += self.unknown;
         summary.excluded_links += self.excluded;
         summary.silenced_links += self.silenced;
     }
@@ -94,6 +97,7 @@ pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
         (summary.excluded_links, "excluded link", "not checked"),
         (summary.silenced_links, "link", "silenced in the page, and not checked"),
         (summary.dynamic_links, "link", "with template syntax not checked"),
+        (summary.unknown_links, "link", "above the root, as to GitHub's own pages, not checked"),
         (
             summary.templates,
             "template",

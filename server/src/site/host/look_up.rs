@@ -19,8 +19,22 @@ impl Site {
         self.serving.index_names().find_map(|name| self.served_child(folder, name.as_bytes()))
     }
 
-    pub(super) fn served_child(&self, folder: FileId, name: &[u8]) -> Option<FileId> {
+    pub(in crate::site) fn served_child(&self, folder: FileId, name: &[u8]) -> Option<FileId> {
         self.existing_child(folder, name).filter(|&child| self.kind(child).is_served())
+    }
+
+    /// The id of a path whose `first` name is not in `folder`. The `rest` gets one id in all, so that
+    /// a URL of many segments costs no more than its length.
+    pub(in crate::site) fn missing_below(
+        &self,
+        folder: FileId,
+        first: &[u8],
+        rest: &[&[u8]],
+    ) -> FileId {
+        let absent =
+            |folder, name: &[u8]| self.child(folder, OsStr::new(&*String::from_utf8_lossy(name)));
+        let first = absent(folder, first);
+        if rest.is_empty() { first } else { absent(first, &rest.join(&b'/')) }
     }
 }
 
@@ -120,14 +134,11 @@ impl<'a> Router<'a> {
             if self.site.listing_fault(file).is_some() {
                 return Found(Target::Unknown, 0);
             }
-            let absent = |folder, name: &[u8]| {
-                self.site.child(folder, OsStr::new(&*String::from_utf8_lossy(name)))
-            };
-            // One id for all the rest, so that a URL of many segments costs no more than its length.
-            let first = absent(file, name);
-            let rest = names.collect::<Vec<_>>();
-            let missing = if rest.is_empty() { first } else { absent(first, &rest.join(&b'/')) };
-            return Found(Target::Missing(missing), rest.len() + 1);
+            let rest = Vec::from_iter(names);
+            return Found(
+                Target::Missing(self.site.missing_below(file, name, &rest)),
+                rest.len() + 1,
+            );
         }
         let target = match self.site.index_page(file) {
             Some(page) if has_slash => Target::File(page, Form::Folder),
@@ -181,7 +192,7 @@ impl<'a> Router<'a> {
     }
 }
 
-fn segments(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(in crate::site) fn segments(path: &[u8]) -> impl Iterator<Item = &[u8]> {
     path.split(|&byte| byte == b'/').filter(|name| !name.is_empty())
 }
 

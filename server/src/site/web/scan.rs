@@ -129,6 +129,7 @@ fn copy<'a, 'b>(
         rules: rules.iter().map(|(name, span)| (name.clone(), place(*span))).collect(),
     };
     Page {
+        uses: Vec::new(),
         links: page.links.iter().map(link).collect(),
         anchors: page.anchors.iter().map(anchor).collect(),
         base: page.base.as_ref().map(link),

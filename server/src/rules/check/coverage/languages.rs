@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use crate::language::{is_template_name, unread_language};
 use crate::progress::Progress;
 use crate::project::Project;
+use crate::site::Standing;
 use crate::site::{FileId, Site, Walk};
 use crate::source::is_outside_version_control;
 use crate::text::count;
@@ -53,7 +54,9 @@ pub fn unread_kinds(
     let mut finished = HashMap::default();
     let mut unread = Vec::new();
     for &file in &walk.files {
-        if site.language(file).is_some() {
+        if site.language(file).is_some()
+            || (site.is_source(file) && site.standing(file) == Standing::Aside)
+        {
             continue;
         }
         let Some(language) = language(site, file) else { continue };
@@ -110,7 +113,7 @@ fn is_server_page(site: &Site, file: FileId) -> bool {
 }
 
 /// Further down, a README is its folder's page.
-fn is_paperwork(site: &Site, file: FileId) -> bool {
+pub fn is_paperwork(site: &Site, file: FileId) -> bool {
     let stem = site.path(file).file_stem().unwrap_or_default();
     site.ancestors(file).count() <= 2
         && PAPERWORK.iter().any(|name| stem.eq_ignore_ascii_case(name))

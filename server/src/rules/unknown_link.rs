@@ -1,0 +1,33 @@
+use super::finding::Findings;
+use super::{Check, Context, Rule, no_fixes};
+use crate::config::Severity;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-link",
+    default: Severity::Hint,
+    manual: "The files at hand cannot show whether a Markdown link works.
+
+It climbs out of the repository into GitHub's own pages, as `../../issues` does, or it leads to a part
+of the repository above a root that was named.",
+    check: Check::Page(check),
+    fixes: no_fixes,
+};
+
+fn check(context: &Context, findings: &mut Findings) {
+    for (index, ..) in
+        context.document.links().filter(|&(.., target)| context.document.is_beyond_root(target))
+    {
+        findings.at_link(index, "this leads above the root, so it is not checked");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn flags_links_into_githubs_own_pages() {
+        crate::fixture::check_findings(
+            "unknown-link",
+            "//- /a.md\n[a](«../../issues») [b](d/b.md)\n//- /d/b.md\n[a](../a.md) [b](«../../../wiki»)",
+        );
+    }
+}
