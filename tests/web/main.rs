@@ -1,6 +1,5 @@
 //! External links, crawls and the link database, against servers on loopback.
 
-mod abridged;
 mod baseline;
 #[path = "../lsp/client.rs"]
 pub mod client;
@@ -8,6 +7,7 @@ mod crawl;
 mod database;
 mod editor;
 mod external;
+mod generated;
 mod protocols;
 mod safety;
 mod server;

@@ -46,7 +46,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut request = arguments.inputs.common.request_with(|options| {
+    let request = arguments.inputs.common.request_with(|options| {
         (options.rules, options.check) = (arguments.rules.clone(), arguments.check.clone());
     })?;
     if arguments.watch {
@@ -55,8 +55,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         };
         return watch::run(&arguments.inputs.sources, arguments.output.file(), request, check);
     }
-    request.crawl.report =
-        Some(crate::project::format_of(arguments.output.file()).unwrap_or_default());
     let sources = arguments.inputs.common.sources(&arguments.inputs.sources, &request)?;
     let projects = terminal::interruptible(|progress| project::open(&sources, &request, progress))?;
     if let Some(path) = &arguments.summary {

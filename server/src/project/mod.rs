@@ -19,5 +19,5 @@ pub use opened::Project;
 pub use output::{ErrorRecorder, format_of, require_summary_file, write_output};
 pub use path_fault::PathFault;
 pub use placement::{Placement, place, place_around};
-pub use request::{Listed, Needs, Purpose, Request, RuleCatalog, Source};
+pub use request::{Listed, Purpose, Request, RuleCatalog, Source};
 pub use settings::Settings;

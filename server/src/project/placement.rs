@@ -301,7 +301,7 @@ impl Placement {
             Serving::new(&self.options.site),
             self.options.filter.clone(),
             ReadScope { apart, ..reach(&self.root, &self.options, patterns_from, named) },
-            request.detail.max((request.rules.needs)(&self.options)?.detail),
+            request.detail_for(&self.options)?,
         );
         Ok(site.built_by(generator::recognise(&self.root, &*request.files).into()))
     }

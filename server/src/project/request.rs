@@ -7,11 +7,9 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use url::Url;
 
-use crate::config::{CheckFormat, Schema};
-use crate::config::{Options, is_web_url};
-use crate::source::crawl::Hook;
-
+use crate::config::{Options, Schema, is_web_url};
 use crate::site::Detail;
+use crate::source::crawl::Hook;
 use crate::source::{Access, Disk, Overlay};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +64,11 @@ impl Request {
             crawl: Default::default(),
         }
     }
+
+    /// How much a site with these options has to remember, for the job and for its rules.
+    pub(super) fn detail_for(&self, options: &Options) -> Result<Detail> {
+        Ok(self.detail.max((self.rules.detail)(options)?))
+    }
 }
 
 /// What a crawl is for.
@@ -76,8 +79,6 @@ pub struct Purpose {
     pub default_depth: Option<u32>,
     /// Whether a cancelled crawl is an error, rather than the results so far.
     pub is_all_or_nothing: bool,
-    /// If only findings are wanted, their format where the options name none.
-    pub report: Option<CheckFormat>,
     pub(super) listed: OnceLock<Vec<Listed>>,
 }
 
@@ -85,15 +86,8 @@ pub struct Purpose {
 #[derive(Clone, Copy)]
 pub struct RuleCatalog {
     pub schema: fn() -> &'static Schema,
-    /// Refuses a name that is no rule's.
-    pub needs: fn(&Options) -> Result<Needs>,
-}
-
-/// What the rules that are on need of a site.
-pub struct Needs {
-    pub detail: Detail,
-    /// Whether a link that plainly works has no finding.
-    pub finds_only_faults: bool,
+    /// How much the rules that are on need a site to remember. Refuses a name that is no rule's.
+    pub detail: fn(&Options) -> Result<Detail>,
 }
 
 /// An entry of a list.

@@ -6,8 +6,8 @@ mod sources;
 use anyhow::{Result, bail};
 
 pub use self::sources::{Job, jobs, list_entries, replaces_default_source};
-use super::{Needs, Project, Request, Source, external};
-use crate::config::{CheckFormat, Local, Options};
+use super::{Project, Request, Source, external};
+use crate::config::{Local, Options};
 use crate::progress::{Cancelled, Progress};
 use crate::site::{ROOT, Site, Verdict};
 use crate::source::crawl::{self};
@@ -16,22 +16,11 @@ use crate::source::net::{self, Client};
 /// Crawls the URLs among `sources`, and those that the options add to them.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = Vec::new();
-    let jobs = jobs(sources, request, progress)?;
-    let configured = jobs.first().and_then(|first| first.options.check.format);
-    // SARIF carries fixes, for which whole elements are needed.
-    let needs_pages = request
-        .crawl
-        .report
-        .is_none_or(|report| configured.unwrap_or(report) == CheckFormat::Sarif);
-    for mut job in jobs {
-        let Needs { detail, finds_only_faults } = (request.rules.needs)(&job.options)?;
-        let detail = detail.max(request.detail);
+    for job in jobs(sources, request, progress)? {
+        let detail = request.detail_for(&job.options)?;
         let (site, mut notes) = match &job.options.network.db {
             Some(path) => resumable::crawl(path, &job, detail, progress)?,
-            None => {
-                job.plan.keeps_only_doubts = !needs_pages && finds_only_faults;
-                (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new())
-            }
+            None => (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new()),
         };
         notes.extend(crawl_notes(&site));
         let was_interrupted = progress.is_cancelled();

@@ -60,11 +60,6 @@ impl RuleSet {
         self.selected.contains(&rule) || self.severity(rule) > Some(Severity::Hint)
     }
 
-    /// Whether a link that plainly works has no finding, as is so of all rules that warn by default.
-    pub fn finds_only_faults(&self) -> bool {
-        self.enabled().all(|(rule, _)| rule.default >= Severity::Warning)
-    }
-
     /// How much a site must remember for these rules.
     pub fn detail(&self) -> Detail {
         if self.needs_reach() { Detail::Graph } else { Detail::Anchors }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::language::Language;
 
 use super::reader::Text;
-use super::{Anchors, Base, FileId, Memo, Outline, Site, Target};
+use super::{Base, FileId, Memo, Outline, Site, Target};
 use crate::language::page::{Labels, Link, Page, UrlParts};
 use crate::text::{Edit, Encoding, find_byte};
 
@@ -46,10 +46,7 @@ impl<'a> Document<'a> {
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))
         };
         let targets = site.targets(memo, file, &page, &base);
-        let anchors = site
-            .abridgement(file)
-            .map_or_else(|| Anchors::of(&page), |short| short.anchors.clone());
-        let outline = Arc::new(Outline::new(file, &page, anchors, &targets, site.detail));
+        let outline = Arc::new(Outline::new(file, &page, &targets, site.detail));
         Self {
             site,
             file,
@@ -77,16 +74,6 @@ impl<'a> Document<'a> {
         pairs
             .map(|(index, (link, &target))| (index, link, target))
             .filter(|(_, l, _)| l.is_judged())
-    }
-
-    /// How many more links the page has, which a crawl saw work and did not keep.
-    pub fn omitted_links(&self) -> usize {
-        self.site.abridgement(self.file).map_or(0, |short| short.omitted_links)
-    }
-
-    /// How many characters before `offset` a crawl left out of its line.
-    pub fn omitted_columns(&self, offset: usize) -> usize {
-        self.site.abridgement(self.file).map_or(0, |short| short.cuts.before(offset))
     }
 
     /// The text of the links, which is read only if someone asks.

@@ -33,13 +33,8 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub(super) fn new(
-        file: FileId,
-        page: &Page,
-        anchors: Anchors,
-        targets: &[Target],
-        detail: Detail,
-    ) -> Self {
+    pub(super) fn new(file: FileId, page: &Page, targets: &[Target], detail: Detail) -> Self {
+        let anchors = Anchors::of(page);
         let mut edges = Vec::new();
         for (link, target) in page.links.iter().zip(targets) {
             let fragment = if target.keeps_fragment() { link.fragment() } else { None };
@@ -118,10 +113,7 @@ impl Site {
         let read = |document: &Document| {
             document.page.anchors.iter().map(|a| a.name.to_string()).collect()
         };
-        match self.abridgement(file) {
-            Some(short) => short.anchor_names().map(str::to_owned).collect(),
-            None => Reader::new(self).open(file, read).unwrap_or_default(),
-        }
+        Reader::new(self).open(file, read).unwrap_or_default()
     }
 
     /// Why the file could not be read, if that was tried.

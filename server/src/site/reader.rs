@@ -127,9 +127,6 @@ impl Site {
         // Only a file that the user named or opened is read without a known extension.
         let language = self.language(file).unwrap_or(&HTML);
 
-        if let Some(short) = self.abridgement(file) {
-            return Ok(job(Text::new(language, &short.text, short.encoding)));
-        }
         match self.content(file, buffer)? {
             Content::Text(text) => Ok(job(Text {
                 encoding: UTF_8,

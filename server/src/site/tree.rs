@@ -281,7 +281,7 @@ impl Site {
     }
 
     /// Adds an entry to the root of a site that has no folders to list.
-    pub(super) fn add_entry(
+    pub fn add_entry(
         &self,
         name: &str,
         kind: Kind,

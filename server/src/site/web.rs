@@ -3,7 +3,6 @@
 mod answer;
 mod arrivals;
 mod log;
-mod scan;
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -17,25 +16,23 @@ use url::{ParseError, Url};
 pub use self::answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, bare};
 pub use self::arrivals::{Arrivals, keeps_name, page_name};
 pub use self::log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
-pub use self::scan::KeptScan;
-use super::{Base, UrlSpace};
-use super::{Detail, Document, FileId, Files, Form, Kind, ReadScope, Serving, Site, Target};
+use super::{
+    Base, Detail, Document, FileId, Files, Form, ReadScope, Serving, Site, Target, UrlSpace,
+};
 use crate::config::FilterOptions;
 use crate::language::Language;
-use crate::language::html::HTML;
 use crate::language::page::{Page, has_template_syntax};
 
 /// What a crawl found at each URL that it asked for.
 #[derive(Default)]
 pub struct Crawl {
-    targets: HashMap<Box<str>, Target>,
-    media_types: HashMap<FileId, Box<str>>,
+    pub targets: HashMap<Box<str>, Target>,
+    pub media_types: HashMap<FileId, Box<str>>,
     /// Redirects that leave the site, and were not followed.
-    exits: HashMap<Box<str>, Redirect>,
+    pub exits: HashMap<Box<str>, Redirect>,
     pub log: CrawlLog,
-    scans: HashMap<FileId, KeptScan>,
     /// Files whose server asks search engines to leave them out.
-    noindex: HashSet<FileId>,
+    pub noindex: HashSet<FileId>,
 }
 
 impl UrlSpace for Crawl {
@@ -91,16 +88,7 @@ fn encode_query<'a>(encoding: &'static Encoding, query: &'a str) -> Cow<'a, [u8]
     }
 }
 
-/// Fills a crawled site.
-pub struct CrawlRecorder<'a> {
-    site: &'a mut Site,
-}
-
 impl Site {
-    pub fn record(&mut self) -> CrawlRecorder<'_> {
-        CrawlRecorder { site: self }
-    }
-
     /// A site with no files yet. Each file's name is its URL, which `files` gets as the path.
     pub fn crawled(
         files: Arc<dyn Files>,
@@ -113,7 +101,12 @@ impl Site {
         Self { space: Box::new(Crawl::default()), ..site }
     }
 
-    pub fn crawl(&self) -> Option<&Crawl> {
+    /// Lets a crawled site answer as its server did, once its entries have been added.
+    pub fn set_crawl(&mut self, crawl: Crawl) {
+        self.space = Box::new(crawl);
+    }
+
+    fn crawl(&self) -> Option<&Crawl> {
         (&*self.space as &dyn Any).downcast_ref()
     }
 
@@ -155,81 +148,16 @@ impl Site {
         language: &'static dyn Language,
         text: &'a str,
     ) -> Page<'a> {
-        let Some(crawl) = self.crawl() else { return language.scan(text) };
-        let page =
-            crawl.scans.get(&file).map_or_else(|| language.scan(text), |kept| kept.with_text(text));
+        let page = language.scan(text);
+        let Some(crawl) = self.crawl() else { return page };
         let is_noindex = page.is_noindex || crawl.noindex.contains(&file);
         // What a server sends is finished, whatever it looks like.
         Page { is_noindex, is_template: false, ..page }
     }
 
-    pub(super) fn abridgement(&self, file: FileId) -> Option<&scan::Abridgement> {
-        self.crawl()?.scans.get(&file)?.abridgement()
-    }
-
     /// What a crawled URL leads to.
     pub fn crawled_target(&self, url: &Url) -> Target {
         self.crawl().map_or(Target::External, |crawl| crawl.target(url))
-    }
-}
-
-impl CrawlRecorder<'_> {
-    /// Adds a URL that answered with content. Give a `format` only if its body can be read.
-    pub fn add_fetched(
-        &mut self,
-        address: &str,
-        language: Option<&'static dyn Language>,
-        media_type: Option<&str>,
-    ) -> FileId {
-        let file = self.site.add_entry(address, Kind::File, language);
-        self.crawl_mut().media_types.extend(media_type.map(|name| (file, name.into())));
-        self.add_alias(address, Target::File(file, Form::Named));
-        file
-    }
-
-    /// Keeps a file a target, with its anchors, but takes it out of every walk.
-    pub fn unlist(&mut self, file: FileId) {
-        // A walk goes by name, and skips what is missing.
-        self.site.add_entry(&self.site.name(file), Kind::Missing, None);
-    }
-
-    /// Adds one of the site's URLs for which its server has nothing.
-    pub fn add_missing(&mut self, url: &Url) -> FileId {
-        let file = self.site.add_entry(&address(url), Kind::Missing, None);
-        self.add_alias(&address(url), Target::Missing(file));
-        file
-    }
-
-    /// Adds a page that was asked for and cannot be read. Links to it keep their own target.
-    pub fn add_unreadable(&mut self, url: &Url) {
-        self.site.add_entry(&address(url), Kind::File, Some(&HTML));
-    }
-
-    /// Lets a URL, such as one that redirects, lead to a target that is there already.
-    pub fn add_alias(&mut self, address: &str, target: Target) {
-        self.crawl_mut().targets.insert(address.into(), target);
-    }
-
-    pub fn mark_noindex(&mut self, file: FileId) {
-        self.crawl_mut().noindex.insert(file);
-    }
-
-    pub fn keep_scan(&mut self, file: FileId, scan: KeptScan) {
-        self.crawl_mut().scans.insert(file, scan);
-    }
-
-    pub fn add_exit(&mut self, url: &Url, redirect: Redirect) {
-        self.crawl_mut().exits.insert(address(url).into(), redirect);
-    }
-
-    pub fn set_crawl_log(&mut self, log: CrawlLog) {
-        self.crawl_mut().log = log;
-    }
-
-    fn crawl_mut(&mut self) -> &mut Crawl {
-        (&mut *self.site.space as &mut dyn Any)
-            .downcast_mut()
-            .expect("only a crawled site is recorded")
     }
 }
 

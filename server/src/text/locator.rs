@@ -57,7 +57,7 @@ impl<'a> Locator<'a> {
 }
 
 /// A CRLF that `to` splits counts on its far side.
-pub(super) fn line_breaks(bytes: &[u8], from: usize, to: usize) -> usize {
+fn line_breaks(bytes: &[u8], from: usize, to: usize) -> usize {
     let is_alone = |at: &usize| bytes.get(from + at + 1) != Some(&b'\n');
     memchr_iter(b'\n', &bytes[from..to]).count()
         + memchr_iter(b'\r', &bytes[from..to]).filter(is_alone).count()

@@ -1,6 +1,5 @@
 //! Spans, positions and decoding. Knows nothing of HTML.
 
-mod abridged;
 mod edit;
 mod locator;
 mod names;
@@ -9,7 +8,6 @@ mod span;
 
 use std::borrow::Cow;
 
-pub use self::abridged::{Abridged, Cuts};
 pub use self::edit::{Edit, apply, combine, compose, splice};
 pub use self::locator::{Column, Locator, Position};
 pub use self::names::{Names, closest, fold};

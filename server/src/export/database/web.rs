@@ -52,7 +52,7 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
         Default::default(),
         Detail::Anchors,
     );
-    site.record().set_crawl_log(crawled.log);
+    site.set_crawl(crate::site::Crawl { log: crawled.log, ..Default::default() });
     let asked = external.urls();
     notes.extend(ask(&site, &job.options.network, external, &[], progress)?);
     note_answers(&refresh.database, &site, &asked)?;

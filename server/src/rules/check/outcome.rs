@@ -77,8 +77,7 @@ impl Located {
             let url = finding.link.map(|_| {
                 crate::language::page::url_without_password(document.text, finding.span).into()
             });
-            let mut position = locator.position(finding.span.start);
-            position.column += document.omitted_columns(finding.span.start);
+            let position = locator.position(finding.span.start);
             Self { position, url: url.unwrap_or_default(), excerpt, finding }
         };
         findings.into_iter().map(locate).collect()

@@ -22,7 +22,6 @@ impl Tally {
         let mut tally = Self {
             is_page: document.language.is_page(),
             is_template: document.page.is_template,
-            links: document.omitted_links(),
             ..Self::default()
         };
         let has_answers = !document.site.answers.is_empty();

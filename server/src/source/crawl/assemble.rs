@@ -8,11 +8,14 @@ use url::Url;
 
 use super::{Content, CrawlPlan, Crawled, End, Ledger, Outcome};
 use crate::config::{Extent, SiteOptions, SiteUrl};
-use crate::site::{Detail, Form, KeptScan, LeftOut, Serving, Site, Target, Verdict, bare};
+use crate::language::html::HTML;
+use crate::site::{
+    Answer, Crawl, Detail, Form, Kind, LeftOut, Serving, Site, Target, Verdict, address, bare,
+};
 
 pub fn assemble(
     plan: &CrawlPlan,
-    mut crawled: Crawled,
+    crawled: Crawled,
     ledger: &mut dyn Ledger,
     detail: Detail,
 ) -> Result<Site> {
@@ -35,8 +38,10 @@ pub fn assemble(
     let mut others = Vec::new();
     for (address, outcome) in &outcomes {
         if let Outcome::Content(content) = outcome {
-            content.encoding.iter().for_each(|label| bodies.set_encoding(address, label));
-            content.fault.iter().for_each(|fault| bodies.set_fault(address, fault.clone()));
+            bodies.set_encoding(address, content.encoding());
+            if let Some(fault) = &content.fault {
+                bodies.set_fault(address, fault.clone());
+            }
             contents.push((&**address, content));
         } else if let Ok(url) = Url::parse(address) {
             let mut end = End::of(ledger, Some(outcome.clone()))?;
@@ -60,19 +65,24 @@ pub fn assemble(
 
     let mut site =
         Site::crawled(Arc::new(bodies), serving(plan, &crawled), plan.filter.clone(), detail);
-    add_contents(&mut site, contents, std::mem::take(&mut crawled.scans));
+    let mut crawl = Crawl { log: crawled.log, ..Crawl::default() };
+    add_contents(&site, &mut crawl, contents);
     // Redirects come last, when their ends have targets.
     others.sort_unstable_by(|(a, a_end), (b, b_end)| {
         (a_end.redirect.is_some(), a).cmp(&(b_end.redirect.is_some(), b))
     });
     for (url, end) in others {
-        add_other(&mut site, &mut crawled, &url, end);
+        let is_on_site = crawled.scope.is_on_any_site(&url);
+        add_other(&site, &mut crawl, &url, is_on_site, end.answer(crawled.signs), end.outcome);
     }
+    // Links to such a page keep their own target.
     for url in &unreadable {
-        site.record().add_unreadable(url);
+        site.add_entry(&address(url), Kind::File, Some(&HTML));
     }
-    crawled.log.roots.iter_mut().for_each(|root| root.file = site.crawled_target(&root.url).file());
-    site.record().set_crawl_log(crawled.log);
+    for index in 0..crawl.log.roots.len() {
+        crawl.log.roots[index].file = crawl.target(&crawl.log.roots[index].url).file();
+    }
+    site.set_crawl(crawl);
     Ok(site)
 }
 
@@ -91,11 +101,7 @@ fn serving(plan: &CrawlPlan, crawled: &Crawled) -> Serving {
 }
 
 /// Of the URLs that serve one file, the plainest names it.
-fn add_contents(
-    site: &mut Site,
-    mut contents: Vec<(&str, &Content)>,
-    mut scans: HashMap<Box<str>, KeptScan>,
-) {
+fn add_contents(site: &Site, crawl: &mut Crawl, mut contents: Vec<(&str, &Content)>) {
     contents.sort_by_cached_key(|&(url, content)| {
         (!content.is_followed, url.contains('?'), url.len(), url)
     });
@@ -103,38 +109,49 @@ fn add_contents(
     for (url, content) in contents {
         let identity = content.identity(url);
         if let Some(&file) = identity.as_ref().and_then(|identity| by_identity.get(identity)) {
-            site.record().add_alias(url, Target::File(file, Form::Named));
+            crawl.targets.insert(url.into(), Target::File(file, Form::Named));
             continue;
         }
         let language =
             content.language().filter(|language| content.is_followed || language.has_anchors());
-        let file = site.record().add_fetched(url, language, content.media_type.as_deref());
-        scans.remove(url).into_iter().for_each(|scan| site.record().keep_scan(file, scan));
+        let file = site.add_entry(url, Kind::File, language);
+        crawl.targets.insert(url.into(), Target::File(file, Form::Named));
+        crawl.media_types.extend(content.media_type.as_deref().map(|name| (file, name.into())));
         if content.is_noindex {
-            site.record().mark_noindex(file);
+            crawl.noindex.insert(file);
         }
         if !content.is_followed && language.is_some_and(|language| language.is_page()) {
-            site.record().unlist(file);
+            // It stays a target, with its anchors. A walk goes by name, and skips what is missing.
+            site.add_entry(url, Kind::Missing, None);
         }
         by_identity.extend(identity.map(|identity| (identity, file)));
     }
 }
 
-fn add_other(site: &mut Site, crawled: &mut Crawled, url: &Url, end: End) {
-    let answer = end.answer(crawled.signs);
-    let is_on_site = crawled.scope.is_on_any_site(url);
+fn add_other(
+    site: &Site,
+    crawl: &mut Crawl,
+    url: &Url,
+    is_on_site: bool,
+    answer: Answer,
+    outcome: Option<Outcome>,
+) {
     let otherwise = if is_on_site { Target::Unknown } else { Target::External };
-    let target = match (end.outcome, answer.redirect.clone()) {
+    let target = match (outcome, answer.redirect.clone()) {
         (Some(Outcome::LeftOut(why)), None) => {
-            crawled.log.left_out.insert(url.as_str().into(), why);
-            return site.record().add_alias(url.as_str(), otherwise);
+            crawl.log.left_out.insert(url.as_str().into(), why);
+            crawl.targets.insert(url.as_str().into(), otherwise);
+            return;
         }
-        (None, Some(exit)) => return site.record().add_exit(url, exit),
+        (None, Some(exit)) => {
+            crawl.exits.insert(address(url).into(), exit);
+            return;
+        }
         (Some(Outcome::Status(Verdict::Dead, _)), None) if is_on_site => {
-            Target::Missing(site.record().add_missing(url))
+            Target::Missing(site.add_entry(&address(url), Kind::Missing, None))
         }
         (_, None) => otherwise,
-        (_, Some(redirect)) => match site.crawled_target(&redirect.to) {
+        (_, Some(redirect)) => match crawl.target(&redirect.to) {
             Target::File(file, _) if answer.only_adds_slash(url) => {
                 Target::File(file, Form::FolderWithoutSlash)
             }
@@ -143,7 +160,7 @@ fn add_other(site: &mut Site, crawled: &mut Crawled, url: &Url, end: End) {
             _ => otherwise,
         },
     };
-    site.record().add_alias(url.as_str(), target);
+    crawl.targets.insert(url.as_str().into(), target);
     if target == Target::External {
         site.answers.insert(url, answer)
     } else {

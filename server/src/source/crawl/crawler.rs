@@ -5,18 +5,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use tokio::task::JoinSet;
 use url::Url;
 
 use super::failures::Failures;
 use super::fetch::Fetcher;
-use super::follow::Done;
-use super::follow::Offer;
+use super::follow::{Done, Offer};
 use super::{Claim, CrawlPlan, End, Ledger, Outcome, Role, Scope, Visit};
 use crate::config::Local;
 use crate::progress::Progress;
-use crate::site::{CrawlLog, KeptScan, LeftOut, address};
+use crate::site::{CrawlLog, LeftOut, address};
 use crate::source::net::{self, Client, Signs};
 
 const DEFAULT_MOST_PAGES: u64 = 1_000_000;
@@ -36,7 +35,6 @@ pub struct Crawled {
     pub signs: Signs,
     /// The pages that a sitemap lists.
     pub seeds: Vec<Url>,
-    pub scans: HashMap<Box<str>, KeptScan>,
 }
 
 pub(super) struct Crawler<'a> {
@@ -234,10 +232,8 @@ impl Crawler<'_> {
         })
     }
 
-    fn settle(
-        &mut self,
-        Done { visit, outcome, was_requested, body, facts, scan, offers }: Done,
-    ) -> Result<()> {
+    fn settle(&mut self, done: Done) -> Result<()> {
+        let Done { visit, outcome, was_requested, body, facts, offers } = done;
         self.busy.remove(&visit.address);
         if let Outcome::LeftOut(LeftOut::Bytes) = outcome {
             self.crawled.stop = Some(LeftOut::Bytes);
@@ -257,7 +253,6 @@ impl Crawler<'_> {
         {
             self.ledger.keep_body(&visit.address, body)?;
         }
-        self.crawled.scans.extend(scan.map(|scan| (visit.address.clone(), scan)));
         if let Some(facts) = facts {
             self.ledger.note_page(&visit.address, &facts)?;
         }

@@ -8,9 +8,9 @@ use url::Url;
 
 use crate::language::{self};
 
-use super::follow::{Done, Follower};
+use super::follow::{Departure, Done, Offered, after_root};
 use super::{Content, CrawlPlan, Ledger, Outcome, Role, Scope, Visit};
-use crate::site::{LeftOut, Verdict, bare};
+use crate::site::{LeftOut, Pool, Verdict, bare};
 use crate::source::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
 
 pub(super) struct Fetcher {
@@ -20,7 +20,8 @@ pub(super) struct Fetcher {
     /// Set once the roots are known.
     pub scope: OnceLock<Scope>,
     cookies: Cookies,
-    follower: Follower,
+    memos: Pool<Offered>,
+    keeps_facts: bool,
 }
 
 /// Which bodies are read.
@@ -47,7 +48,8 @@ impl Fetcher {
             robots: Robots::default(),
             scope: OnceLock::new(),
             cookies: Cookies::default(),
-            follower: Follower::new(client, ledger),
+            memos: Pool::default(),
+            keeps_facts: ledger.keeps_facts(),
         }
     }
 
@@ -55,7 +57,7 @@ impl Fetcher {
     pub async fn visit(&self, visit: Visit, known: Option<(Outcome, Option<Vec<u8>>)>) -> Done {
         let was_requested = known.is_none();
         let url = Url::parse(&visit.address);
-        let (outcome, body) = match (known, &url) {
+        let (mut outcome, body) = match (known, &url) {
             (Some(known), _) => known,
             (None, Ok(url)) => {
                 self.request(url, visit.role).await.unwrap_or_else(|failure| match failure {
@@ -67,19 +69,16 @@ impl Fetcher {
         };
         let was_requested = was_requested
             && !matches!(outcome, Outcome::LeftOut(LeftOut::Robots | LeftOut::SignOut));
-        let mut done = Done {
-            visit,
-            outcome,
-            was_requested,
-            body,
-            facts: None,
-            scan: None,
-            offers: Vec::new(),
-        };
-        if let Ok(url) = url {
-            self.follower.go_on(&self.plan, self.scope.get(), &url, &mut done);
+        let mut offers = Vec::new();
+        let mut facts = None;
+        if let (Outcome::Redirect { to, .. }, Role::Root) = (&outcome, visit.role) {
+            offers.extend(after_root(&visit, to));
+        } else if let (Some(scope), Ok(url)) = (self.scope.get(), &url) {
+            let Self { ref client, ref plan, ref memos, keeps_facts, .. } = *self;
+            let from = Departure { client, plan, scope, memos, keeps_facts, visit: &visit, url };
+            facts = from.go_on(&mut outcome, body.as_deref(), &mut offers);
         }
-        done
+        Done { visit, outcome, was_requested, body, facts, offers }
     }
 
     async fn request(&self, url: &Url, role: Role) -> Result<(Outcome, Option<Vec<u8>>), Failure> {

@@ -9,6 +9,7 @@ use crate::language::{self, Language};
 use super::{Distance, PageFacts, Spool};
 use crate::site::{Answer, LeftOut, Redirect, Verdict, address};
 use crate::source::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
+use crate::text::Encoding;
 
 /// Ends a chain of redirects, refreshes and imports that has no end of its own.
 pub(super) const MOST_HOPS: u32 = 64;
@@ -152,6 +153,10 @@ impl Claim {
 impl Content {
     pub fn language(&self) -> Option<&'static dyn Language> {
         language::for_media_type(self.media_type.as_deref()?)
+    }
+
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        Encoding::for_label(self.encoding.as_ref()?.as_bytes())
     }
 
     pub fn is_followed_page(&self) -> bool {

@@ -17,7 +17,6 @@ mod roots;
 mod scope;
 mod sign_outs;
 mod sitemap;
-mod sound;
 mod spool;
 
 use anyhow::Result;

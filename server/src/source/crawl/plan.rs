@@ -26,8 +26,6 @@ pub struct CrawlPlan {
     pub keeps_resources: bool,
     /// Whether a page's resources are fetched from wherever they are.
     pub offsite_resources: bool,
-    /// Whether links that are seen to work are dropped, and with them most of each page's text.
-    pub keeps_only_doubts: bool,
     pub follows: Option<Hook>,
     pub needs: Option<Needs>,
 }
@@ -42,7 +40,6 @@ impl CrawlPlan {
             checks_outside: true,
             keeps_resources: false,
             offsite_resources: false,
-            keeps_only_doubts: false,
             follows: None,
             needs: None,
         }

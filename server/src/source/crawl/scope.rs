@@ -139,11 +139,6 @@ impl Scope {
         }
     }
 
-    /// Whether no later link to a page at `place` can let the crawl go further from it.
-    pub(super) fn is_best(&self, place: Distance) -> bool {
-        self.regions.len() == 1 && place.offsite == 0
-    }
-
     pub fn limits(&self, place: Distance) -> &Limits {
         &self.regions[place.region as usize].limits
     }

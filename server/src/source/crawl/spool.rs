@@ -12,7 +12,13 @@ use parking_lot::Mutex;
 use crate::site::{Content, Entry, Files, Kind};
 use crate::text::Encoding;
 
-const MOST_IN_MEMORY: usize = 256 << 20;
+/// A small site needs no file.
+const MOST_IN_MEMORY: usize = 16 << 20;
+/// Where the file cannot be written, a crawl still goes this far.
+const MOST_WITHOUT_FILE: usize = 256 << 20;
+
+const NO_ROOM: &str =
+    "cannot keep the crawled pages in the temporary folder; free some space there, or set TMPDIR";
 
 #[derive(Default)]
 pub struct Spool {
@@ -29,11 +35,17 @@ enum Stored {
 
 impl Spool {
     pub fn add(&mut self, address: &str, body: Vec<u8>) -> Result<()> {
-        self.in_memory = self.in_memory.saturating_add(body.capacity());
-        let stored = if self.in_memory <= MOST_IN_MEMORY {
-            Stored::InMemory(body)
-        } else {
-            self.write(&body).context("cannot keep the crawled pages in the temporary folder; free some space there, or set TMPDIR")?
+        let in_memory = self.in_memory + body.capacity();
+        let written = (in_memory > MOST_IN_MEMORY).then(|| self.write(&body));
+        let stored = match written {
+            Some(Ok(stored)) => stored,
+            Some(Err(error)) if in_memory > MOST_WITHOUT_FILE => {
+                return Err(error).context(NO_ROOM);
+            }
+            _ => {
+                self.in_memory = in_memory;
+                Stored::InMemory(body)
+            }
         };
         self.bodies.insert(address.into(), (stored, None));
         Ok(())
@@ -48,9 +60,9 @@ impl Spool {
         file.write_all(body).map(|()| Stored::InFile { start, length: body.len() })
     }
 
-    pub(super) fn set_encoding(&mut self, address: &str, label: &str) {
-        if let Some((_, encoding)) = self.bodies.get_mut(address) {
-            *encoding = Encoding::for_label(label.as_bytes());
+    pub(super) fn set_encoding(&mut self, address: &str, encoding: Option<&'static Encoding>) {
+        if let Some(body) = self.bodies.get_mut(address) {
+            body.1 = encoding;
         }
     }
 

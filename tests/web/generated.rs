@@ -1,7 +1,8 @@
-//! A check keeps only the doubtful parts of the pages that it crawls. With `--db` it keeps all.
+//! Crawls of generated sites.
 
 use crate::server::{Server, html, redirect, status, typed};
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox};
+use crate::verdicts;
 
 const PAGES: u64 = 40;
 
@@ -19,7 +20,7 @@ fn page(seed: u64) -> String {
         "<!-- linkwright-ignore misspelt -->\n<br>",
         "<div data-linkwright-ignore>\n<a href=URL></a>\n</div>",
         "<form action=URL></form>",
-        "<b>ftp://name:a-password-that-is-longer-than-the-margin-which-is-kept-around-a-link@host</b>",
+        "<b>ftp://name:a-password@host</b>",
         "Some prose, é 😀, long enough for an excerpt to be cut short on either side. ",
         "\n",
         "\n",
@@ -44,7 +45,7 @@ fn page(seed: u64) -> String {
 }
 
 #[test]
-fn the_report_is_the_same_as_from_whole_pages() {
+fn the_report_is_the_same_with_and_without_a_database() {
     let server = Server::new(|request| {
         let (folder, name) = request.path.rsplit_once('/').unwrap();
         match (folder, name.parse::<u64>()) {
@@ -65,5 +66,25 @@ fn the_report_is_the_same_as_from_whole_pages() {
         assert!(rules.iter().all(|rule| whole.contains(rule)), "{whole}");
         let paths = server.take_paths();
         assert!(paths.len() > 100 && paths.windows(2).all(|pair| pair[0] != pair[1]));
+    }
+}
+
+#[test]
+fn pages_that_outgrow_memory_are_checked_with_or_without_a_temporary_folder() {
+    let server = Server::new(|request| match request.path[1..].parse::<u64>() {
+        Ok(number @ ..6) => {
+            let prose = "prose ".repeat(1 << 20);
+            html(format!(
+                "{prose}\n<p id=here><a href={}#here></a><a href=#gone{number}></a>",
+                (number + 1) % 6
+            ))
+        }
+        _ => status(404),
+    });
+    let sandbox = Sandbox::new("");
+    let expected: Vec<_> = (0..6).map(|number| format!("missing-fragment #gone{number}")).collect();
+    for folder in [sandbox.root(), sandbox.path("no-such-folder")] {
+        let mut command = sandbox.command(&["check", "--format", "json", &server.url("/0")]);
+        assert_eq!(verdicts(&Run::of(command.env("TMPDIR", folder), b"")), expected);
     }
 }
