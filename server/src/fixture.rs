@@ -2,19 +2,15 @@
 //!
 //! A line `//- /path` starts each file. `«` and `»` mark where findings are expected.
 
-use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{FILE_NAME, Options, Severity};
 use crate::progress::Progress;
 use crate::project::{Project, Request};
 use crate::rules::{CATALOG, Checker, Effect, Finding, Fix, Safety};
-use crate::site::ROOT;
-use crate::site::{
-    Content, Detail, Document, Entry, FileId, Files, Kind, ReadScope, Reader, Serving, Site,
-};
+use crate::site::{Detail, Document, FileId, ROOT, ReadScope, Reader, Serving, Site};
 use crate::source::Overlay;
+use crate::source::crawl::Spool;
 use crate::text::{Edit, Span, apply};
 
 #[derive(Clone)]
@@ -97,10 +93,10 @@ impl Fixture {
 
     pub fn site(&self) -> Site {
         let root = std::env::temp_dir().join("site");
-        let files = Overlay::new(Arc::new(NoFiles));
-        self.files
-            .iter()
-            .for_each(|(path, text)| files.set(&root.join(path), text.as_str().into()));
+        let files = Overlay::new(Arc::new(Spool::default()));
+        for (path, text) in &self.files {
+            files.set(&root.join(path), text.as_str().into());
+        }
         let serving = Serving::new(&self.options.site);
         let filter = self.options.filter.clone();
         Site::new(root, Arc::new(files), serving, filter, ReadScope::default(), Detail::Graph)
@@ -139,12 +135,9 @@ impl Fixture {
         for (path, _) in &self.files {
             let file = locate(checker.site(), path);
             if !checker.site().has_links(file) {
-                all.extend(
-                    checker
-                        .check_file(file)
-                        .into_iter()
-                        .map(|finding| (path.clone(), finding, Vec::new())),
-                );
+                for finding in checker.check_file(file) {
+                    all.push((path.clone(), finding, Vec::new()));
+                }
                 continue;
             }
             let gather = |document: &Document| {
@@ -209,24 +202,4 @@ impl Fixture {
 
 pub fn locate(site: &Site, path: &str) -> FileId {
     site.locate(&site.root().join(path)).unwrap()
-}
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn list(&self, _: &Path) -> io::Result<Vec<Entry>> {
-        Ok(Vec::new())
-    }
-
-    fn kind(&self, _: &Path) -> Kind {
-        Kind::Missing
-    }
-
-    fn read<'a>(&self, _: &Path, _: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
-        Err(io::ErrorKind::NotFound.into())
-    }
-
-    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(path.to_owned())
-    }
 }

@@ -85,10 +85,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let is_on_disk = |source: &Source| matches!(source, Source::Path(path) if path != "-");
     ensure!(sources.iter().all(is_on_disk), "`fix` changes files; name a folder or a file");
 
-    let lock = lock_unless_diff(&sources, &arguments, &request)?;
+    let (projects, lock) = open(&sources, !arguments.diff, &request)?;
     let mut plan = terminal::with_progress(|progress| {
         let mut plan = Plan::default();
-        for project in project::open(&sources, &request, progress)? {
+        for project in projects {
             if project.site().is_crawled() {
                 continue;
             }
@@ -120,15 +120,18 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn lock_unless_diff(
+fn open(
     sources: &[Source],
-    arguments: &Arguments,
+    writes: bool,
     request: &Request,
-) -> Result<Option<Lock>> {
-    if arguments.diff {
-        return Ok(None);
-    }
-    terminal::with_progress(|progress| crate::project::lock(sources, request, progress)).map(Some)
+) -> Result<(Vec<project::Project>, Option<Lock>)> {
+    terminal::with_progress(|progress| {
+        if !writes {
+            return Ok((project::open(sources, request, progress)?, None));
+        }
+        project::open_locked(sources, request, progress)
+            .map(|(projects, lock)| (projects, Some(lock)))
+    })
 }
 
 fn plan_for(
@@ -215,12 +218,10 @@ impl Cursor {
 
 fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Result<ExitCode> {
     let sources = [Source::Path(cursor.path.clone())];
-    let lock = match arguments.pick {
-        Some(_) => lock_unless_diff(&sources, arguments, request)?,
-        None => None,
-    };
+    let (mut projects, lock) =
+        open(&sources, arguments.pick.is_some() && !arguments.diff, request)?;
     let checker = terminal::with_progress(|progress| {
-        let checker = Checker::new(project::open(&sources, request, progress)?.remove(0))?;
+        let checker = Checker::new(projects.remove(0))?;
         crate::rules::check::prepare(&checker, progress).map(|_| checker)
     })?;
     let project = &checker.project;

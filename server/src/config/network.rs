@@ -125,6 +125,22 @@ impl NetworkOptions {
         self.external == Some(true)
     }
 
+    pub fn allows_private(&self) -> bool {
+        self.allow_private == Some(true)
+    }
+
+    pub fn uses_cache(&self) -> bool {
+        self.no_cache != Some(true)
+    }
+
+    pub fn reads_sitemap(&self) -> bool {
+        self.sitemap == Some(true)
+    }
+
+    pub fn obeys_robots(&self) -> bool {
+        self.ignore_robots != Some(true)
+    }
+
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         self.db = self.db.take().map(|db| folder.join(db));
         for list in self.list.iter_mut().filter(|list| !is_web_url(list)) {

@@ -76,6 +76,12 @@ pub enum Severity {
     Error,
 }
 
+impl RuleOptions {
+    pub fn shows_hints(&self) -> bool {
+        self.hints == Some(true)
+    }
+}
+
 impl WordOptions {
     pub fn generic(&self) -> Vec<&str> {
         let english = "click,click here,click this,here,this,this link,this page,link,more,read more,\

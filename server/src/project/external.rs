@@ -88,7 +88,7 @@ pub fn ask_external(
     }
     let site = project.site();
     let documents = project.documents();
-    if !site.is_crawled() && !project.options.network.header.is_empty() {
+    if site.is_on_disk() && !project.options.network.header.is_empty() {
         progress.warn("--header goes only to sources that are URLs; give other hosts theirs with `host-headers`");
     }
     progress.begin("Reading", documents.len());
@@ -142,8 +142,7 @@ pub fn look_for_catch_alls(project: &Project, progress: &Progress) -> Result<()>
 
 /// Remembers the document's sign-out links, so that no credentials are sent to them.
 pub fn note_sign_outs(document: &Document) {
-    // A crawl has done so, and may not have kept the links' text.
-    if document.site.is_crawled() || !document.targets.contains(&Target::External) {
+    if !document.targets.contains(&Target::External) {
         return;
     }
     for link in sign_out_links(document.text, &document.page, document.labels()) {
@@ -220,10 +219,10 @@ pub fn ask(
         .map(|url| client.trust(url))
         .collect();
     for url in log.iter().flat_map(|log| &log.sign_outs) {
-        client.mark_sign_out(url);
+        client.credentials().mark_sign_out(url);
     }
     for url in site.answers.sign_outs.iter() {
-        client.mark_sign_out(&url);
+        client.credentials().mark_sign_out(&url);
     }
     let crawled: HashSet<Origin> = roots.map(|root| root.url.origin()).collect();
     let spent = log.map(|log| log.elapsed).unwrap_or_default();
@@ -264,12 +263,5 @@ pub fn ask(
         unchecked.extend((answer.verdict == Verdict::Unchecked).then(|| answer.reason.clone()));
         site.answers.insert(&url, answer);
     }
-    Ok(notes(unchecked))
-}
-
-/// One sentence for each reason that URLs were not checked for.
-pub(super) fn notes(reasons: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut counts = BTreeMap::new();
-    reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
-    counts.into_iter().map(|(reason, urls)| not_checked(urls, reason)).collect()
+    Ok(not_checked(unchecked))
 }

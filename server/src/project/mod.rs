@@ -14,7 +14,7 @@ pub mod web;
 pub mod write;
 
 pub use names::FileNames;
-pub use open::{lock, open, open_paths};
+pub use open::{open, open_locked, open_paths};
 pub use opened::Project;
 pub use output::{ErrorRecorder, format_of, require_summary_file, write_output};
 pub use path_fault::PathFault;

@@ -14,7 +14,7 @@ pub struct FileNames<'a> {
 impl<'a> FileNames<'a> {
     pub fn new(site: &'a Site, folder: &'a Path) -> Self {
         let prefix = match site.root() {
-            root if site.is_crawled() || root == folder => Some(String::new()),
+            root if !site.is_on_disk() || root == folder => Some(String::new()),
             root if folder.starts_with(root) => None,
             root => Some(relative_name(root, folder) + "/"),
         };
@@ -23,7 +23,7 @@ impl<'a> FileNames<'a> {
 
     pub fn of(&self, file: FileId) -> String {
         match &self.prefix {
-            Some(_) if file == ROOT && self.site.is_crawled() => self.site.serving.url.to_string(),
+            Some(_) if file == ROOT && !self.site.is_on_disk() => self.site.serving.url.to_string(),
             Some(prefix) if file != ROOT && self.site.extra_root_of(file).is_none() => {
                 format!("{prefix}{}", self.site.name(file))
             }

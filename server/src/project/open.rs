@@ -15,12 +15,38 @@ use crate::source::{as_listed, normalise, relative_name};
 
 /// Opens each site that `sources` touch. With none: the configured sites, else the current folder.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
+    open_placed(sources, None, request, progress)
+}
+
+/// As [`open`], once no other run is changing the sites. The lock keeps others out.
+pub fn open_locked(
+    sources: &[Source],
+    request: &Request,
+    progress: &Progress,
+) -> Result<(Vec<Project>, Lock)> {
+    let placements = place_all(sources, request, progress)?;
+    let lock = Lock::take(placements.iter().flat_map(Placement::folders), progress)?;
+    // The other run may have moved what the roots were found by.
+    let placements = if lock.has_waited {
+        place_all(sources, request, &Progress::default())?
+    } else {
+        placements
+    };
+    Ok((open_placed(sources, Some(placements), request, progress)?, lock))
+}
+
+fn open_placed(
+    sources: &[Source],
+    placements: Option<Vec<Placement>>,
+    request: &Request,
+    progress: &Progress,
+) -> Result<Vec<Project>> {
     let mut projects = web::open(sources, request, progress)?;
     let listed = web::list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
     let paths: Vec<Source> =
         listed.filter(|source| matches!(source, Source::Path(_))).cloned().collect();
     projects.extend(open_paths(&paths, request, progress).context("in the list of sources")?);
-    for mut placement in place_all(&paths_of(sources, request)?, request, progress)? {
+    for mut placement in placements.map_or_else(|| place_all(sources, request, progress), Ok)? {
         web::confirm_local(&mut placement.options, progress)?;
         for part in placement.split(request)? {
             if !part.paths.is_empty() {
@@ -46,18 +72,6 @@ pub fn open_paths(
     open(paths, &without_lists, progress)
 }
 
-/// Waits until no other run is changing the sites that `sources` touch, and keeps others out.
-pub fn lock(sources: &[Source], request: &Request, progress: &Progress) -> Result<Lock> {
-    // Opening the sites repeats the warnings.
-    let quiet = Progress::default();
-    let paths = paths_of(sources, request)?;
-    for path in &paths {
-        write::recover(path, progress);
-    }
-    let placements = place_all(&paths, request, &quiet)?;
-    Lock::take(placements.iter().flat_map(Placement::folders), progress)
-}
-
 fn paths_of(sources: &[Source], request: &Request) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for source in sources {
@@ -75,12 +89,13 @@ fn paths_of(sources: &[Source], request: &Request) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Result<Vec<Placement>> {
+fn place_all(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Placement>> {
+    let paths = paths_of(sources, request)?;
     let mut placements: Vec<Placement> = Vec::new();
     let mut loaded = HashMap::default();
     // A commit hook names many files in few folders, and those of one folder share a site.
     let mut site_of_folder: HashMap<&Path, usize> = HashMap::default();
-    for path in paths {
+    for path in &paths {
         write::recover(path, progress);
         let kind = request.files.kind(path);
         let shown = || relative_name(path, &request.folder);
@@ -98,7 +113,9 @@ fn place_all(paths: &[PathBuf], request: &Request, progress: &Progress) -> Resul
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => vacant.insert(Settings::load(path, request)?),
         };
-        settings.warnings.drain(..).for_each(|warning| progress.warn_of_settings(warning));
+        for warning in settings.warnings.drain(..) {
+            progress.warn_of_settings(warning);
+        }
         for placement in place(path, settings, request)? {
             let same = placements.iter().position(|other| other.is_same_site(&placement));
             site_of_folder.extend(holder.map(|holder| (holder, same.unwrap_or(placements.len()))));

@@ -38,7 +38,7 @@ impl Project {
     pub fn settings_files(&self) -> Vec<PathBuf> {
         let site = self.site();
         let mut files = Vec::new();
-        let start = if site.is_crawled() { &self.folder } else { site.root() };
+        let start = if site.is_on_disk() { site.root() } else { &self.folder };
         match &self.config {
             Some(named) => files.push(named.clone()),
             None => {
@@ -99,7 +99,7 @@ impl Project {
                 self.site().router().is_redirects_file(file)
             }
             Some(language) => language.has_links(),
-            None => !self.site().is_crawled() && self.selection.contains(&file),
+            None => self.selection.contains(&file),
         }
     }
 }

@@ -98,13 +98,7 @@ pub struct Listed {
     pub shown: Vec<String>,
     /// Other `show` text, which goes beside the address.
     pub captions: Vec<String>,
-    pub(super) origin: Origin,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Origin {
-    /// The user's own file, with the entry's password if it has one.
-    File(Url),
-    /// The list's URL. What that lists is a stranger's choice.
-    Web(Url),
+    /// What the user named: the entry with its password if the list is their own file, else the
+    /// list's URL. What that lists is a stranger's choice.
+    pub(super) trusted: Url,
 }

@@ -119,9 +119,9 @@ impl Settings {
     }
 
     fn undone(&self, sources: &[Source]) -> Option<String> {
-        let external = self.general.network.external;
-        let uses_network =
-            external == Some(true) || sources.iter().any(|source| matches!(source, Source::Url(_)));
+        let network = &self.general.network;
+        let uses_network = network.checks_external()
+            || sources.iter().any(|source| matches!(source, Source::Url(_)));
         let matters = |key: &&&str| match **key {
             "external" => true,
             "list" => sources.is_empty(),
@@ -136,7 +136,8 @@ impl Settings {
             Some(key) => return Some(format!("its `{key}` was ignored")),
             None => {}
         }
-        let is_uncrawled = self.trust == Trust::Found && sources.is_empty() && external.is_none();
+        let is_uncrawled =
+            self.trust == Trust::Found && sources.is_empty() && network.external.is_none();
         let crawled = self.sites.iter().find(|site| is_uncrawled && site.site.root.is_none())?;
         Some(format!("{} was not crawled", crawled.site.site_url.as_ref()?.0))
     }

@@ -6,11 +6,11 @@ mod sources;
 use anyhow::{Result, bail};
 
 pub use self::sources::{Job, jobs, list_entries, replaces_default_source};
-use super::{Project, Request, Source, external};
+use super::{Project, Request, Source};
 use crate::config::{Local, Options};
 use crate::progress::{Cancelled, Progress};
-use crate::site::{ROOT, Site, Verdict};
-use crate::source::crawl::{self};
+use crate::site::{ROOT, Site, Verdict, not_checked};
+use crate::source::crawl;
 use crate::source::net::{self, Client};
 
 /// Crawls the URLs among `sources`, and those that the options add to them.
@@ -46,14 +46,11 @@ pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
     let is_one_site = if options.network.checks_external() {
         let client = Client::new(&options.network)?;
         let compare = async {
-            anyhow::Ok(
-                crawl::serves_both_www_forms(&client, &url.0, &client.fetch(&url.0).await?.bytes)
-                    .await,
-            )
+            let download = client.fetch(&url.0).await?;
+            anyhow::Ok(crawl::serves_both_www_forms(&client, &url.0, &download.bytes).await)
         };
-        net::run(progress, None, compare)
-            .map_err(|_| Cancelled)?
-            .map_err(|fault| format!("{fault:#}"))
+        let compared = net::run(progress, None, compare).map_err(|_| Cancelled)?;
+        compared.map_err(|fault| format!("{fault:#}"))
     } else {
         Err("that takes two requests, which need --external".to_owned())
     };
@@ -70,6 +67,6 @@ pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
 fn crawl_notes(site: &Site) -> Vec<String> {
     let mut refused = site.answers.all();
     refused.retain(|answer| answer.verdict == Verdict::Unchecked && answer.redirect.is_none());
-    let refused = external::notes(refused.iter().map(|answer| answer.reason.clone()));
+    let refused = not_checked(refused.iter().map(|answer| &answer.reason));
     site.crawl_log().iter().flat_map(|log| log.notes()).chain(refused).collect()
 }

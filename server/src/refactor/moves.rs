@@ -1,5 +1,6 @@
 //! What has to change in a document when files move, so that each link keeps its target.
 
+mod future;
 mod hosted;
 mod moved_files;
 mod relocations;
@@ -12,8 +13,8 @@ use url::Url;
 
 use crate::language::FileRole;
 
-use self::hosted::Future;
-pub use self::hosted::Outlook;
+pub use self::future::Outlook;
+use self::future::{Future, NewBase};
 pub use self::moved_files::MovedFiles;
 pub use self::relocations::Relocations;
 use crate::language::page::{Link, LinkKind, UrlParts};
@@ -26,13 +27,6 @@ pub struct Moves<'a> {
     relocations: Relocations,
     /// Only where the host, or a setting, stands between URLs and paths.
     future: Option<Future>,
-}
-
-/// What a page's links will resolve against: a [`Base`] for a place that does not exist yet.
-struct NewBase {
-    url: Url,
-    mount: PathBuf,
-    web_root: PathBuf,
 }
 
 /// A link that has to change; `None` for its edits if it cannot.

@@ -49,7 +49,7 @@ impl Place {
                     if anchor.is_some() { site.landing_page(file, link.fragment()) } else { file };
                 let rest = site.path(file).strip_prefix(path).ok()?;
                 // A crawled page's name is its URL, and one URL is not inside another.
-                let is_here = !site.is_crawled() || site.path(file).as_os_str() == path.as_os_str();
+                let is_here = site.is_on_disk() || site.path(file).as_os_str() == path.as_os_str();
                 is_here.then_some(rest)
             }
             Self::External(url) => {

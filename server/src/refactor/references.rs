@@ -15,7 +15,7 @@ pub fn links_to<T: Send>(
     describe: impl Fn(&Document, Vec<usize>) -> Vec<T> + Sync,
 ) -> Result<Vec<T>> {
     let file = match place {
-        Place::Local(path, anchor) if !site.is_crawled() => {
+        Place::Local(path, anchor) if site.is_on_disk() => {
             let file =
                 site.locate(&site.root().join(path)).filter(|&file| site.kind(file).is_served());
             file.map(|file| (file, anchor.as_deref()))

@@ -31,10 +31,7 @@ impl Context<'_> {
             safety: Safety::Suggestion,
             effect: Effect::Configure(setting),
         };
-        let here = self
-            .markup
-            .as_ref()
-            .and_then(|markup| Some(vec![markup.suppress(finding.span, name)?]));
+        let comment = self.markup.as_ref().and_then(|markup| markup.suppress(finding.span, name));
         let exclude =
             link.filter(|link| finding.rule.means_broken() && !link.url.is_empty()).map(|link| {
                 let pattern = format!("^{}$", regex::escape(&link.url));
@@ -45,7 +42,11 @@ impl Context<'_> {
             });
         let turn_off =
             configure(format!("Turn off {name} in linkwright.toml"), Setting::TurnOff(name));
-        let here = Fix::edit(format!("Ignore {name} here"), Safety::Suggestion, here);
+        let here = Fix::edit(
+            format!("Ignore {name} here"),
+            Safety::Suggestion,
+            comment.map(|edit| vec![edit]),
+        );
         here.into_iter().chain(exclude).chain([turn_off]).collect()
     }
 
@@ -62,22 +63,16 @@ impl Context<'_> {
             ("Make the link relative", spelling::relativized(self.document, link)),
         ];
         let fix = |(title, url): (&str, Option<String>)| {
-            Fix::edit(
-                title,
-                Safety::Suggestion,
-                self.document.rewrite(&self.document.page.links[link], &url?),
-            )
+            let edits = self.document.rewrite(&self.document.page.links[link], &url?);
+            Fix::edit(title, Safety::Suggestion, edits)
         };
         spellings.into_iter().filter_map(fix).collect()
     }
 
     /// A fix that gives the finding's link another URL.
     pub(super) fn change_url(&self, finding: &Finding, url: &str, safety: Safety) -> Option<Fix> {
-        Fix::edit(
-            format!("Change to {}", quoted(&without_password(url))),
-            safety,
-            self.document.rewrite(self.link(finding)?, url),
-        )
+        let title = format!("Change to {}", quoted(&without_password(url)));
+        Fix::edit(title, safety, self.document.rewrite(self.link(finding)?, url))
     }
 
     /// The safe fix that writes the finding's link as `spell` does.
@@ -96,13 +91,10 @@ impl Context<'_> {
         else {
             return Vec::new();
         };
+        let removal = markup.can_remove(link).then(|| markup.remove_all(&[link]));
         let removals = [
             Fix::edit("Remove the link, keep its content", Safety::Suggestion, markup.unwrap(link)),
-            Fix::edit(
-                "Remove the link and its content",
-                Safety::Suggestion,
-                markup.can_remove(link).then(|| markup.remove_all(&[link])),
-            ),
+            Fix::edit("Remove the link and its content", Safety::Suggestion, removal),
         ];
         removals.into_iter().flatten().collect()
     }
@@ -120,10 +112,7 @@ impl Context<'_> {
         let is_taken = self.document.labels().iter().any(|other| other.text == title);
         let edit = Edit::replace(label.plain_content?, htmlize::escape_text(&title));
         let is_better = !is_taken && self.checker.rules.wording.is_distinctive(&title);
-        Fix::edit(
-            format!("Change the text to {}", quoted(&title)),
-            Safety::Suggestion,
-            is_better.then(|| vec![edit]),
-        )
+        let edits = is_better.then(|| vec![edit]);
+        Fix::edit(format!("Change the text to {}", quoted(&title)), Safety::Suggestion, edits)
     }
 }

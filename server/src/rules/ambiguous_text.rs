@@ -1,5 +1,5 @@
 use super::repeats::Repeat;
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 
 pub static RULE: Rule = Rule {
@@ -11,7 +11,7 @@ Someone who hears or scans only the links cannot tell the two apart.
 
 Suggestion: the target's heading or title as the text.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| Vec::from_iter(context.retitle(finding)),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -20,10 +20,6 @@ fn check(context: &Context, findings: &mut Findings) {
     for link in context.repeats(Repeat::Ambiguous) {
         findings.at_link(link, cause.clone());
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.retitle(finding).into_iter().collect()
 }
 
 #[cfg(test)]

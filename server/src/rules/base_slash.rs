@@ -1,4 +1,4 @@
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::site::spelling;
 
@@ -12,7 +12,7 @@ consistency.
 
 Safe fix, when the rule is selected: adding the slash.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| context.respelled(finding, spelling::slashed_host),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -21,10 +21,6 @@ fn check(context: &Context, findings: &mut Findings) {
             findings.at_link(index, "this host lacks its final slash");
         }
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.respelled(finding, spelling::slashed_host)
 }
 
 #[cfg(test)]

@@ -155,21 +155,15 @@ pub fn require_no_loss(summary: &Summary, output: &Path) -> Result<()> {
 /// Refuses a selection that has nothing to work on, which would otherwise pass for a clean site.
 pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()> {
     let site = project.site();
+    let Some(&first) = project.selection.first() else { return Ok(()) };
     let names_a_file = project.selection.iter().any(|&file| !site.kind(file).is_folder());
-    if names_a_file {
+    if names_a_file || walk.files.iter().any(|&file| site.is_page(file)) {
         return Ok(());
     }
-    let Some(&first) = project.selection.first() else {
-        return Ok(());
-    };
-    if walk.files.iter().any(|&file| site.is_page(file)) {
-        return Ok(());
-    }
-    let name = FileNames::new(site, folder).of(first);
+    let names = FileNames::new(site, folder);
+    let name = names.of(first);
     match walk.faults.first() {
-        Some((unread, reason)) => {
-            bail!("cannot read {}: {reason}", FileNames::new(site, folder).of(*unread))
-        }
+        Some((unread, reason)) => bail!("cannot read {}: {reason}", names.of(*unread)),
         None if site.filter.exclude_path.is_empty() => {
             let kinds = unread_kinds(project, walk, &Progress::default())?;
             let kinds: String = kinds.iter().map(|kind| format!("\n{kind}")).collect();
@@ -192,9 +186,8 @@ fn check_project<T: Send>(
     let site = checker.site();
     let walk = site.walk_once(&checker.project.selection);
     require_pages(&checker.project, &walk, folder)?;
-    summary
-        .notes
-        .extend(checker.project.notes.iter().cloned().chain(prepare_rules(checker, progress)?));
+    summary.notes.extend(checker.project.notes.iter().cloned());
+    summary.notes.extend(prepare_rules(checker, progress)?);
     let (documents, others): (Vec<FileId>, Vec<FileId>) =
         walk.files.iter().partition(|&&file| checker.project.is_document(file));
 
@@ -206,16 +199,12 @@ fn check_project<T: Send>(
     };
     progress.begin("Checking", documents.len());
     let first_pass = site.open_each(&documents, progress, |document| {
-        (
-            run(document, &|rule| is_one_pass || !rule.needs_anchors()),
-            Tally::of(document),
-            visit(document),
-        )
+        let findings = run(document, &|rule| is_one_pass || !rule.needs_anchors());
+        (findings, Tally::of(document), visit(document))
     })?;
     let mut found = HashMap::<FileId, Vec<Located>>::default();
-    for (&file, (findings, tally, result)) in
-        documents.iter().zip(first_pass).filter_map(|(file, read)| Some((file, read.ok()?)))
-    {
+    for (&file, read) in documents.iter().zip(first_pass) {
+        let Ok((findings, tally, result)) = read else { continue };
         tally.add_to(summary);
         visited.push(result);
         found.extend((!findings.is_empty()).then_some((file, findings)));
@@ -229,11 +218,9 @@ fn check_project<T: Send>(
         progress.grow(suspects.len());
         let second_pass =
             site.open_each(&suspects, progress, |document| run(document, &Rule::needs_anchors))?;
-        for (file, findings) in
-            suspects.into_iter().zip(second_pass.into_iter().map(Result::unwrap_or_default))
-        {
+        for (file, findings) in suspects.into_iter().zip(second_pass) {
             let all = found.entry(file).or_default();
-            all.extend(findings);
+            all.extend(findings.unwrap_or_default());
             all.sort_by_key(|located| located.finding.span.start);
         }
     }
@@ -243,17 +230,20 @@ fn check_project<T: Send>(
     summary.shortfall = summary.shortfall.take().or(coverage.shortfall());
     summary.notes.extend(coverage.notes);
 
-    let unread_files =
+    let unread =
         walk.files.iter().filter_map(|&file| Some((file, site.reading_fault(file)?.into_string())));
-    let unread = unread_files
-        .chain(walk.faults)
-        .filter_map(|(file, why)| Some((file, checker.unreadable(file, &why)?)));
-    let unused = others
-        .into_iter()
-        .flat_map(|file| checker.check_file(file).into_iter().map(move |f| (file, f)));
-    unread.chain(unused).for_each(|(file, finding)| {
-        found.entry(file).or_default().push(Located::in_whole_file(finding))
-    });
+    let mut add =
+        |file, finding| found.entry(file).or_default().push(Located::in_whole_file(finding));
+    for (file, why) in unread.chain(walk.faults) {
+        if let Some(finding) = checker.unreadable(file, &why) {
+            add(file, finding);
+        }
+    }
+    for file in others {
+        for finding in checker.check_file(file) {
+            add(file, finding);
+        }
+    }
     found.retain(|_, findings| !findings.is_empty());
     Ok(found)
 }

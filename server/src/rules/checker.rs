@@ -14,9 +14,7 @@ use parking_lot::RwLock;
 use super::finding::Findings;
 use super::overview::Overview;
 use super::repeats::{Repeat, repeats};
-use super::{
-    Cause, Check, Explanation, Finding, Rule, RuleSet, missing_file, missing_fragment, unreadable,
-};
+use super::{Cause, Check, Explanation, Finding, Rule, RuleSet};
 use crate::language::Markup;
 use crate::language::page::{Link, Suppression, without_password};
 use crate::site::{Document, FileId, Site};
@@ -29,7 +27,7 @@ pub struct Checker {
     pub(super) baseline: OnceLock<Result<Baseline, String>>,
     pub(super) nearby: NearbyFolders,
     pub(super) overview: RwLock<Arc<Overview>>,
-    explanations: DashMap<Cause, Arc<Explanation>, foldhash::fast::RandomState>,
+    pub(super) explanations: DashMap<Cause, Arc<Explanation>, foldhash::fast::RandomState>,
     /// A folder's entries or a page's anchors, with the revision that they were taken from.
     names: DashMap<FileId, (u32, Arc<Names>)>,
 }
@@ -102,11 +100,10 @@ impl Checker {
                 }
                 Check::Reachability(judge) => {
                     // It is about the whole page, so a comment that names it counts anywhere.
-                    let is_named = page
-                        .suppressions
-                        .iter()
-                        .any(|s| !s.rules.is_empty() && s.silences(rule.name));
-                    if !is_named && let Some(message) = judge(self, document.file) {
+                    let names_it = |s: &Suppression| !s.rules.is_empty() && s.silences(rule.name);
+                    if !page.suppressions.iter().any(names_it)
+                        && let Some(message) = judge(self, document.file)
+                    {
                         findings.at(Span::at(0), message);
                     }
                 }
@@ -117,7 +114,7 @@ impl Checker {
         all.retain(|finding| {
             finding.link.is_none_or(|link| !document.is_excluded(&page.links[link]))
         });
-        drop_suppressed(&mut all, &page.suppressions);
+        drop_suppressed(&mut all, &page.suppressions, &self.rules);
         for finding in &mut all {
             // With a slash too few, as in `http:/me:secret@host`, a password is part of a path.
             if let (Cause::Missing { .. }, Some(link)) = (&finding.cause, finding.link)
@@ -131,48 +128,15 @@ impl Checker {
 
     /// The findings about a file that is not read for links.
     pub fn check_file(&self, file: FileId) -> Vec<Finding> {
-        let judge = |(rule, severity): (&'static Rule, _)| match rule.check {
-            Check::Reachability(judge) => Some(Finding {
-                rule,
-                severity,
-                span: Span::at(0),
-                link: None,
-                cause: judge(self, file)?.into(),
-            }),
-            _ => None,
-        };
-        self.rules.enabled().filter_map(judge).collect()
-    }
-
-    /// The finding for a file or folder that could not be read.
-    pub fn unreadable(&self, file: FileId, reason: &str) -> Option<Finding> {
-        let rule = &unreadable::RULE;
-        let cause = unreadable::message(self.site(), file, reason).into();
-        Some(Finding {
-            rule,
-            severity: self.rules.severity(rule)?,
-            span: Span::at(0),
-            link: None,
-            cause,
-        })
-    }
-
-    pub fn explain(&self, cause: &Cause) -> Arc<Explanation> {
-        if let Cause::Stated(message) = cause {
-            return Arc::new(Explanation {
-                message: message.to_string(),
-                ..Explanation::default()
-            });
+        let mut findings = Vec::new();
+        for (rule, severity) in self.rules.enabled() {
+            if let Check::Reachability(judge) = rule.check
+                && let Some(message) = judge(self, file)
+            {
+                findings.push(Finding::new(rule, severity, Span::at(0), message.into()));
+            }
         }
-        if let Some(known) = self.explanations.get(cause) {
-            return known.clone();
-        }
-        let explanation = Arc::new(match cause {
-            Cause::Anchor(page, name) => missing_fragment::explain(self, *page, name),
-            _ => missing_file::explain(self, cause),
-        });
-        self.explanations.insert(cause.clone(), explanation.clone());
-        explanation
+        findings
     }
 
     /// Call when files have come or gone. Says whether there were any.
@@ -218,18 +182,20 @@ impl<'a> Context<'a> {
 }
 
 /// Both lists are in the order of the text, so one sweep serves however many there are.
-fn drop_suppressed(findings: &mut Vec<Finding>, suppressions: &[Suppression]) {
+fn drop_suppressed(findings: &mut Vec<Finding>, suppressions: &[Suppression], rules: &RuleSet) {
     if suppressions.is_empty() {
         return;
     }
     let mut waiting = suppressions.iter().peekable();
-    let mut silent_until = super::RULES.map(|rule| (rule, 0));
+    let mut silent_until: Vec<_> = rules.enabled().map(|(rule, _)| (rule, 0)).collect();
     findings.retain(|finding| {
         while let Some(suppression) = waiting.next_if(|next| next.span.start <= finding.span.start)
         {
-            let silenced =
-                silent_until.iter_mut().filter(|(rule, _)| suppression.silences(rule.name));
-            silenced.for_each(|(_, end)| *end = suppression.span.end.max(*end));
+            for (rule, end) in &mut silent_until {
+                if suppression.silences(rule.name) {
+                    *end = suppression.span.end.max(*end);
+                }
+            }
         }
         !silent_until.iter().any(|&(rule, end)| rule == finding.rule && finding.span.start < end)
     });

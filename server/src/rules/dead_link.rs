@@ -1,6 +1,6 @@
 mod loops;
 
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::site::{Answer, Verdict, address};
 use crate::text::quoted;
@@ -16,7 +16,7 @@ External links are requested only with `--external`. A loop in `_redirects` is f
 
 Suggestions: removing the link, with or without its content.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| context.removals(finding),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -37,8 +37,4 @@ pub(super) fn reason(answer: &Answer) -> String {
         }
         None => answer.reason.clone(),
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.removals(finding)
 }

@@ -1,4 +1,4 @@
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::site::{Form, Target, spelling};
 
@@ -12,7 +12,7 @@ a folder is a URL whose server redirects it to itself with a slash.
 
 Safe fix, when the rule is selected: adding the slash.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| context.respelled(finding, spelling::slashed_directory),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -24,10 +24,6 @@ fn check(context: &Context, findings: &mut Findings) {
             findings.at_link(index, "this folder lacks its final slash, which costs a redirect");
         }
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.respelled(finding, spelling::slashed_directory)
 }
 
 #[cfg(test)]

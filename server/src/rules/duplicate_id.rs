@@ -18,19 +18,17 @@ where the two may stand in different branches, the finding is `info`.",
 
 fn check(context: &Context, findings: &mut Findings) {
     let page = &context.document.page;
-    let anchors = &context.document.outline.anchors;
-    if !anchors.has_repeats() {
+    // An outline has each name once.
+    if context.document.outline.anchors.len() == page.anchors.len() {
         return;
     }
-    let mut last_tags = HashMap::new();
-    for anchor in page.anchors.iter().filter(|anchor| anchors.repeats(&anchor.name)) {
+    let mut last_tags = HashMap::with_capacity(page.anchors.len());
+    for anchor in &page.anchors {
         let is_repeat =
             last_tags.insert(&*anchor.name, anchor.tag).is_some_and(|last| last != anchor.tag);
         if is_repeat && !has_template_syntax(&anchor.name) {
-            let finding = findings.at(
-                anchor.span,
-                format!("an earlier anchor is called {} too", quoted(&anchor.name)),
-            );
+            let message = format!("an earlier anchor is called {} too", quoted(&anchor.name));
+            let finding = findings.at(anchor.span, message);
             if page.is_template {
                 finding.at_most(Severity::Info);
             }

@@ -1,5 +1,5 @@
 use super::repeats::Repeat;
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 
 pub static RULE: Rule = Rule {
@@ -12,7 +12,7 @@ Targets are compared as resolved, so `./a.html` and `a.html` are one. Texts with
 
 Suggestions: removing the link, with or without its content.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| context.removals(finding),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -20,10 +20,6 @@ fn check(context: &Context, findings: &mut Findings) {
     for link in context.repeats(Repeat::Duplicate) {
         findings.at_link(link, cause.clone());
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.removals(finding)
 }
 
 #[cfg(test)]

@@ -104,17 +104,15 @@ impl Findings<'_> {
     }
 
     pub(super) fn at(&mut self, span: Span, cause: impl Into<Cause>) -> &mut Finding {
-        self.all.push_mut(Finding {
-            rule: self.rule,
-            severity: self.severity,
-            span,
-            link: None,
-            cause: cause.into(),
-        })
+        self.all.push_mut(Finding::new(self.rule, self.severity, span, cause.into()))
     }
 }
 
 impl Finding {
+    pub(super) fn new(rule: &'static Rule, severity: Severity, span: Span, cause: Cause) -> Self {
+        Self { rule, severity, span, link: None, cause }
+    }
+
     pub fn missing_path(&self) -> Option<FileId> {
         match self.cause {
             Cause::Missing { path, .. } => Some(path),

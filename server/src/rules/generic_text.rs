@@ -1,4 +1,4 @@
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::language::page::without_passwords;
 use crate::text::quoted;
@@ -12,7 +12,7 @@ The phrases are `generic` under `[words]`. A link with an `aria-label` or `aria-
 
 Suggestion: the target's heading or title as the text.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| Vec::from_iter(context.retitle(finding)),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -30,10 +30,6 @@ fn check(context: &Context, findings: &mut Findings) {
             );
         }
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.retitle(finding).into_iter().collect()
 }
 
 #[cfg(test)]

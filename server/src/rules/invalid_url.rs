@@ -1,4 +1,4 @@
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::language::page::Notation;
 use crate::site::Target;
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
 Examples are `http://exa mple.com/`, a port that is no number, and an unquoted CSS `url()` that holds a
 space or a quote. A `srcset` candidate that a browser drops is only a warning, as another may serve.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| context.removals(finding),
 };
 
 const DROPPED_CANDIDATE: &str = "a browser drops this image: write a space in its URL as `%20`, \
@@ -35,10 +35,6 @@ fn check(context: &Context, findings: &mut Findings) {
             finding.at_most(Severity::Warning);
         }
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.removals(finding)
 }
 
 #[cfg(test)]

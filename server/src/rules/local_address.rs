@@ -26,7 +26,7 @@ Suggestion: the site's own file whose path the address ends in.",
 const DEEPEST: usize = 16;
 
 fn check(context: &Context, findings: &mut Findings) {
-    if context.checker.rules.allows_private {
+    if context.checker.project.options.network.allows_private() {
         return;
     }
     let document = context.document;

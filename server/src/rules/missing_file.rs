@@ -103,7 +103,7 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
         };
     }
     let candidates =
-        if site.is_crawled() { Vec::new() } else { candidates(checker, path, reached_before) };
+        if site.is_on_disk() { candidates(checker, path, reached_before) } else { Vec::new() };
     let shown = candidates.iter().map(|candidate| match &candidate.repair {
         Repair::File(file) | Repair::Anchor(file, _) => site.name(*file).into_owned(),
         Repair::Scheme(scheme) => format!("{scheme}{}", missing_part(site, path)),
@@ -302,7 +302,7 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
         .filter(|text| !text.is_empty());
     let text = crate::language::html::new_page(title.unwrap_or("Untitled"), link.fragment());
     let title = format!("Create {}", quoted(&site.name(page)));
-    (is_in_a_folder && !site.is_crawled()).then_some(Fix {
+    (is_in_a_folder && site.is_on_disk()).then_some(Fix {
         title,
         safety: Safety::Suggestion,
         effect: Effect::Create(site.path(page).to_owned(), text),

@@ -13,6 +13,7 @@ mod directory_slash;
 mod duplicate_id;
 mod duplicate_link;
 mod dynamic_link;
+mod explain;
 mod finding;
 mod generic_text;
 mod inconsistent_text;
@@ -30,6 +31,7 @@ mod navigation_link;
 mod orphan_page;
 mod overview;
 pub mod repeats;
+mod rule;
 mod rule_set;
 mod unknown_rule;
 mod unlinked_mention;
@@ -43,14 +45,14 @@ pub use self::checker::{Checker, Context};
 pub use self::finding::{
     Candidate, Cause, Effect, Explanation, Finding, Fix, Repair, Safety, Setting,
 };
+pub use self::rule::Rule;
 pub use self::rule_set::RuleSet;
 pub use catalog::{CATALOG, schema};
 
 use anyhow::{Context as _, Result};
 
 use self::finding::Findings;
-use crate::config::Severity;
-use crate::site::FileId;
+use self::rule::{Check, no_fixes};
 use crate::text::{closest, quoted};
 
 pub static RULES: [&Rule; 28] = [
@@ -84,30 +86,6 @@ pub static RULES: [&Rule; 28] = [
     &unused_file::RULE,
 ];
 
-pub struct Rule {
-    pub name: &'static str,
-    pub default: Severity,
-    /// Markdown. The first line is a summary.
-    pub manual: &'static str,
-    check: Check,
-    fixes: fn(&Context, &Finding) -> Vec<Fix>,
-}
-
-/// A rule's check, by what it has to know.
-#[derive(Clone, Copy)]
-enum Check {
-    /// One page, and which files exist.
-    Page(fn(&Context, &mut Findings)),
-    /// The anchors of other pages too.
-    Anchors(fn(&Context, &mut Findings)),
-    /// The text of every link in the site.
-    Phrases(fn(&Context, &mut Findings)),
-    /// What can be reached from the entry pages. It judges a file as a whole.
-    Reachability(fn(&Checker, FileId) -> Option<String>),
-    /// Only whether a file could be read.
-    Reading,
-}
-
 impl Rule {
     pub fn named(name: &str) -> Option<&'static Self> {
         RULES.into_iter().find(|rule| rule.name.eq_ignore_ascii_case(name.trim()))
@@ -125,18 +103,9 @@ impl Rule {
         closest(name, RULES.iter().map(|rule| rule.name)).unwrap_or_default()
     }
 
-    pub fn summary(&self) -> &'static str {
-        self.manual.lines().next().unwrap_or_default()
-    }
-
     /// Whether its findings in one page are one matter, whatever each says.
     pub fn groups_by_page(&self) -> bool {
         *self == duplicate_id::RULE
-    }
-
-    /// Whether it has to wait until other pages have been read.
-    pub fn needs_anchors(&self) -> bool {
-        matches!(self.check, Check::Anchors(_))
     }
 
     /// Whether its findings mean that a link does not work.
@@ -144,20 +113,4 @@ impl Rule {
         [&missing_file::RULE, &missing_fragment::RULE, &dead_link::RULE, &invalid_url::RULE]
             .contains(&self)
     }
-}
-
-impl PartialEq for Rule {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl std::fmt::Debug for Rule {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-fn no_fixes(_: &Context, _: &Finding) -> Vec<Fix> {
-    Vec::new()
 }

@@ -46,16 +46,12 @@ impl Checker {
         if self.rules.needs_phrases() {
             let pairings = self.pairings(progress)?;
             let is_on = |rule| self.rules.severity(rule).is_some();
-            rayon::join(
-                || {
-                    is_on(&inconsistent_text::RULE)
-                        .then(|| overview.usage = Usage::new(&pairings, self.site()))
-                },
-                || {
-                    is_on(&unlinked_mention::RULE)
-                        .then(|| overview.phrases = Phrases::new(&pairings))
-                },
-            );
+            let usage =
+                || is_on(&inconsistent_text::RULE).then(|| Usage::new(&pairings, self.site()));
+            let phrases = || is_on(&unlinked_mention::RULE).then(|| Phrases::new(&pairings));
+            let (usage, phrases) = rayon::join(usage, phrases);
+            overview.usage = usage.unwrap_or_default();
+            overview.phrases = phrases.unwrap_or_default();
             overview.pairings = pairings;
         }
         if self.rules.needs_reach() {
@@ -73,7 +69,7 @@ impl Checker {
 
     fn pairings(&self, progress: &Progress) -> Result<Vec<Pairing>> {
         let mut pages = self.site().all_files().to_vec();
-        pages.retain(|&file| self.site().language(file).is_some_and(|language| language.is_page()));
+        pages.retain(|&file| self.site().is_page(file));
         progress.begin("Reading", pages.len());
         let pairings = Mutex::new(HashMap::<(u64, u64), Pairing>::default());
         self.site().open_each(&pages, progress, |document| {
@@ -86,10 +82,9 @@ impl Checker {
             let mut pairings = pairings.lock();
             for equal in links.chunk_by(|a, b| a.0 == b.0) {
                 let (keys @ (text_key, destination_key), link) = equal[0];
-                let destination = || document.destination(link).into_owned();
                 let new = || Pairing {
                     text: document.labels().of(link).map_or("", |label| label.text).into(),
-                    destination: destination(),
+                    destination: document.destination(link).into_owned(),
                     text_key,
                     destination_key,
                     links: 0,

@@ -1,7 +1,7 @@
-use super::{Check, Rule, no_fixes};
+use super::{Check, Checker, Finding, Rule, no_fixes};
 use crate::config::Severity;
-use crate::site::{FileId, Site};
-use crate::text::quoted;
+use crate::site::FileId;
+use crate::text::{Span, quoted};
 
 pub static RULE: Rule = Rule {
     name: "unreadable",
@@ -15,6 +15,10 @@ nowhere. To leave such a path out on purpose, use `exclude-path`.",
     fixes: no_fixes,
 };
 
-pub(super) fn message(site: &Site, file: FileId, reason: &str) -> String {
-    format!("{} cannot be read: {reason}", quoted(&site.name(file)))
+impl Checker {
+    /// The finding for a file or folder that could not be read.
+    pub fn unreadable(&self, file: FileId, reason: &str) -> Option<Finding> {
+        let message = format!("{} cannot be read: {reason}", quoted(&self.site().name(file)));
+        Some(Finding::new(&RULE, self.rules.severity(&RULE)?, Span::at(0), message.into()))
+    }
 }

@@ -16,10 +16,9 @@ Safe fix, when the rule is selected: adding or removing `www.`.",
 };
 
 fn check(context: &Context, findings: &mut Findings) {
+    let wanted = context.checker.project.options.rules.www;
     for (index, link, _) in context.document.links() {
-        if let Some(url) =
-            spelling::conformed_www(context.document, index, context.checker.rules.www)
-        {
+        if let Some(url) = spelling::conformed_www(context.document, index, wanted) {
             let form = if url.len() > link.url.len() { "with" } else { "without" };
             findings.at_link(index, format!("links to this site are written {form} `www.`"));
         }
@@ -27,9 +26,8 @@ fn check(context: &Context, findings: &mut Findings) {
 }
 
 fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.respelled(finding, |document, link| {
-        spelling::conformed_www(document, link, context.checker.rules.www)
-    })
+    let wanted = context.checker.project.options.rules.www;
+    context.respelled(finding, |document, link| spelling::conformed_www(document, link, wanted))
 }
 
 #[cfg(test)]

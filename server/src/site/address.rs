@@ -111,7 +111,7 @@ impl Site {
 
     /// The URL that spells out the name under which a file is published.
     pub(super) fn named_url(&self, mount: FileId, file: FileId) -> Url {
-        if self.is_crawled() {
+        if !self.is_on_disk() {
             return self.url_below(mount, file);
         }
         let path = self.generator.published_path(self.path(file));

@@ -13,10 +13,7 @@ pub struct AnchorKey(u64);
 
 /// As a slice, it is sorted and has no repeats.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Anchors {
-    keys: Arc<[AnchorKey]>,
-    repeated: Box<[AnchorKey]>,
-}
+pub struct Anchors(Arc<[AnchorKey]>);
 
 impl AnchorKey {
     /// Stands for the page as a whole.
@@ -41,15 +38,13 @@ impl Anchors {
     pub fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let mut keys: Vec<_> = names.map(AnchorKey::new).collect();
         keys.sort_unstable();
-        let repeated = keys.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]);
-        let repeated = repeated.collect();
         keys.dedup();
-        Self { keys: keys.into(), repeated }
+        Self(keys.into())
     }
 
     #[inline]
     pub fn has(&self, key: AnchorKey) -> bool {
-        self.keys.binary_search(&key).is_ok()
+        self.0.binary_search(&key).is_ok()
     }
 
     /// Whether a link to `fragment` works on the page.
@@ -57,21 +52,12 @@ impl Anchors {
     pub fn satisfy(&self, fragment: &Fragment) -> bool {
         fragment.is_satisfied(|name| self.has(AnchorKey::new(name)))
     }
-
-    pub fn has_repeats(&self) -> bool {
-        !self.repeated.is_empty()
-    }
-
-    /// Whether several anchors are called `name`.
-    pub fn repeats(&self, name: &str) -> bool {
-        self.has_repeats() && self.repeated.binary_search(&AnchorKey::new(name)).is_ok()
-    }
 }
 
 impl Deref for Anchors {
     type Target = [AnchorKey];
 
     fn deref(&self) -> &[AnchorKey] {
-        &self.keys
+        &self.0
     }
 }

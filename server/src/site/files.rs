@@ -58,7 +58,7 @@ pub struct Entry {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     File,
     Folder,
@@ -68,6 +68,7 @@ pub enum Kind {
     Special,
     /// A symbolic link that leads nowhere, or in a circle.
     BrokenLink,
+    #[default]
     Missing,
 }
 

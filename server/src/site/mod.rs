@@ -120,6 +120,11 @@ impl Site {
         &self.root
     }
 
+    /// See [`UrlSpace::is_on_disk`].
+    pub fn is_on_disk(&self) -> bool {
+        self.space.is_on_disk()
+    }
+
     pub fn files(&self) -> &dyn Files {
         &*self.files
     }

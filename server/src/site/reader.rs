@@ -1,6 +1,6 @@
 //! Reads and decodes a site's files, one at a time or on all cores.
 
-use std::{fmt, io};
+use std::fmt;
 
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use super::{Content, Document, FileId, Kind, Memo, Pool, Site, Target};
 use crate::language::Language;
 use crate::language::html::HTML;
 use crate::progress::{Cancelled, Progress};
-use crate::text::Encoding;
+use crate::text::{Decoded, Encoding};
 
 /// Why a file could not be read.
 #[derive(Debug)]
@@ -43,9 +43,7 @@ impl<'a> Reader<'a> {
             site.remember(file, revision, &document.outline);
             job(&document)
         });
-        result.inspect_err(|Unreadable(reason)| {
-            site.node(file).state.write().fault = Some(reason.as_str().into())
-        })
+        result.inspect_err(|why| site.node(file).state.write().fault = Some(why.0.as_str().into()))
     }
 }
 
@@ -57,12 +55,6 @@ pub(super) struct Text<'a> {
     pub encoding: &'static Encoding,
     /// Differs for a buffer, which is UTF-8 whatever it will be saved and served as.
     pub for_queries: &'static Encoding,
-}
-
-impl<'a> Text<'a> {
-    fn new(language: &'static dyn Language, text: &'a str, encoding: &'static Encoding) -> Self {
-        Self { language, text, encoding, for_queries: encoding }
-    }
 }
 
 impl Site {
@@ -77,12 +69,14 @@ impl Site {
         file: FileId,
         buffer: &'a mut Vec<u8>,
     ) -> Result<Content<'a>, Unreadable> {
-        let refuse = |reason: &str| Err(Unreadable(reason.to_owned()));
-        match self.kind(file) {
-            Kind::Special => refuse("it is a pipe, socket or device, not a regular file"),
-            Kind::BrokenLink => refuse("it is a symbolic link that leads nowhere, or in a loop"),
-            _ => Ok(self.files.read(&self.absolute_path(file), buffer)?),
-        }
+        let read = match self.kind(file) {
+            Kind::Special => Err("it is a pipe, socket or device, not a regular file".into()),
+            Kind::BrokenLink => {
+                Err("it is a symbolic link that leads nowhere, or in a loop".into())
+            }
+            _ => self.files.read(&self.absolute_path(file), buffer).map_err(|why| why.to_string()),
+        };
+        read.map_err(Unreadable)
     }
 
     /// Opens files on all cores. Results keep the order of `files`.
@@ -127,22 +121,17 @@ impl Site {
         // Only a file that the user named or opened is read without a known extension.
         let language = self.language(file).unwrap_or(&HTML);
 
-        match self.content(file, buffer)? {
-            Content::Text(text) => Ok(job(Text {
-                encoding: UTF_8,
-                ..Text::new(language, &text, language.declared_encoding(&text))
-            })),
-            Content::Bytes(bytes, transport) => match language.decode(bytes, transport) {
-                Ok(decoded) => Ok(job(Text::new(language, &decoded.text, decoded.encoding))),
-                Err(reason) => Err(Unreadable(reason.to_owned())),
-            },
-        }
-    }
-}
-
-impl From<io::Error> for Unreadable {
-    fn from(error: io::Error) -> Self {
-        Self(error.to_string())
+        Ok(match self.content(file, buffer)? {
+            Content::Text(text) => {
+                let for_queries = language.declared_encoding(&text);
+                job(Text { language, text: &text, encoding: UTF_8, for_queries })
+            }
+            Content::Bytes(bytes, transport) => {
+                let Decoded { text, encoding } =
+                    language.decode(bytes, transport).map_err(|why| Unreadable(why.into()))?;
+                job(Text { language, text: &text, encoding, for_queries: encoding })
+            }
+        })
     }
 }
 

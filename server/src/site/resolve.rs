@@ -144,12 +144,6 @@ impl Site {
         self.space.redirected(self, base, written)
     }
 
-    /// The URL to ask about an external link.
-    pub fn whole_url(&self, base: &Base, written: &str) -> Option<Url> {
-        let url = base.join(written).ok()?;
-        Some(self.serving.remapped(&url).unwrap_or(url))
-    }
-
     /// What each link of a page leads to.
     pub fn targets(
         &self,

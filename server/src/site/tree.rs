@@ -31,6 +31,7 @@ pub(super) struct Node {
     pub(super) routes: OnceLock<Box<Routes>>,
 }
 
+#[derive(Default)]
 pub(super) struct State {
     pub(super) kind: Kind,
     folder: Option<Box<Folder>>,
@@ -83,14 +84,7 @@ impl Node {
 
 impl State {
     fn new(kind: Kind) -> RwLock<Self> {
-        RwLock::new(Self {
-            kind,
-            folder: None,
-            outline: None,
-            fault: None,
-            revision: 0,
-            linked_from: Vec::new(),
-        })
+        RwLock::new(Self { kind, ..Self::default() })
     }
 
     fn awaits_listing(&self) -> bool {

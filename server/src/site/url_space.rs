@@ -16,6 +16,10 @@ pub trait UrlSpace: Any + Send + Sync {
     /// Where redirects send a link, with the last fragment that any of them gave.
     fn redirected(&self, site: &Site, base: &Base, written: &str) -> Option<Url>;
 
+    /// Whether files lie in folders, which can be listed and written to. If not, a file's name is
+    /// its URL, and only what was asked for is known.
+    fn is_on_disk(&self) -> bool;
+
     /// Whether another query may get another page.
     fn heeds_query(&self) -> bool;
 }

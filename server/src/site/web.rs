@@ -48,6 +48,10 @@ impl UrlSpace for Crawl {
         Some(site.answers.get(&base.join(written).ok()?)?.redirect.as_ref()?.to.clone())
     }
 
+    fn is_on_disk(&self) -> bool {
+        false
+    }
+
     fn heeds_query(&self) -> bool {
         true
     }
@@ -121,14 +125,10 @@ impl Site {
     /// Why a crawl did not request a URL.
     pub fn left_out(&self, url: &Url) -> Option<LeftOut> {
         let crawl = self.crawl()?;
+        let noted = crawl.log.left_out.get(&*address(url)).copied();
         let is_unasked =
             || crawl.target(url) == Target::External && self.answers.get(url).is_none();
-        crawl
-            .log
-            .left_out
-            .get(&*address(url))
-            .copied()
-            .or_else(|| is_unasked().then_some(LeftOut::OffSite))
+        noted.or_else(|| is_unasked().then_some(LeftOut::OffSite))
     }
 
     /// What a crawled file's server called it.
@@ -182,10 +182,10 @@ impl Document<'_> {
 
     /// The URL to ask a server for.
     pub fn requested_url(&self, link: usize) -> Option<Url> {
-        let written = &self.page.links[link].url;
-        match self.targets[link] {
-            Target::External => self.site.whole_url(&self.base, written),
-            _ => self.base.join(written).ok(),
+        let url = self.base.join(&self.page.links[link].url).ok()?;
+        if self.targets[link] != Target::External {
+            return Some(url);
         }
+        Some(self.site.serving.remapped(&url).unwrap_or(url))
     }
 }

@@ -37,7 +37,7 @@ impl Inquiry {
         progress: &Progress,
     ) -> Self {
         let cache = Cache::open(options, progress);
-        let robots = (options.ignore_robots != Some(true)).then(Arc::default);
+        let robots = options.obeys_robots().then(Arc::default);
         Self {
             client,
             cache,
@@ -98,7 +98,7 @@ impl Inquiry {
         let Some(remembered) = self.cache.get(&address(url)) else { return false };
         let end = remembered.redirect.as_ref().map_or(url, |redirect| &redirect.to);
         let is_live_only = |url: &Url| {
-            self.client.has_credentials_for(url) || self.crawled.contains(&url.origin())
+            self.client.credentials().has_any_for(url) || self.crawled.contains(&url.origin())
         };
         if is_live_only(url)
             || is_live_only(end)

@@ -92,7 +92,7 @@ pub fn is_document(project: &Project, path: &Path) -> bool {
 fn files_at<'a>(site: &'a Site, path: &Path) -> impl Iterator<Item = FileId> + 'a {
     let real = real_path(path);
     let mut spellings = Vec::new();
-    if !site.is_crawled() && real.exists() {
+    if site.is_on_disk() && real.exists() {
         let below = |folder: &Path| Some(folder.join(real.strip_prefix(real_path(folder)).ok()?));
         spellings.extend(site.folders().filter_map(below).chain(std::path::absolute(path)));
     }

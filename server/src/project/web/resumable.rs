@@ -35,20 +35,12 @@ pub fn run(
     job: &Job,
     progress: &Progress,
 ) -> Result<(DiskLedger, Crawled, Vec<String>)> {
-    match explore(&job.client, &job.plan, &mut ledger, progress) {
-        Ok(crawled) => {
-            let notes = [(ledger.is_resumed, RESUMED), (crawled.stop.is_some(), UNFINISHED)];
-            Ok((
-                ledger,
-                crawled,
-                notes
-                    .into_iter()
-                    .filter(|&(applies, _)| applies)
-                    .map(|(_, note)| note.to_owned())
-                    .collect(),
-            ))
-        }
+    let crawled = match explore(&job.client, &job.plan, &mut ledger, progress) {
+        Ok(crawled) => crawled,
         // Or the next run would carry on from a root that has failed.
-        Err(fault) => ledger.close().and(Err(fault)),
-    }
+        Err(fault) => return ledger.close().and(Err(fault)),
+    };
+    let resumed = ledger.is_resumed.then_some(RESUMED);
+    let unfinished = crawled.stop.map(|_| UNFINISHED);
+    Ok((ledger, crawled, resumed.into_iter().chain(unfinished).map(str::to_owned).collect()))
 }

@@ -5,11 +5,11 @@ use url::Url;
 
 use crate::config::{Extent, Options, Trust};
 use crate::progress::Progress;
-use crate::project::request::{Listed, Origin};
+use crate::project::Listed;
 use crate::project::{Request, Settings, Source};
 use crate::site::{bare, read_within_limit};
 use crate::source::crawl::{CrawlPlan, Limits, Root, list};
-use crate::source::net::Client;
+use crate::source::net::{Client, Download};
 use crate::source::relative_name;
 
 const DEFAULT_DEPTH: u32 = 100;
@@ -29,13 +29,10 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
         sources.iter().filter_map(url_of).filter(|url| !is_sitemap(url)).collect();
     let mut urls: Vec<Url> = named.iter().map(|url| bare(url)).collect();
     for entry in list_entries(sources, request, progress)? {
-        let (Some(url), Origin::File(trusted) | Origin::Web(trusted)) =
-            (url_of(&entry.source), &entry.origin)
-        else {
-            continue;
-        };
-        named.push(trusted);
-        urls.push(url.clone());
+        if let Source::Url(url) = &entry.source {
+            named.push(&entry.trusted);
+            urls.push(url.clone());
+        }
     }
     if urls.is_empty() && (!sources.is_empty() || replaces_default_source(request)?) {
         return Ok(Vec::new());
@@ -46,23 +43,24 @@ pub fn jobs(sources: &[Source], request: &Request, progress: &Progress) -> Resul
         for url in named {
             drop(client.trust(url));
         }
-        let limits = Limits::new(
-            &options.network,
-            request.crawl.default_depth.unwrap_or(DEFAULT_DEPTH),
-            Extent::Below,
-        );
+        let depth = request.crawl.default_depth.unwrap_or(DEFAULT_DEPTH);
+        let limits = Limits::new(&options.network, depth, Extent::Below);
         let roots = urls.into_iter().map(|url| Root { url, limits: limits.clone() }).collect();
         let plan =
             CrawlPlan { follows: request.crawl.follows.clone(), ..CrawlPlan::new(roots, options) };
         anyhow::Ok(Job { name, options: options.clone(), client, plan })
     };
     if !urls.is_empty() {
-        settings.warnings.iter().for_each(|warning| progress.warn_of_settings(warning));
-        let lists = settings.general.network.list.iter().filter(|_| takes_lists(sources, request));
-        let lists = lists
-            .map(|list| Url::parse(list).map_or_else(|_| list.clone(), |url| bare(&url).into()));
-        let name: Vec<String> =
-            sources.iter().filter_map(url_of).map(|url| bare(url).into()).chain(lists).collect();
+        for warning in &settings.warnings {
+            progress.warn_of_settings(warning);
+        }
+        let mut name: Vec<String> =
+            sources.iter().filter_map(url_of).map(|url| bare(url).into()).collect();
+        if takes_lists(sources, request) {
+            for list in &settings.general.network.list {
+                name.push(Url::parse(list).map_or_else(|_| list.clone(), |url| bare(&url).into()));
+            }
+        }
         return Ok(vec![job(name.join(" "), &settings.general, urls, &named)?]);
     }
 
@@ -119,10 +117,8 @@ fn read(
     let (name, entries) = match list {
         Source::Url(url) => {
             let download = client.download(&client.trust(url), progress)?;
-            (
-                bare(url).into(),
-                list::read(&download.bytes, download.encoding, &download.url, client, progress),
-            )
+            let Download { bytes, encoding, url: own, .. } = download;
+            (bare(url).into(), list::read(&bytes, encoding, &own, client, progress))
         }
         Source::Path(path) => {
             let read = || {
@@ -137,18 +133,10 @@ fn read(
     let listed = |list::Entry { url, shown, captions }| {
         let path = if url.scheme() == "file" { url.to_file_path().ok() } else { None };
         let source = path.map_or_else(|| Source::Url(bare(&url)), Source::Path);
-        Listed {
-            source,
-            shown,
-            captions,
-            origin: url_of(list).map_or(Origin::File(url), |list| Origin::Web(list.clone())),
-        }
+        Listed { source, shown, captions, trusted: url_of(list).cloned().unwrap_or(url) }
     };
-    Ok(entries
-        .with_context(|| format!("cannot read the list {name}"))?
-        .into_iter()
-        .map(listed)
-        .collect())
+    let entries = entries.with_context(|| format!("cannot read the list {name}"))?;
+    Ok(entries.into_iter().map(listed).collect())
 }
 
 /// A configured list is only a default, as the configured sites are.

@@ -17,6 +17,8 @@ const HELD: &str = "lock";
 /// The right to change some folders, until it is dropped.
 pub struct Lock {
     pub(super) journal: Journal,
+    /// Whether another run was changing them first.
+    pub(in crate::project) has_waited: bool,
     _held: File,
 }
 
@@ -27,14 +29,16 @@ impl Lock {
             progress.warn("with no folder to keep its state in, linkwright cannot lock the site, or restore it after a kill; set XDG_STATE_HOME");
             return Self::start(&std::env::temp_dir(), folders);
         };
+        let mut has_waited = false;
         loop {
             gate.lock().context("cannot lock the site")?;
             let Some(other) = clear_away(&runs, &folders, progress)? else {
-                return Self::start(&runs, folders);
+                return Ok(Self { has_waited, ..Self::start(&runs, folders)? });
             };
             gate.unlock()?;
             progress.begin("Waiting for another linkwright", 0);
             other.lock()?;
+            has_waited = true;
         }
     }
 
@@ -65,7 +69,7 @@ impl Lock {
             held.lock()?;
             let journal = Journal::start(own.path(), folders)?;
             drop(own.keep());
-            anyhow::Ok(Self { journal, _held: held })
+            anyhow::Ok(Self { journal, has_waited: false, _held: held })
         };
         start().with_context(|| format!("cannot keep a record of the change in {}", runs.display()))
     }

@@ -1,33 +1,19 @@
 //! Moves in a site where a URL is not simply a file's path. The resolver is asked what each link
 //! will lead to, in the site as it will be.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::language::FileRole;
 
-use super::{MovedFiles, Moves, NewBase, starts_to_climb_out};
+use super::{Future, MovedFiles, Moves, Outlook, starts_to_climb_out};
 use crate::language::page::Link;
 use crate::language::redirects::placeholders;
-use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Site, Style, Target};
+use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Style, Target};
 use crate::source::Overlay;
 use crate::text;
-
-pub(super) struct Future {
-    pub(super) site: Site,
-    /// The files that answer now for a URL that a moved file will take over.
-    shadowed: HashSet<FileId>,
-}
-
-/// What a move means for a link.
-pub enum Outlook {
-    Holds,
-    Needs(String),
-    /// No URL in its place would mean the same.
-    Breaks,
-}
 
 impl Moves<'_> {
     /// Does nothing for a site that a plain server serves.
@@ -130,23 +116,5 @@ impl Moves<'_> {
     fn in_future(&self, future: &Future, file: FileId) -> FileId {
         let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
         future.site.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file))).unwrap_or(ROOT)
-    }
-}
-
-impl Future {
-    pub(super) fn base(&self, new: &NewBase) -> Base {
-        let mount = self.locate(&new.mount);
-        let web_root = self.locate(&new.web_root);
-        Base {
-            url: new.url.clone(),
-            mount,
-            web_root,
-            itself: Target::Unknown,
-            encoding: encoding_rs::UTF_8,
-        }
-    }
-
-    pub(super) fn locate(&self, path: &Path) -> FileId {
-        self.site.locate(&self.site.root().join(path)).unwrap_or(ROOT)
     }
 }

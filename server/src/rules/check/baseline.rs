@@ -148,7 +148,7 @@ fn take(entries: &mut Entries, finding: &Finding, url: &str) -> bool {
 /// A file's name from the baseline's folder, so that it is the same wherever a check is run.
 fn name_in(baseline: &Path, site: &Site, file: FileId) -> String {
     match baseline.parent() {
-        Some(folder) if !site.is_crawled() => relative_name(&site.absolute_path(file), folder),
+        Some(folder) if site.is_on_disk() => relative_name(&site.absolute_path(file), folder),
         _ => site.name(file).into_owned(),
     }
 }
@@ -199,7 +199,7 @@ fn checked_file(
     path: PathBuf,
     name: &str,
 ) -> Option<FileId> {
-    if site.is_crawled() {
+    if !site.is_on_disk() {
         let page = site.existing_child(crate::site::ROOT, name.as_bytes());
         return page.filter(|&page| site.known_outline(page).is_some());
     }
@@ -225,7 +225,7 @@ fn judges(checker: &Checker, file: FileId, rule: &str, url: &str) -> bool {
         && !crate::language::page::UrlParts::new(url).origin.is_empty()
         && serving.url.join(url).is_ok_and(is_external);
     checker.rules.severity(rule).is_some()
-        && (!needs_network || checker.project.options.network.external == Some(true))
+        && (!needs_network || checker.project.options.network.checks_external())
 }
 
 /// The baseline's path, and its content or why that cannot be read.

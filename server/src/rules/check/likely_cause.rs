@@ -46,7 +46,7 @@ pub(super) fn of_missing(
 ) -> Result<Option<String>> {
     let site = checker.site();
     // Most of a page's links may be external, or lead to its own anchors.
-    if missing.len() < 2 || missing.len() * 20 < links || site.is_crawled() {
+    if missing.len() < 2 || missing.len() * 20 < links || !site.is_on_disk() {
         return Ok(None);
     }
     let paths = most_common(missing.iter().copied());

@@ -87,7 +87,7 @@ pub(in crate::rules) fn likeliest_extra_root(
     missing.sort_unstable();
     missing.dedup();
     missing.retain(|&path| site.kind(path) == Kind::Missing && site.extra_root_of(path).is_none());
-    if missing.len() < MANY || site.is_crawled() {
+    if missing.len() < MANY || !site.is_on_disk() {
         return None;
     }
 

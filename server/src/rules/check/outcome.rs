@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::excerpt::excerpt;
 use crate::config::Severity;
+use crate::language::page::url_without_password;
 use crate::rules::{Cause, Checker, Explanation, Finding};
 use crate::site::{Document, FileId};
 use crate::text::{Column, Locator, Position, Span, count};
@@ -74,9 +75,8 @@ impl Located {
             seen.extend(is_first.then_some(finding.rule));
             let excerpt =
                 is_first.then(|| excerpt(document.text, finding.span)).flatten().map(Box::new);
-            let url = finding.link.map(|_| {
-                crate::language::page::url_without_password(document.text, finding.span).into()
-            });
+            let url =
+                finding.link.map(|_| url_without_password(document.text, finding.span).into());
             let position = locator.position(finding.span.start);
             Self { position, url: url.unwrap_or_default(), excerpt, finding }
         };
@@ -110,13 +110,10 @@ impl FileReport<'_> {
 impl Outcome<'_> {
     /// Counts the findings into the summary.
     pub fn tally(&mut self) {
-        let severities = self
-            .files
-            .iter()
-            .flat_map(|file| &file.findings)
-            .map(|located| located.finding.severity);
         let mut counts = [0; Severity::Error as usize + 1];
-        severities.for_each(|severity| counts[severity as usize] += 1);
+        for located in self.files.iter().flat_map(|file| &file.findings) {
+            counts[located.finding.severity as usize] += 1;
+        }
         let summary = &mut self.summary;
         [_, summary.hints, summary.infos, summary.warnings, summary.errors] = counts;
     }
@@ -156,11 +153,8 @@ impl Summary {
         let links = count(self.links, "link");
         let pages = count(self.pages, "page");
         let label = if self.roots.len() == 1 { "root" } else { "roots" };
-        format!(
-            "Checked {links} in {pages} ({label}: {}): {}",
-            self.roots.join(", "),
-            self.verdict()
-        )
+        let roots = self.roots.join(", ");
+        format!("Checked {links} in {pages} ({label}: {roots}): {}", self.verdict())
     }
 
     /// "1 error, 2 warnings"

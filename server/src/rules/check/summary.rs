@@ -58,38 +58,31 @@ impl Tally {
 }
 
 /// Where the host may not do what the site's files suggest.
-pub(super) fn host_notes(site: &Site) -> impl Iterator<Item = String> {
-    let is_ignored =
-        !site.serving.reads_redirects() && site.router().redirects_file(ROOT).is_some();
+pub(super) fn host_notes(site: &Site) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !site.serving.reads_redirects() && site.router().redirects_file(ROOT).is_some() {
+        notes.push("_redirects is not read, as this host ignores it".to_owned());
+    }
     let is_hidden =
         |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
-    let hidden = site
-        .serving
-        .may_run_jekyll()
-        .then(|| site.children(ROOT).into_iter().find(is_hidden))
-        .flatten();
-    let jekyll = hidden.map(|folder| {
-        format!(
-            "published from a branch, the site lacks {} unless it has a .nojekyll file",
-            quoted(&site.name(folder))
-        )
-    });
-    is_ignored
-        .then(|| "_redirects is not read, as this host ignores it".to_owned())
-        .into_iter()
-        .chain(jekyll)
-        .chain(site.serving.notes.clone())
+    if site.serving.may_run_jekyll()
+        && let Some(folder) = site.children(ROOT).into_iter().find(is_hidden)
+    {
+        let name = quoted(&site.name(folder));
+        notes.push(format!(
+            "published from a branch, the site lacks {name} unless it has a .nojekyll file"
+        ));
+    }
+    notes.extend_from_slice(&site.serving.notes);
+    notes
 }
 
 pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
     let was_asked_for =
-        checkers.iter().all(|checker| checker.project.options.network.external == Some(true));
+        checkers.iter().all(|checker| checker.project.options.network.checks_external());
+    let unchecked = if was_asked_for { "not checked" } else { "not checked: use --external" };
     let notes = [
-        (
-            summary.unchecked_external_links,
-            "external link",
-            if was_asked_for { "not checked" } else { "not checked: use --external" },
-        ),
+        (summary.unchecked_external_links, "external link", unchecked),
         (summary.excluded_links, "excluded link", "not checked"),
         (summary.silenced_links, "link", "silenced in the page, and not checked"),
         (summary.dynamic_links, "link", "with template syntax not checked"),
@@ -100,10 +93,7 @@ pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
         ),
     ];
     let notes = notes.into_iter().filter(|&(number, ..)| number > 0);
-    summary
-        .notes
-        .splice(0..0, notes.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun))));
-    summary
-        .notes
-        .splice(0..0, summary.likely_causes.iter().map(|cause| format!("likely cause: {cause}")));
+    let notes = notes.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun)));
+    let causes = summary.likely_causes.iter().map(|cause| format!("likely cause: {cause}"));
+    summary.notes.splice(0..0, causes.chain(notes));
 }

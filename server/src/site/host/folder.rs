@@ -32,6 +32,10 @@ impl UrlSpace for HostedFolder {
         site.router().serve(base, written, base.join(written).ok()?).end
     }
 
+    fn is_on_disk(&self) -> bool {
+        true
+    }
+
     fn heeds_query(&self) -> bool {
         false
     }

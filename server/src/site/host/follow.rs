@@ -45,17 +45,20 @@ impl<'a> Router<'a> {
 
     /// The last rule that a link passes on its way.
     pub fn detour(self, base: &Base, written: &str) -> Option<&'a Route> {
-        let has_rules = !self.site.is_crawled() && !self.routes(base.web_root).is_empty();
-        self.serve(base, written, has_rules.then(|| base.join(written))?.ok()?).route
+        self.serve_by_rules(base, written)?.route
     }
 
     /// A rule in the loop that a link is caught in, if it is.
     pub fn redirect_loop(self, base: &Base, written: &str) -> Option<&'a Route> {
-        if self.site.is_crawled() {
+        self.serve_by_rules(base, written).filter(|served| served.is_loop)?.route
+    }
+
+    /// `None` where there are no rules.
+    fn serve_by_rules(self, base: &Base, written: &str) -> Option<Served<'a>> {
+        if self.routes(base.web_root).is_empty() {
             return None;
         }
-        let served = self.serve(base, written, base.join(written).ok()?);
-        if served.is_loop { served.route } else { None }
+        Some(self.serve(base, written, base.join(written).ok()?))
     }
 
     /// Whether some rule answers for paths in the folder that `written` names.

@@ -31,7 +31,7 @@ impl Site {
         let has_dot =
             |entry| self.file_name(entry).starts_with(b".") && self.file_name(entry) != b"..";
         let mut entries = [file].into_iter().chain(self.ancestors(file));
-        !self.is_crawled() && entries.any(|entry| has_dot(entry) && !self.is_named(entry))
+        entries.any(|entry| has_dot(entry) && !self.is_named(entry))
     }
 
     /// `404.html`, `fr/500/index.html` and the like, unless the user named it.
@@ -39,7 +39,7 @@ impl Site {
         let is_index = self.serving.is_index_name(self.file_name(file));
         let entry = if is_index { self.parent(file) } else { file };
         let stem = self.path(entry).file_stem().unwrap_or_default();
-        !self.is_crawled()
+        self.is_on_disk()
             && ERROR_PAGES.iter().any(|name| stem == *name)
             && !self.is_named(entry)
             && !self.is_named(file)

@@ -14,7 +14,7 @@ use crate::language::page::Fragment;
 use crate::site::Anchors;
 
 /// What became of a request for one URL, redirects followed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub verdict: Verdict,
     /// For people: "404 Not Found", "no answer within 20 s".
@@ -28,13 +28,14 @@ pub struct Answer {
     pub was_cached: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     Works,
     Dead,
     /// It was asked, and the answer proves nothing.
     Unverified,
     /// It was not asked: the address guard, robots.txt or a limit stood in the way.
+    #[default]
     Unchecked,
 }
 
@@ -92,15 +93,7 @@ impl Answers {
 
 impl Answer {
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
-        Self {
-            verdict,
-            reason: reason.into(),
-            redirect: None,
-            anchors: None,
-            cut_short: None,
-            title: None,
-            was_cached: false,
-        }
+        Self { verdict, reason: reason.into(), ..Self::default() }
     }
 
     pub fn is_certain(&self) -> bool {
@@ -143,10 +136,10 @@ impl Redirect {
     /// This chain, and then the one that starts at its end.
     pub fn followed_by(self, rest: Option<Self>) -> Self {
         let Some(rest) = rest else { return self };
-        let start = rest
-            .permanently_to
-            .iter()
-            .fold(self, |start, next| Self::after(Some(start), next, true));
+        let start = match &rest.permanently_to {
+            Some(next) => Self::after(Some(self), next, true),
+            None => self,
+        };
         Self::after(Some(start), &rest.to, false)
     }
 

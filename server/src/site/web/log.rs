@@ -79,20 +79,26 @@ impl CrawlLog {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let mut counts = BTreeMap::new();
-        self.left_out.values().for_each(|&why| *counts.entry(why).or_default() += 1);
-        counts.into_iter().map(|(why, urls)| why.note(urls)).collect()
+        not_checked(self.left_out.values())
     }
 }
 
 impl LeftOut {
     pub fn note(self, urls: usize) -> String {
-        not_checked(urls, self)
+        note(urls, self)
     }
 }
 
-/// A sentence for a summary.
-pub fn not_checked(urls: usize, why: impl fmt::Display) -> String {
+/// A sentence for each reason that URLs were not checked for, given each URL's.
+pub fn not_checked(reasons: impl IntoIterator<Item = impl Ord + fmt::Display>) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    for why in reasons {
+        *counts.entry(why).or_default() += 1;
+    }
+    counts.into_iter().map(|(why, urls)| note(urls, why)).collect()
+}
+
+fn note(urls: usize, why: impl fmt::Display) -> String {
     format!("{} not checked: {why}", count(urls, "URL"))
 }
 

@@ -91,7 +91,7 @@ pub fn explore(
     let mut crawled = crawler.finish()?;
     crawled.signs = client.signs();
     crawled.log.failed = failures.pages(ledger, crawled.signs)?;
-    crawled.log.sign_outs = client.marked_sign_outs();
+    crawled.log.sign_outs = client.credentials().marked_sign_outs();
     crawled.log.was_interrupted = crawled.stop == Some(LeftOut::Interrupted);
     (crawled.log.bytes, crawled.log.elapsed) = (client.bytes_read(), start.elapsed());
     Ok(crawled)

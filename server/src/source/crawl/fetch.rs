@@ -82,12 +82,10 @@ impl Fetcher {
     }
 
     async fn request(&self, url: &Url, role: Role) -> Result<(Outcome, Option<Vec<u8>>), Failure> {
-        if self.client.would_sign_out(url) {
+        if self.client.credentials().would_sign_out(url) {
             return Ok((Outcome::LeftOut(LeftOut::SignOut), None));
         }
-        if self.plan.network.ignore_robots != Some(true)
-            && !self.robots.allows(&self.client, url).await?
-        {
+        if self.plan.network.obeys_robots() && !self.robots.allows(&self.client, url).await? {
             return Ok((Outcome::LeftOut(LeftOut::Robots), None));
         }
         let wanted = Wanted { url, role, keeps_resources: self.plan.keeps_resources };

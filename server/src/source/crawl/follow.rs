@@ -92,10 +92,10 @@ impl Departure<'_> {
         let join = |link: &Link| join_in(decoded.encoding, base, &link.url).ok();
         let labels = LazyCell::new(|| language.labels(text, &page));
         // Before any link is followed, as another may have the same URL and no such text.
-        if client.has_credentials() {
+        if client.credentials().has_any() {
             for index in sign_out_links(text, &page, &labels) {
                 if let Some(url) = join(&page.links[index]) {
-                    client.mark_sign_out(&url);
+                    client.credentials().mark_sign_out(&url);
                 }
             }
         }
@@ -166,7 +166,7 @@ impl Departure<'_> {
             stepped => stepped.map(|place| (role, place)),
         };
         let is_excluded = scope.excludes(&[written.unwrap_or(url.as_str()), url.as_str()]);
-        let signs_out = self.client.would_sign_out(&url);
+        let signs_out = self.client.credentials().would_sign_out(&url);
         let address = String::from(url).into();
         Some(match next {
             _ if is_excluded => Offer::LeftOut(address, LeftOut::Excluded),

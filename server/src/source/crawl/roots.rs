@@ -81,7 +81,7 @@ impl Crawler<'_> {
             let by_way_of =
                 if url == asked { String::new() } else { format!(", which redirects to {url}") };
             faults.extend(reason.map(|reason| format!("cannot read {asked}{by_way_of}: {reason}")));
-            let is_trusted = self.fetcher.client.trusts(&asked);
+            let is_trusted = self.fetcher.client.credentials().is_granted(&asked);
             self.crawled.log.roots.push(CrawledRoot { asked, url, file: None, is_trusted });
         }
         ensure!(!roots.is_empty(), "there is no address to start from");

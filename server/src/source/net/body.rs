@@ -18,7 +18,9 @@ const WORTH_DRAINING: u64 = 32 << 10;
 
 /// How much of a successful response's body a caller needs.
 pub trait Reading: Sync {
-    fn wants(&self, response: &Response) -> bool;
+    fn wants(&self, _response: &Response) -> bool {
+        true
+    }
 
     /// Asked each time the bytes have doubled.
     fn has_enough(&self, _response: &Response, _bytes: &[u8]) -> bool {
@@ -34,11 +36,7 @@ pub trait Reading: Sync {
 /// All of any body.
 pub(super) struct Whole;
 
-impl Reading for Whole {
-    fn wants(&self, _: &Response) -> bool {
-        true
-    }
-}
+impl Reading for Whole {}
 
 /// What all the bodies of one job share.
 pub(super) struct Intake {

@@ -39,7 +39,7 @@ impl Client {
         let mut had_credentials = false;
         let mut hops = 0;
         loop {
-            had_credentials |= self.has_credentials_for(&url);
+            had_credentials |= self.credentials().has_any_for(&url);
             let end = self.get(&url, &cookies, reading).await;
             zone = end.as_ref().map_or(zone, |response| zone.max(response.zone));
             // A URL that comes round again is no loop yet, as a cookie may change the answer.

@@ -66,7 +66,7 @@ impl Client {
         ensure!(!timeout.is_zero(), "--timeout must be more than 0");
         let own_name = concat!("linkwright/", env!("CARGO_PKG_VERSION"), " (link checker)");
         let user_agent = HeaderValue::from_str(options.user_agent.as_deref().unwrap_or(own_name));
-        let reach = if options.allow_private == Some(true) { Zone::Private } else { Zone::Public };
+        let reach = if options.allows_private() { Zone::Private } else { Zone::Public };
         Ok(Self(Arc::new(Shared {
             options: options.clone(),
             timeout,
@@ -89,8 +89,8 @@ impl Client {
         bare(source)
     }
 
-    pub fn trusts(&self, url: &Url) -> bool {
-        self.0.credentials.is_granted(url)
+    pub fn credentials(&self) -> &Credentials {
+        &self.0.credentials
     }
 
     /// Looks a host up without a request. A trusted one on loopback unlocks loopback by this.
@@ -111,28 +111,6 @@ impl Client {
         self.0.intake.bytes.load(Relaxed)
     }
 
-    pub fn has_credentials_for(&self, url: &Url) -> bool {
-        !self.0.credentials.headers_for(url).is_empty()
-    }
-
-    pub fn has_credentials(&self) -> bool {
-        self.0.credentials.has_any()
-    }
-
-    /// For a URL that a link calls a way to sign out. One that the user named is requested even so.
-    pub fn mark_sign_out(&self, url: &Url) {
-        self.0.credentials.mark_sign_out(url);
-    }
-
-    pub fn marked_sign_outs(&self) -> Vec<Url> {
-        self.0.credentials.marked_sign_outs()
-    }
-
-    /// Whether a request would carry credentials and end their session. Such a one is never sent.
-    pub fn would_sign_out(&self, url: &Url) -> bool {
-        self.0.credentials.would_sign_out(url)
-    }
-
     pub async fn get(
         &self,
         url: &Url,
@@ -145,7 +123,7 @@ impl Client {
                 url.scheme()
             )));
         }
-        if self.would_sign_out(url) {
+        if self.credentials().would_sign_out(url) {
             return Err(Failure::Forbidden(LeftOut::SignOut.to_string()));
         }
         let addresses = match self.look_up(url).await {

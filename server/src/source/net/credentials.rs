@@ -13,7 +13,7 @@ use crate::config::NetworkOptions;
 use crate::site::bare;
 use crate::text::quoted;
 
-pub(super) struct Credentials {
+pub struct Credentials {
     for_sources: HeaderMap,
     sources: RwLock<HashSet<Origin>>,
     by_origin: RwLock<HashMap<Origin, HeaderMap>>,
@@ -67,12 +67,18 @@ impl Credentials {
         self.by_origin.read().values().any(|headers| !headers.is_empty())
     }
 
+    pub fn has_any_for(&self, url: &Url) -> bool {
+        !self.headers_for(url).is_empty()
+    }
+
+    /// For a URL that a link calls a way to sign out. One that the user named is requested even so.
     pub fn mark_sign_out(&self, url: &Url) {
         self.signs_out.write().entry(bare(url)).or_insert(true);
     }
 
+    /// Whether a request would carry credentials and end their session. Such a one is never sent.
     pub fn would_sign_out(&self, url: &Url) -> bool {
-        if self.headers_for(url).is_empty() {
+        if !self.has_any_for(url) {
             return false;
         }
         self.signs_out.read().get(&bare(url)).copied().unwrap_or_else(|| is_sign_out_url(url))

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::site::{Answer, Verdict};
 
+const OFFLINE: &str = "no host could be found or reached; is this machine offline?";
 const PROXY: &str = "the proxy cannot be reached";
 const REFUSED: &str = "the connection was refused";
 
@@ -55,10 +56,8 @@ impl Failure {
             wrapped.map(|inner| inner as _).or(error.source())
         }
         let causes = || iter::successors(Some(error), below);
-        if causes()
-            .filter_map(|cause| cause.downcast_ref::<reqwest::Error>())
-            .any(|e| e.proxy_url().is_some())
-        {
+        let mut of_requests = causes().filter_map(|cause| cause.downcast_ref::<reqwest::Error>());
+        if of_requests.any(|error| error.proxy_url().is_some()) {
             return Self::NoNetwork(PROXY.into());
         }
         if let Some(known) = causes().find_map(|cause| cause.downcast_ref::<Self>()) {
@@ -67,11 +66,8 @@ impl Failure {
         if let Some(fault) = causes().find_map(|cause| cause.downcast_ref::<rustls::Error>()) {
             return Self::Lasting(format!("TLS fault: {fault}"));
         }
-        match causes()
-            .filter_map(|cause| cause.downcast_ref::<io::Error>())
-            .last()
-            .map(io::Error::kind)
-        {
+        let deepest = causes().filter_map(|cause| cause.downcast_ref::<io::Error>()).last();
+        match deepest.map(io::Error::kind) {
             Some(ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown) => {
                 Self::NoNetwork("the network is unreachable".into())
             }
@@ -108,25 +104,16 @@ impl Failure {
     }
 
     pub fn answer(&self, signs: Signs) -> Answer {
-        let reason = match self {
-            Self::NoNetwork(why) if self.suggests_offline(signs) && why == PROXY => {
-                PROXY.to_owned()
+        let verdict = match self {
+            Self::NoNetwork(why) if why == PROXY && self.suggests_offline(signs) => {
+                Verdict::Unchecked
             }
-            _ if self.suggests_offline(signs) => {
-                "no host could be found or reached; is this machine offline?".to_owned()
-            }
-            _ => self.to_string(),
-        };
-        Answer::new(self.verdict(signs), reason)
-    }
-
-    fn verdict(&self, signs: Signs) -> Verdict {
-        match self {
-            _ if self.suggests_offline(signs) => Verdict::Unchecked,
+            _ if self.suggests_offline(signs) => return Answer::new(Verdict::Unchecked, OFFLINE),
             Self::Private | Self::Forbidden(_) | Self::Spent => Verdict::Unchecked,
             Self::NoSuchHost => Verdict::Dead,
             _ => Verdict::Unverified,
-        }
+        };
+        Answer::new(verdict, self.to_string())
     }
 }
 
@@ -162,14 +149,14 @@ mod tests {
         };
         let (offline, online) =
             (Signs::default(), Signs { has_resolved: true, has_response: true });
-        assert_eq!(lookup("Name or service not known").verdict(online), Verdict::Dead);
-        assert_eq!(lookup("Name or service not known").verdict(offline), Verdict::Unchecked);
+        assert_eq!(lookup("Name or service not known").answer(online).verdict, Verdict::Dead);
+        assert_eq!(lookup("Name or service not known").answer(offline).verdict, Verdict::Unchecked);
         assert_eq!(
-            lookup("Temporary failure in name resolution").verdict(online),
+            lookup("Temporary failure in name resolution").answer(online).verdict,
             Verdict::Unverified
         );
         assert_eq!(
-            lookup("Temporary failure in name resolution").verdict(offline),
+            lookup("Temporary failure in name resolution").answer(offline).verdict,
             Verdict::Unchecked
         );
     }

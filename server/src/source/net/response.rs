@@ -13,7 +13,7 @@ use crate::language::page::says_noindex;
 use crate::site::{Verdict, too_large};
 use crate::text::Encoding;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Response {
     pub status: u16,
     pub verdict: Verdict,
@@ -62,18 +62,7 @@ impl std::fmt::Display for Cut {
 
 impl Response {
     pub(super) fn plain(status: u16, verdict: Verdict, reason: String, zone: Zone) -> Self {
-        Self {
-            status,
-            verdict,
-            reason,
-            zone,
-            location: None,
-            media_type: None,
-            encoding: None,
-            retry_after: None,
-            is_noindex: false,
-            body: None,
-        }
+        Self { status, verdict, reason, zone, ..Self::default() }
     }
 
     pub(super) fn new(

@@ -25,10 +25,6 @@ pub struct Robots {
 struct Start;
 
 impl Reading for Start {
-    fn wants(&self, _: &Response) -> bool {
-        true
-    }
-
     fn has_enough(&self, _: &Response, bytes: &[u8]) -> bool {
         bytes.len() >= robotxt::BYTE_LIMIT
     }

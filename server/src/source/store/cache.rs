@@ -40,7 +40,7 @@ pub struct Remembered {
 
 impl Cache {
     pub fn open(options: &NetworkOptions, progress: &Progress) -> Self {
-        if options.no_cache == Some(true) {
+        if !options.uses_cache() {
             return Self::default();
         }
         let open = || {
