@@ -96,11 +96,8 @@ pub fn ask_external(
     let other_schemes = site.open_each(&documents, progress, |document| {
         let own = questions(document, |_| true);
         all.lock().merge(own);
-
-        document
-            .links()
-            .filter(|(_, link, target)| *target == Target::OtherScheme && !is_inline(&link.url))
-            .count()
+        let others = document.links().filter(|&(.., target)| target == Target::OtherScheme);
+        others.filter(|(_, link, _)| !is_inline(&link.url)).count()
     })?;
     let mut all = all.into_inner();
     all.0.retain(|_, question| !site.is_crawled() || site.answers.get(&question.url).is_none());
@@ -110,7 +107,9 @@ pub fn ask_external(
     notes.extend((other_schemes > 0).then(|| {
         format!("{} with other schemes, such as mailto:, not checked", count(other_schemes, "link"))
     }));
-    database.iter().try_for_each(|database| note_answers(database, site, &asked))?;
+    if let Some(database) = database {
+        note_answers(database, site, &asked)?;
+    }
     Ok(notes)
 }
 
@@ -174,11 +173,8 @@ pub fn questions(document: &Document, wanted: impl Fn(usize) -> bool) -> Questio
     let silenced = Silenced::new(&document.page);
     note_sign_outs(document);
     for (index, link, target) in document.links() {
-        if target != Target::External
-            || !wanted(index)
-            || silenced.covers(link)
-            || document.is_excluded(link)
-        {
+        let is_wanted = target == Target::External && wanted(index);
+        if !is_wanted || silenced.covers(link) || document.is_excluded(link) {
             continue;
         }
         let Some(url) = document.requested_url(index) else { continue };
@@ -211,13 +207,8 @@ pub fn ask(
     }
     let log = site.crawl_log();
     let roots = log.iter().flat_map(|log| &log.roots);
-    let trusted: Vec<Url> = roots
-        .clone()
-        .filter(|root| root.is_trusted)
-        .map(|root| &root.asked)
-        .chain(named)
-        .map(|url| client.trust(url))
-        .collect();
+    let sources = roots.clone().filter(|root| root.is_trusted).map(|root| &root.asked);
+    let trusted: Vec<Url> = sources.chain(named).map(|url| client.trust(url)).collect();
     for url in log.iter().flat_map(|log| &log.sign_outs) {
         client.credentials().mark_sign_out(url);
     }
@@ -227,10 +218,8 @@ pub fn ask(
     let crawled: HashSet<Origin> = roots.map(|root| root.url.origin()).collect();
     let spent = log.map(|log| log.elapsed).unwrap_or_default();
     let deadline = options.max_time.map(|time| Instant::now() + time.0.saturating_sub(spent));
-    let most = options
-        .max_links
-        .unwrap_or(DEFAULT_MOST_LINKS)
-        .saturating_sub(log.map_or(0, |log| log.requests));
+    let requested = log.map_or(0, |log| log.requests);
+    let most = options.max_links.unwrap_or(DEFAULT_MOST_LINKS).saturating_sub(requested);
 
     // The crawl has made the first hops of a link that leaves by a redirect.
     let mut targets = Questions::default();
@@ -246,9 +235,8 @@ pub fn ask(
     let stop = if log.is_some_and(|log| log.was_interrupted) {
         LeftOut::Interrupted
     } else {
-        net::run(progress, deadline, inquiry.run(targets.0.into_values(), &trusted, most, progress))
-            .err()
-            .unwrap_or(LeftOut::Links)
+        let job = inquiry.run(targets.0.into_values(), &trusted, most, progress);
+        net::run(progress, deadline, job).err().unwrap_or(LeftOut::Links)
     };
     let answers = inquiry.finish(progress);
 

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use foldhash::HashMap;
 
 use super::placement::{Placement, place};
@@ -98,12 +98,10 @@ fn place_all(sources: &[Source], request: &Request, progress: &Progress) -> Resu
     for path in &paths {
         write::recover(path, progress);
         let kind = request.files.kind(path);
-        let shown = || relative_name(path, &request.folder);
-        ensure!(
-            kind != Kind::Missing,
-            "{} does not exist; name a folder, a file or a URL",
-            shown()
-        );
+        if kind == Kind::Missing {
+            let name = relative_name(path, &request.folder);
+            bail!("{name} does not exist; name a folder, a file or a URL");
+        }
         let holder = if kind.is_folder() { None } else { path.parent() };
         if let Some(&known) = holder.and_then(|holder| site_of_folder.get(holder)) {
             placements[known].paths.push(path.clone());

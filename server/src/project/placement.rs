@@ -90,9 +90,7 @@ fn inferred_root(
     if root == folder {
         return Ok(root);
     }
-    let Some(site_url) = settings.general.site.site_url.as_ref() else {
-        return Ok(root);
-    };
+    let Some(site_url) = &settings.general.site.site_url else { return Ok(root) };
     // The URL may be that of the folder, with another site above it.
     let last_name = Path::new(site_url.0.path()).file_name();
     let names_folder =
@@ -137,9 +135,7 @@ fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Resu
     if request.access != Access::Edit {
         return Ok(());
     }
-    let Some(entered) = request.entered_as.as_ref() else {
-        return Ok(());
-    };
+    let Some(entered) = &request.entered_as else { return Ok(()) };
     let there = Request { folder: entered.clone(), ..request.clone() };
     let Some(other) = surroundings(entered, settings, &there) else { return Ok(()) };
     let other = other.highest_root();

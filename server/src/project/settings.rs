@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use foldhash::HashSet;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{PathFault, Request, Source};
 use crate::config::pattern::AnyCase;
@@ -54,11 +54,9 @@ impl Settings {
             let mut options = own.overridden_by(options)?.overridden_by(&request.overrides)?;
             options.site.root = options.site.root.map(|root| normalise(&root));
             options.check.baseline = options.check.baseline.map(|baseline| normalise(&baseline));
-            options
-                .site
-                .extra_root
-                .iter_mut()
-                .for_each(|extra| extra.folder = normalise(&extra.folder));
+            for extra in &mut options.site.extra_root {
+                extra.folder = normalise(&extra.folder);
+            }
             options.filter.exclude.extend(ignored.iter().cloned());
             anyhow::Ok(options)
         };
@@ -68,9 +66,11 @@ impl Settings {
         let read = file.as_ref().map(|file| ConfigFile::read(file, trust, schema)).transpose()?;
         let mut general =
             layered(&read.as_ref().map(|file| file.options.clone()).unwrap_or_default())?;
-        let listed = read.iter().filter(|_| request.overrides.site.root.is_none());
-        let mut sites: Vec<_> =
-            listed.flat_map(|file| &file.sites).map(layered).collect::<Result<_>>()?;
+        let listed = match &read {
+            Some(file) if request.overrides.site.root.is_none() => &file.sites[..],
+            _ => &[],
+        };
+        let mut sites: Vec<_> = listed.iter().map(layered).collect::<Result<_>>()?;
         leave_nested_sites_to_themselves(&mut sites);
         if sites.is_empty() && general.site.root.is_some() {
             sites.push(general.clone());
@@ -87,11 +87,8 @@ impl Settings {
             read.iter().flat_map(|file| file.dropped.iter().map(|key| warn(file, key))).collect();
         let chosen = serde_json::to_value(own.overridden_by(&request.overrides)?.network)?;
         let mut unheeded = read.map(|file| file.dropped).unwrap_or_default();
-        unheeded.retain(|key| {
-            chosen
-                .get(key)
-                .is_some_and(|value| value.is_null() || *value == json!([]) || *value == json!({}))
-        });
+        let is_unset = |value: &Value| [json!(null), json!([]), json!({})].contains(value);
+        unheeded.retain(|key| chosen.get(key).is_some_and(is_unset));
         Ok(Self { file, trust, general, sites, warnings, unheeded })
     }
 
@@ -127,14 +124,13 @@ impl Settings {
             "list" => sources.is_empty(),
             _ => uses_network,
         };
-        match self.unheeded.iter().find(matters) {
-            Some(&"external") => {
-                return Some(
-                    "external links were not checked (--external=false accepts that)".to_owned(),
-                );
-            }
-            Some(key) => return Some(format!("its `{key}` was ignored")),
-            None => {}
+        if let Some(&key) = self.unheeded.iter().find(matters) {
+            return Some(match key {
+                "external" => {
+                    "external links were not checked (--external=false accepts that)".into()
+                }
+                _ => format!("its `{key}` was ignored"),
+            });
         }
         let is_uncrawled =
             self.trust == Trust::Found && sources.is_empty() && network.external.is_none();
@@ -144,19 +140,13 @@ impl Settings {
 
     /// The innermost configured site that holds `path`, else the first whose extra root does.
     pub fn site_holding(&self, path: &Path) -> Option<&Options> {
-        let holds =
-            |site: &&Options| site.site.root.as_ref().is_some_and(|root| path.starts_with(root));
-        self.sites
-            .iter()
-            .filter(holds)
-            .max_by_key(|site| site.site.root.as_ref().map(|r| r.as_os_str().len()))
-            .or_else(|| {
-                let serves = |site: &&Options| {
-                    site.site.root.is_some()
-                        && site.site.extra_root.iter().any(|extra| path.starts_with(&extra.folder))
-                };
-                self.sites.iter().find(serves)
-            })
+        let rooted = self.sites.iter().filter_map(|site| Some((site, site.site.root.as_ref()?)));
+        let holders = rooted.clone().filter(|(_, root)| path.starts_with(root));
+        let innermost = holders.max_by_key(|(_, root)| root.as_os_str().len());
+        let serves = |site: &&Options| {
+            site.site.extra_root.iter().any(|extra| path.starts_with(&extra.folder))
+        };
+        innermost.map(|(site, _)| site).or_else(|| rooted.map(|(site, _)| site).find(serves))
     }
 
     pub fn folder(&self) -> Option<&Path> {

@@ -43,24 +43,23 @@ pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
     let (Some(url), Some(Local::Confirm)) = (&options.site.site_url, options.site.local) else {
         return Ok(());
     };
-    let is_one_site = if options.network.checks_external() {
+    let local = if options.network.checks_external() {
         let client = Client::new(&options.network)?;
         let compare = async {
             let download = client.fetch(&url.0).await?;
-            anyhow::Ok(crawl::serves_both_www_forms(&client, &url.0, &download.bytes).await)
+            anyhow::Ok(crawl::local_by_www_forms(&client, &url.0, &download.bytes).await)
         };
         let compared = net::run(progress, None, compare).map_err(|_| Cancelled)?;
         compared.map_err(|fault| format!("{fault:#}"))
     } else {
         Err("that takes two requests, which need --external".to_owned())
     };
-    if let Err(why) = &is_one_site {
+    if let Err(why) = &local {
         progress.warn(format!(
             "the other `www.` form of the site is not confirmed, and counts as external: {why}"
         ));
     }
-    options.site.local =
-        Some(if is_one_site == Ok(true) { Local::IgnoreWww } else { Local::Specified });
+    options.site.local = Some(local.unwrap_or(Local::Specified));
     Ok(())
 }
 

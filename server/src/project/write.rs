@@ -88,7 +88,8 @@ impl FileEdit {
         let changes = other.changes.min(other.edits.len());
         match text::combine([self.edits.clone(), other.edits]) {
             (edits, 2) if other.digest == self.digest => {
-                (self.edits, self.changes) = (edits, self.changes + changes);
+                self.edits = edits;
+                self.changes += changes;
                 None
             }
             _ => Some(format!(
@@ -145,20 +146,15 @@ impl Plan {
         let mut unwanted = foldhash::HashSet::default();
         for (real, mut paths) in paths_by_real {
             let inside = real.strip_prefix(&real_root).map(|inside| site.root().join(inside)).ok();
-            paths.extend(
-                inside
-                    .clone()
-                    .filter(|path| site.locate(path).is_some_and(|file| site.is_read(file))),
-            );
+            let is_read = |path: &PathBuf| site.locate(path).is_some_and(|file| site.is_read(file));
+            paths.extend(inside.clone().filter(is_read));
             let Some(edited) = paths.iter().find(|path| edits.contains_key(&***path)) else {
                 continue;
             };
             let name = relative_name(edited, site.root());
             let wanted = edits.get(&**edited);
-            let other = paths
-                .iter()
-                .find(|path| edits.get(&***path) != wanted)
-                .map(|path| relative_name(path, site.root()));
+            let other = paths.iter().find(|path| edits.get(&***path) != wanted);
+            let other = other.map(|path| relative_name(path, site.root()));
             let refusal = match (inside, other) {
                 (None, _) => {
                     Some(format!("{name} was left alone: it is a link to a file outside the root"))
@@ -173,10 +169,8 @@ impl Plan {
             dropped.extend(refusal);
         }
         for edit in self.edits.iter().filter(|edit| !edit.path.starts_with(site.root())) {
-            dropped.push(format!(
-                "{} was left alone: it is outside the root",
-                relative_name(&edit.path, site.root())
-            ));
+            let name = relative_name(&edit.path, site.root());
+            dropped.push(format!("{name} was left alone: it is outside the root"));
             unwanted.insert(edit.path.clone());
         }
         self.edits.retain(|edit| !unwanted.contains(&edit.path));
@@ -191,10 +185,8 @@ impl Plan {
         if self.breaks.is_empty() {
             return Ok(());
         }
-        let mut message = format!(
-            "nothing was changed, as links would break in {}:",
-            text::count(self.breaks.len(), "place")
-        );
+        let places = text::count(self.breaks.len(), "place");
+        let mut message = format!("nothing was changed, as links would break in {places}:");
         for sentence in self.breaks.iter().take(MOST_NAMED) {
             message += &format!("\n  {sentence}");
         }

@@ -109,7 +109,8 @@ pub fn edits_in(
         if next.is_empty() {
             break;
         }
-        (edits, changes) = (text::compose(&edits, &text, &next), changes + more);
+        edits = text::compose(&edits, &text, &next);
+        changes += more;
     }
     (edits, changes)
 }
@@ -134,10 +135,8 @@ impl Recipe {
             }
             let url = new.url_for(document, index, old, old.holds(document, index)?);
             if url.is_none() {
-                left.push((
-                    link.span.start,
-                    format!("{} has no counterpart in {new}", quoted(&link.url)),
-                ));
+                let note = format!("{} has no counterpart in {new}", quoted(&link.url));
+                left.push((link.span.start, note));
             }
             return url;
         }

@@ -202,14 +202,11 @@ impl<'a> Moves<'a> {
         }
         let asked = old.join(written).ok()?;
         let spell = |style: Style, wanted: &Url| {
-            let is_right = new
-                .url
-                .join(written)
-                .is_ok_and(|url| segments(url.path()) == segments(wanted.path()));
-            (!is_right
-                || starts_to_climb_out(&old.url, &new.url, written)
-                || style != Style::of(written))
-            .then(|| style.spell(&new.url, wanted, written))
+            let joined = new.url.join(written);
+            let is_right = joined.is_ok_and(|url| segments(url.path()) == segments(wanted.path()));
+            let will_do = is_right && !starts_to_climb_out(&old.url, &new.url, written);
+            (!will_do || style != Style::of(written))
+                .then(|| style.spell(&new.url, wanted, written))
         };
         let Some(within) = site.serving.path_within(&asked) else {
             return if style == Style::Relative { spell(style, &asked) } else { None };
@@ -268,13 +265,8 @@ impl<'a> Moves<'a> {
             let file = now.and_then(|now| self.site.locate(&self.site.root().join(now)));
             file.is_some_and(|file| self.site.kind(file).is_served())
         };
-        self.site
-            .serving
-            .index_names()
-            .map(|name| path.with_file_name(name))
-            .find(will_exist)
-            .as_deref()
-            == Some(path)
+        let mut indexes = self.site.serving.index_names().map(|name| path.with_file_name(name));
+        indexes.find(will_exist).is_some_and(|index| index == path)
     }
 }
 

@@ -224,10 +224,8 @@ impl<'a> Moving<'a> {
 }
 
 fn unread_link(text: &str, span: Span) -> Note {
-    (
-        span.start,
-        format!("{} is in a page that is not read, and cannot be repaired", quoted(&text[span])),
-    )
+    let url = quoted(&text[span]);
+    (span.start, format!("{url} is in a page that is not read, and cannot be repaired"))
 }
 
 fn within_root(

@@ -53,11 +53,8 @@ impl Place {
                 is_here.then_some(rest)
             }
             Self::External(url) => {
-                let end = if url.fragment().is_some() {
-                    Position::AfterFragment
-                } else {
-                    Position::AfterQuery
-                };
+                let has_fragment = url.fragment().is_some();
+                let end = if has_fragment { Position::AfterFragment } else { Position::AfterQuery };
                 let is_elsewhere = matches!(target, Target::External | Target::OtherScheme);
                 let joined = is_elsewhere.then(|| document.base.join(&link.url))?.ok()?;
                 (joined[..end] == url[..end]).then_some(Path::new(""))
@@ -85,11 +82,8 @@ impl Place {
                 let fragment = anchor
                     .as_ref()
                     .map_or(fragment.to_owned(), |name| format!("#{}", escape_fragment(name)));
-                let style = if matches!(old, Self::Local(..)) {
-                    parts.before_fragment()
-                } else {
-                    "page.html"
-                };
+                let was_local = matches!(old, Self::Local(..));
+                let style = if was_local { parts.before_fragment() } else { "page.html" };
                 (site.kind(file) != Kind::Missing)
                     .then(|| site.respell(&document.base, &format!("{style}{fragment}"), file))
             }
@@ -100,11 +94,8 @@ impl Place {
                 let names =
                     rest.iter().map(|name| crate::site::escape_name(name.as_encoded_bytes()));
                 let folder = url[..Position::AfterPath].trim_end_matches('/');
-                Some(format!(
-                    "{folder}/{}{}",
-                    names.collect::<Vec<_>>().join("/"),
-                    parts.after_path()
-                ))
+                let path = names.collect::<Vec<_>>().join("/");
+                Some(format!("{folder}/{path}{}", parts.after_path()))
             }
         }
     }
@@ -113,10 +104,8 @@ impl Place {
     pub fn of_url(site: &Site, written: &str) -> Option<Self> {
         let base = site
             .base(site.graph().home_pages().first().copied().unwrap_or(crate::site::ROOT), None);
-        let anchor = written
-            .split_once('#')
-            .and_then(|(_, f)| Fragment::parse(f))
-            .map(|f| f.name.into_owned());
+        let fragment = written.split_once('#').and_then(|(_, rest)| Fragment::parse(rest));
+        let anchor = fragment.map(|fragment| fragment.name.into_owned());
         match site.resolve(&base, written).local() {
             Some(file) => Some(Self::Local(site.path(file).to_owned(), anchor)),
             None => base.join(written).ok().map(Self::External),

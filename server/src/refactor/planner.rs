@@ -51,9 +51,8 @@ impl<'a> Planner<'a> {
             match result {
                 Ok(part) => self.add(part?),
                 Err(reason) => {
-                    self.plan
-                        .left
-                        .push(format!("{} cannot be read: {reason}", self.names.of(file)));
+                    let name = self.names.of(file);
+                    self.plan.left.push(format!("{name} cannot be read: {reason}"));
                     unread.push(file);
                 }
             }

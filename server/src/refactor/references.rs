@@ -61,23 +61,14 @@ pub fn pages_asking_for(
     let mut ways_in = vec![page];
     let mut seen = HashSet::from_iter([page]);
     while let Some(target) = ways_in.pop() {
-        for (file, outline) in site
-            .graph()
-            .referrers(target)
-            .into_iter()
-            .filter_map(|file| Some((file, site.known_outline(file)?)))
-        {
-            if outline
-                .edges_to(target)
-                .iter()
-                .any(|edge| key.is_none_or(|key| key == edge.anchor || key == edge.encoded))
-            {
+        for file in site.graph().referrers(target) {
+            let Some(outline) = site.known_outline(file) else { continue };
+            let mut edges = outline.edges_to(target).iter();
+            if edges.any(|edge| key.is_none_or(|key| key == edge.anchor || key == edge.encoded)) {
                 found.push(file);
             }
-            if anchor.is_some()
-                && outline.redirect.and_then(Target::file) == Some(target)
-                && seen.insert(file)
-            {
+            let leads_on = outline.redirect.and_then(Target::file) == Some(target);
+            if anchor.is_some() && leads_on && seen.insert(file) {
                 ways_in.push(file);
             }
         }

@@ -20,15 +20,9 @@ impl Renaming<'_> {
     pub fn validate(&self, page: &Document) -> Result<()> {
         let name = quoted(&page.site.name(self.page));
         let new = quoted(self.new);
-        ensure!(
-            page.outline.has_anchor(AnchorKey::new(self.old)),
-            "{name} has no anchor {}",
-            quoted(self.old)
-        );
-        ensure!(
-            !page.outline.has_anchor(AnchorKey::new(self.new)),
-            "{name} has an anchor {new} already"
-        );
+        let has = |anchor| page.outline.has_anchor(AnchorKey::new(anchor));
+        ensure!(has(self.old), "{name} has no anchor {}", quoted(self.old));
+        ensure!(!has(self.new), "{name} has an anchor {new} already");
         ensure!(
             !self.new.is_empty() && !self.new.contains(char::is_whitespace),
             "an id is one word, with no space in it"

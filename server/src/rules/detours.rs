@@ -26,12 +26,13 @@ pub(super) fn dead_end(context: &Context, link: &Link, path: FileId) -> Option<S
 pub(super) fn report_empty_folders(context: &Context, findings: &mut Findings) {
     let site = context.site;
     let document = context.document;
-    let links = document.page.links.iter().zip(&document.targets).enumerate();
-    for (index, (link, target)) in links.filter(|(_, (link, _))| {
-        document.language.role() == FileRole::HostRules && !link.is_judged()
-    }) {
-        let Target::Missing(path) = *target else { continue };
-        if site.kind(path) == Kind::Missing
+    if document.language.role() != FileRole::HostRules {
+        return;
+    }
+    for (index, link) in document.page.links.iter().enumerate() {
+        let Target::Missing(path) = document.targets[index] else { continue };
+        if !link.is_judged()
+            && site.kind(path) == Kind::Missing
             && !site.router().has_rules_below(&document.base, &link.url)
         {
             findings

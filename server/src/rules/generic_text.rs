@@ -21,13 +21,9 @@ fn check(context: &Context, findings: &mut Findings) {
         if context.checker.rules.wording.is_generic(label.text)
             && !context.markup.as_ref().is_some_and(|markup| markup.has_accessible_name(link))
         {
-            findings.at_link(
-                label.link,
-                format!(
-                    "the text {} does not say what the link leads to",
-                    quoted(&without_passwords(label.text))
-                ),
-            );
+            let text = quoted(&without_passwords(label.text));
+            let message = format!("the text {text} does not say what the link leads to");
+            findings.at_link(label.link, message);
         }
     }
 }

@@ -41,12 +41,8 @@ impl Usage {
         // Ties are settled in a way that does not depend on the order of reading.
         let rank = |&(_, index): &(u64, usize)| {
             let Pairing { links, text, destination, .. } = &pairings[index];
-            (
-                Reverse(links),
-                text,
-                destination.file.map(|file| site.path(file).as_os_str()),
-                &destination.rest,
-            )
+            let path = destination.file.map(|file| site.path(file).as_os_str());
+            (Reverse(links), text, path, &destination.rest)
         };
         let usual = |sides: fn(&Pairing) -> (u64, u64)| {
             let mut keyed: Vec<_> =

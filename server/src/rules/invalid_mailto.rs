@@ -47,18 +47,20 @@ fn check(context: &Context, findings: &mut Findings) {
 fn fault(url: &str) -> Option<String> {
     let rest = &UrlParts::new(url).before_fragment()["mailto:".len()..];
     let (to, fields) = rest.split_once('?').unwrap_or((rest, ""));
-    match () {
-        _ if has_template_syntax(url) => None,
-        _ if to.starts_with('/') => Some("no slashes follow `mailto:`".to_owned()),
-        _ if to.trim().is_empty() && fields.is_empty() => {
-            Some("this link names no address".to_owned())
-        }
-        _ if FIELD_START.find_iter(fields).any(|start| start.as_str().starts_with('?')) => {
-            Some("fields are joined by `&`, not by a second `?`".to_owned())
-        }
-        _ => address_fault(to)
-            .or_else(|| fields.split('&').filter(|field| !field.is_empty()).find_map(field_fault)),
+    if has_template_syntax(url) {
+        return None;
     }
+    let fault = if to.starts_with('/') {
+        "no slashes follow `mailto:`"
+    } else if to.trim().is_empty() && fields.is_empty() {
+        "this link names no address"
+    } else if FIELD_START.find_iter(fields).any(|start| start.as_str().starts_with('?')) {
+        "fields are joined by `&`, not by a second `?`"
+    } else {
+        let mut fields = fields.split('&').filter(|field| !field.is_empty());
+        return address_fault(to).or_else(|| fields.find_map(field_fault));
+    };
+    Some(fault.to_owned())
 }
 
 fn field_fault(field: &str) -> Option<String> {
@@ -101,10 +103,9 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let Some(link) = context.link(finding) else { return Vec::new() };
     let (scheme, rest) = link.url.split_at("mailto:".len());
     let joined = FIELD_START.replace_all(rest.trim_start_matches('/'), "&$1=");
-    let mended = format!(
-        "{scheme}{}",
-        if joined.contains('?') { joined.into_owned() } else { joined.replacen('&', "?", 1) }
-    );
+    let rest =
+        if joined.contains('?') { joined.into_owned() } else { joined.replacen('&', "?", 1) };
+    let mended = format!("{scheme}{rest}");
     if fault(&mended).is_some() {
         return Vec::new();
     }

@@ -1,7 +1,5 @@
 //! The rules' own text as a reference.
 
-use std::fmt::Write;
-
 use super::{RULES, Rule};
 
 pub fn entry(rule: &Rule) -> String {
@@ -19,13 +17,8 @@ pub fn reference() -> String {
          | Rule | Default | Meaning |\n|---|---|---|\n",
     );
     for rule in RULES {
-        let _ = writeln!(
-            page,
-            "| [`{0}`](#{0}) | {1} | {2} |",
-            rule.name,
-            rule.default.name(),
-            rule.summary()
-        );
+        let Rule { name, default, .. } = rule;
+        page += &format!("| [`{name}`](#{name}) | {} | {} |\n", default.name(), rule.summary());
     }
     RULES.into_iter().fold(page, |page, rule| page + "\n" + &entry(rule))
 }

@@ -96,11 +96,7 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
     if climbs_out {
         let advice =
             "the link climbs to a file above the root; if that is served too, set --root-dir";
-        return Explanation {
-            message,
-            suggestion: Some(advice.to_owned()),
-            candidates: Vec::new(),
-        };
+        return Explanation { message, suggestion: Some(advice.into()), candidates: Vec::new() };
     }
     let candidates =
         if site.is_on_disk() { candidates(checker, path, reached_before) } else { Vec::new() };
@@ -126,10 +122,10 @@ fn setting_that_would_help(checker: &Checker, path: FileId) -> Option<String> {
             "if {name}, which holds this and other missing files, is served too, set {option}"
         ));
     }
-    let (_, extension) = site
-        .router()
-        .page_with_extension(path)
-        .filter(|(_, e)| site.serving.extensions().all(|added| added != *e))?;
+    let (_, extension) = site.router().page_with_extension(path)?;
+    if site.serving.extensions().any(|added| added == extension) {
+        return None;
+    }
     Some(match site.serving.host {
         Some(Host::Vercel) if extension == ".html" => {
             "for clean URLs, set `cleanUrls` in vercel.json".to_owned()
@@ -155,10 +151,8 @@ fn candidates(
     let missing = missing_part(site, path);
     let by_git = [site.search().renamed_to(path), reached_before].into_iter().flatten();
     if let Some((file, is_certain)) = by_git.max_by_key(|&(_, is_certain)| is_certain) {
-        return only(
-            Repair::File(file),
-            if is_certain { Safety::Safe } else { Safety::Suggestion },
-        );
+        let safety = if is_certain { Safety::Safe } else { Safety::Suggestion };
+        return only(Repair::File(file), safety);
     }
     let equivalents = follow(checker, path, |names, name| names.equivalent(name));
     if let ([file], Kind::Missing) = (&equivalents[..], site.kind(path)) {
@@ -176,10 +170,8 @@ fn candidates(
         &|| namesakes(site, path),
         &|| follow(checker, path, |names, name| names.near(name)),
     ];
-    let found = searches
-        .iter()
-        .map(|search| search())
-        .find(|found| (1..=MOST_CANDIDATES).contains(&found.len()));
+    let mut results = searches.iter().map(|search| search());
+    let found = results.find(|found| (1..=MOST_CANDIDATES).contains(&found.len()));
     let suggest = |file| Candidate { repair: Repair::File(file), safety: Safety::Suggestion };
     found.into_iter().flatten().map(suggest).collect()
 }
@@ -199,33 +191,29 @@ fn follow(
 ) -> Vec<FileId> {
     let site = checker.site();
     let step = |folder: FileId, name: &str, is_last: bool| -> Vec<FileId> {
-        let extensions = [""].into_iter().chain(site.serving.extensions().filter(|_| is_last));
-        let mut spellings = extensions.map(|extension| format!("{name}{extension}"));
-        if let Some(child) = spellings.find_map(|name| site.existing_child(folder, name.as_bytes()))
-        {
+        let mut spellings = vec![name.to_owned()];
+        if is_last {
+            spellings.extend(site.serving.extensions().map(|added| format!("{name}{added}")));
+        }
+        let child = |name: &str| site.existing_child(folder, name.as_bytes());
+        if let Some(child) = spellings.iter().find_map(|name| child(name)) {
             return vec![child];
         }
         let name_of = |child| String::from_utf8_lossy(site.file_name(child)).into_owned();
         let names =
             checker.names(folder, || site.children(folder).into_iter().map(name_of).collect());
-        let mut found = alternatives(&names, name);
-        for extension in site.serving.extensions().filter(|_| is_last) {
-            found.extend(alternatives(&names, &format!("{name}{extension}")));
-        }
+        let mut found: Vec<_> =
+            spellings.iter().flat_map(|name| alternatives(&names, name)).collect();
         found.dedup();
-        let found = found.into_iter().take(MOST_CANDIDATES + 1);
-        found.filter_map(|name| site.existing_child(folder, name.as_bytes())).collect()
+        found.into_iter().take(MOST_CANDIDATES + 1).filter_map(child).collect()
     };
     let mut places = vec![site.parent(site.highest_missing(path))];
     let missing = missing_part(site, path);
     let mut names = missing.split('/').peekable();
     while let Some(name) = names.next() {
         let is_last = names.peek().is_none();
-        places = places
-            .into_iter()
-            .filter(|&place| site.kind(place).is_folder())
-            .flat_map(|f| step(f, name, is_last))
-            .collect();
+        places.retain(|&place| site.kind(place).is_folder());
+        places = places.into_iter().flat_map(|folder| step(folder, name, is_last)).collect();
     }
     let served =
         |place| if site.kind(place).is_served() { Some(place) } else { site.index_page(place) };
@@ -294,12 +282,8 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
         site.is_page(page) && site.kind(page) == Kind::Missing && absolute.starts_with(site.root())
     })?;
     let is_in_a_folder = site.kind(site.parent(site.highest_missing(page))).is_folder();
-    let title = context
-        .document
-        .labels()
-        .of(finding.link?)
-        .map(|label| label.text)
-        .filter(|text| !text.is_empty());
+    let label = context.document.labels().of(finding.link?);
+    let title = label.map(|label| label.text).filter(|text| !text.is_empty());
     let text = crate::language::html::new_page(title.unwrap_or("Untitled"), link.fragment());
     let title = format!("Create {}", quoted(&site.name(page)));
     (is_in_a_folder && site.is_on_disk()).then_some(Fix {

@@ -115,10 +115,8 @@ fn candidates(checker: &Checker, page: FileId, name: &str) -> Vec<Candidate> {
     }
     let elsewhere =
         site.search().only_page_with(name).map(|other| candidate(other, name, Safety::Suggestion));
-    near.into_iter()
-        .map(|near| candidate(page, near, Safety::Suggestion))
-        .chain(elsewhere)
-        .collect()
+    let near = near.into_iter().map(|near| candidate(page, near, Safety::Suggestion));
+    near.chain(elsewhere).collect()
 }
 
 fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
@@ -129,18 +127,16 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         let (Repair::Anchor(file, name), Cause::Anchor(page, _)) = (repair, &finding.cause) else {
             return None;
         };
-        let address = match file == page {
-            true => address.to_owned(),
-            false if *file == context.document.file && context.document.page.base.is_none() => {
-                String::new()
-            }
-            false => context.site.respell(&context.document.base, address, *file),
+        let document = context.document;
+        let address = if file == page {
+            address.to_owned()
+        } else if *file == document.file && document.page.base.is_none() {
+            String::new()
+        } else {
+            context.site.respell(&document.base, address, *file)
         };
-        context.change_url(
-            finding,
-            &format!("{address}#{}{directive}", escape_fragment(name)),
-            *safety,
-        )
+        let url = format!("{address}#{}{directive}", escape_fragment(name));
+        context.change_url(finding, &url, *safety)
     };
     let explanation = context.checker.explain(&finding.cause);
     let dropped = match address {
@@ -148,13 +144,8 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         _ => context.change_url(finding, address, Safety::Suggestion),
     };
     let dropped = dropped.map(|fix| Fix { title: "Drop the fragment".to_owned(), ..fix });
-    explanation
-        .candidates
-        .iter()
-        .filter_map(change)
-        .chain(dropped)
-        .chain(context.removals(finding))
-        .collect()
+    let changes = explanation.candidates.iter().filter_map(change);
+    changes.chain(dropped).chain(context.removals(finding)).collect()
 }
 
 #[cfg(test)]

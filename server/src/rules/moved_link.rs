@@ -62,34 +62,26 @@ const OVERVIEWS: [&str; 16] = [
 fn check(context: &Context, findings: &mut Findings) {
     for (index, url, answer) in context.document.answered_links() {
         let Some(to) = new_address(&url, &answer) else { continue };
-        let doubt = doubt(&url, &answer, &context.site.answers.arrivals)
-            .map(|doubt| format!(", {doubt}"))
-            .unwrap_or_default();
-        findings.at_link(
-            index,
-            format!("{} has moved to {}{doubt}", quoted(&address(&url)), quoted(to.as_str())),
-        );
+        let mut message =
+            format!("{} has moved to {}", quoted(&address(&url)), quoted(to.as_str()));
+        if let Some(doubt) = doubt(&url, &answer, &context.site.answers.arrivals) {
+            message += &format!(", {doubt}");
+        }
+        findings.at_link(index, message);
     }
 }
 
 fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let fix = || {
-        let ((url, answer), written) =
-            (context.document.answer(finding.link?)?, &context.link(finding)?.url);
+        let (url, answer) = context.document.answer(finding.link?)?;
+        let written = &context.link(finding)?.url;
         let to = new_address(&url, &answer)?;
         let fragment = if to.fragment().is_some() { "" } else { UrlParts::new(written).fragment };
         // The new address would lose a password, and says nothing of a link that was remapped.
-        let is_as_asked = context
-            .document
-            .base
-            .join(written)
-            .is_ok_and(|own| own.as_str().starts_with(&*address(&url)));
-        let safety =
-            if doubt(&url, &answer, &context.site.answers.arrivals).is_none() && is_as_asked {
-                Safety::Safe
-            } else {
-                Safety::Suggestion
-            };
+        let own = context.document.base.join(written);
+        let is_as_asked = own.is_ok_and(|own| own.as_str().starts_with(&*address(&url)));
+        let is_sure = doubt(&url, &answer, &context.site.answers.arrivals).is_none();
+        let safety = if is_sure && is_as_asked { Safety::Safe } else { Safety::Suggestion };
         context.change_url(finding, &format!("{to}{fragment}"), safety)
     };
     fix().into_iter().collect()

@@ -20,10 +20,8 @@ fn judge(checker: &Checker, file: FileId) -> Option<String> {
         return None;
     }
     let is_stub = checker.site().outline(file)?.redirect.is_some();
-    Some(format!(
-        "no chain of links leads to this {} from the entry pages",
-        if is_stub { "redirect stub" } else { "page" }
-    ))
+    let noun = if is_stub { "redirect stub" } else { "page" };
+    Some(format!("no chain of links leads to this {noun} from the entry pages"))
 }
 
 #[cfg(test)]

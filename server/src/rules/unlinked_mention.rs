@@ -64,7 +64,9 @@ impl Phrases {
             }
         }
         let mut sieve = vec![0; SIEVE_WORDS];
-        runs.keys().map(|&key| place_in_sieve(key)).for_each(|(word, bit)| sieve[word] |= bit);
+        for (word, bit) in runs.keys().map(|&key| place_in_sieve(key)) {
+            sieve[word] |= bit;
+        }
         Self { runs, sieve }
     }
 
@@ -130,7 +132,8 @@ fn run_end(text: &str, mut at: usize, is_in_word: bool) -> usize {
 
 /// Whether each ASCII byte is part of a word. It spares decoding nearly all of a site's prose.
 static ASCII_KINDS: [Option<bool>; 256] = {
-    let (mut table, mut byte) = ([None; 256], 0_u8);
+    let mut table = [None; 256];
+    let mut byte = 0_u8;
     while byte.is_ascii() {
         table[byte as usize] = Some(byte.is_ascii_alphanumeric() || byte == b'_');
         byte += 1;
@@ -148,15 +151,11 @@ fn is_joined(text: &str, span: Span) -> bool {
     let before = &text[..span.start];
     let after = &text[span.end..];
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(12))..];
+    let end = || after.bytes().take(12).position(|byte| byte == b';');
     joins(&mut before.chars().rev())
         || joins(&mut after.chars())
         || (near.ends_with(';') && near.rfind('&').is_some_and(|at| letter(&near[at..])))
-        || (after.starts_with('&')
-            && after
-                .bytes()
-                .take(12)
-                .position(|b| b == b';')
-                .is_some_and(|at| letter(&after[..=at])))
+        || (after.starts_with('&') && end().is_some_and(|at| letter(&after[..=at])))
 }
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -212,9 +211,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let start_tag = format!("<a href=\"{}\">", htmlize::escape_attribute(&url));
     let edits =
         vec![Edit::insert(finding.span.start, start_tag), Edit::insert(finding.span.end, "</a>")];
-    Fix::edit(format!("Link to {}", quoted(&url)), Safety::Suggestion, Some(edits))
-        .into_iter()
-        .collect()
+    Vec::from_iter(Fix::edit(format!("Link to {}", quoted(&url)), Safety::Suggestion, Some(edits)))
 }
 
 #[cfg(test)]

@@ -22,10 +22,8 @@ fn check(context: &Context, findings: &mut Findings) {
     for (index, url, answer) in context.document.answered_links() {
         let page = || quoted(&address(&url));
         if answer.verdict == Verdict::Unverified {
-            findings.at_link(
-                index,
-                format!("cannot tell whether {} works: {}", page(), reason(&answer)),
-            );
+            let message = format!("cannot tell whether {} works: {}", page(), reason(&answer));
+            findings.at_link(index, message);
         } else if let Some(why) = &answer.cut_short
             && let Some(fragment) =
                 context.document.page.links[index].fragment().and_then(Fragment::parse)
@@ -33,10 +31,8 @@ fn check(context: &Context, findings: &mut Findings) {
             && !context.site.filter.ignores_fragment(&fragment.name)
         {
             let anchor = quoted(&format!("#{}", fragment.name));
-            findings.at_link(
-                index,
-                format!("cannot tell whether {} has the anchor {anchor}: {why}", page()),
-            );
+            let message = format!("cannot tell whether {} has the anchor {anchor}: {why}", page());
+            findings.at_link(index, message);
         }
     }
 }

@@ -124,7 +124,8 @@ fn relative_path(from: &str, to: &str) -> String {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         (folder.split('/').collect(), name)
     }
-    let ((from, _), (to, name)) = (folders(from), folders(to));
+    let (from, _) = folders(from);
+    let (to, name) = folders(to);
     let shared = from.iter().zip(&to).take_while(|(a, b)| decoded(a) == decoded(b)).count();
     let ups = std::iter::repeat_n("..", from.len() - shared);
     ups.chain(to[shared..].iter().copied()).chain([name]).collect::<Vec<_>>().join("/")

@@ -27,12 +27,8 @@ impl Graph<'_> {
     pub fn home_pages(self) -> Vec<FileId> {
         if let Some(log) = self.site.crawl_log() {
             let mut seen = HashSet::default();
-            return log
-                .roots
-                .iter()
-                .filter_map(|root| root.file)
-                .filter(|&file| seen.insert(file))
-                .collect();
+            let files = log.roots.iter().filter_map(|root| root.file);
+            return files.filter(|&file| seen.insert(file)).collect();
         }
         if let Some(home) = self.site.index_page(ROOT) {
             return vec![home];

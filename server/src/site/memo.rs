@@ -64,7 +64,8 @@ impl<T> Memo<T> {
         let mut rest = address.as_bytes();
         let mut climbs = 0;
         while let [b'.', b'.', b'/', after @ ..] = rest {
-            (rest, climbs) = (after, climbs + 1);
+            rest = after;
+            climbs += 1;
         }
         let start = match rest {
             _ if climbs > 0 => *self.folders.get(self.folders.len().saturating_sub(climbs + 1))?,

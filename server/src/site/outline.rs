@@ -136,7 +136,8 @@ impl Site {
     pub fn forget(&self, file: FileId) {
         let mut state = self.node(file).state.write();
         state.revision += 1;
-        (state.outline, state.fault) = (None, None);
+        state.outline = None;
+        state.fault = None;
         drop(state);
         self.indexes.note_change(file);
     }

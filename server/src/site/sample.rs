@@ -128,11 +128,8 @@ impl Sampler<'_> {
 
     /// How many of the sample's links from the root work if `root` is served.
     pub fn working_from(self, root: FileId, sample: &SampledLinks) -> usize {
-        sample
-            .from_root
-            .iter()
-            .filter(|path| self.site.router().look_up(root, path).file().is_some())
-            .count()
+        let works = |path: &&String| self.site.router().look_up(root, path).file().is_some();
+        sample.from_root.iter().filter(works).count()
     }
 
     /// Whether any page in `above` and outside `folder` has the folder's name in a path.

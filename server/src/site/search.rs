@@ -158,9 +158,9 @@ impl Search<'_> {
         let files = self.site.all_files();
         let index = self.site.indexes.by_name.get_or(|| {
             let mut index = HashMap::<_, Vec<_>>::default();
-            files.iter().for_each(|&file| {
-                index.entry(self.site.file_name(file).into()).or_default().push(file)
-            });
+            for &file in files.iter() {
+                index.entry(self.site.file_name(file).into()).or_default().push(file);
+            }
             index
         });
         index.get(name).filter(|files| files.len() <= most).cloned().unwrap_or_default()
@@ -220,15 +220,10 @@ impl Search<'_> {
     /// The files that could have answered for a path.
     fn files_behind(self, path: FileId) -> impl Iterator<Item = PathBuf> {
         let path = self.site.path(path);
-        let extended = self
-            .site
-            .serving
-            .extensions()
-            .map(|extension| format!("{}{extension}", path.display()).into());
-        [path.to_owned()]
-            .into_iter()
-            .chain(self.site.serving.index_names().map(|name| path.join(name)))
-            .chain(extended)
+        let serving = &self.site.serving;
+        let indexes = serving.index_names().map(|name| path.join(name));
+        let extended = serving.extensions().map(|end| format!("{}{end}", path.display()).into());
+        [path.to_owned()].into_iter().chain(indexes).chain(extended)
     }
 
     fn renames(self) -> Option<Arc<Renames>> {

@@ -76,9 +76,12 @@ pub fn with_own_www(serving: &Serving, written: &str, wanted: Option<Www>) -> Op
 /// A link's URL, if it names a host of the web.
 fn on_the_web<'a>(document: &'a Document, link: usize) -> Option<&'a str> {
     let url = &document.page.links[link].url;
-    let is_web =
-        matches!(document.targets[link], Target::File(..) | Target::Missing(_) | Target::External);
-    (is_web && url.starts_with(['h', 'H', 'f', 'F', '/'])).then_some(url)
+    (is_web_target(document.targets[link]) && url.starts_with(['h', 'H', 'f', 'F', '/']))
+        .then_some(url)
+}
+
+fn is_web_target(target: Target) -> bool {
+    matches!(target, Target::File(..) | Target::Missing(_) | Target::External)
 }
 
 /// A link's URL, unless another style would break it.
@@ -100,10 +103,7 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         || document.page.is_template
         || document.language.role() == FileRole::HostRules
         || (parts.origin.is_empty() && (parts.path.is_empty() || has_scheme(parts.path)))
-        || !matches!(
-            document.targets[index],
-            Target::File(..) | Target::Missing(_) | Target::External
-        );
+        || !is_web_target(document.targets[index]);
     (!is_fixed).then_some(&link.url)
 }
 

@@ -67,11 +67,8 @@ impl Document<'_> {
         }
         let own = Url::from_file_path(site.absolute_path(self.file)).ok()?;
         let path = own.join(&link.url).ok()?.to_file_path().ok()?;
-        let is_served = |path: &PathBuf| site.files().kind(path).is_served();
         let indexes = site.serving.index_names().map(|name| path.join(name));
-        [path.clone()]
-            .into_iter()
-            .chain(indexes)
-            .find(|p| !p.starts_with(site.root()) && is_served(p))
+        let mut files = [path.clone()].into_iter().chain(indexes);
+        files.find(|file| !file.starts_with(site.root()) && site.files().kind(file).is_served())
     }
 }

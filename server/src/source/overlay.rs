@@ -46,10 +46,8 @@ impl Overlay {
         let entry = |path: &Path| {
             let mut names = path.strip_prefix(folder).ok()?.iter();
             let name = names.next()?.to_owned();
-            Some(Entry {
-                name,
-                kind: if names.next().is_some() { Kind::Folder } else { Kind::File },
-            })
+            let kind = if names.next().is_some() { Kind::Folder } else { Kind::File };
+            Some(Entry { name, kind })
         };
         self.never_saved.iter().filter_map(|path| entry(&path)).collect()
     }

@@ -47,14 +47,14 @@ impl Watcher {
                 let with_aliases = |path| {
                     known.get(&path).map(|links| links.clone()).into_iter().flatten().chain([path])
                 };
-                paths.flat_map(with_aliases).for_each(|path| tell(Notice::Changed(path)));
+                for path in paths.flat_map(with_aliases) {
+                    tell(Notice::Changed(path));
+                }
             }
             Err(error) => tracing::debug!("watching files: {error}"),
         };
-        let system = RecommendedWatcher::new(
-            handle,
-            Config::default().with_event_kinds(EventKindMask::CORE),
-        )?;
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let system = RecommendedWatcher::new(handle, config)?;
         Ok(Self { aliases, system: Mutex::new((system, HashSet::default())) })
     }
 
@@ -70,12 +70,12 @@ impl Watcher {
     fn watch(&self, folder: &Path) {
         static WARNING: Once = Once::new();
         let (system, trees) = &mut *self.system.lock();
-        let result = match WATCHES_EACH_FOLDER {
-            true => system.watch(folder, RecursiveMode::NonRecursive),
-            false if folder.ancestors().any(|above| trees.contains(above)) => Ok(()),
-            false => system
-                .watch(folder, RecursiveMode::Recursive)
-                .map(|()| trees.extend([folder.to_owned()])),
+        let result = if WATCHES_EACH_FOLDER {
+            system.watch(folder, RecursiveMode::NonRecursive)
+        } else if folder.ancestors().any(|above| trees.contains(above)) {
+            Ok(())
+        } else {
+            system.watch(folder, RecursiveMode::Recursive).map(|()| trees.extend([folder.into()]))
         };
         if let Err(error @ notify::Error { kind: notify::ErrorKind::MaxFilesWatch, .. }) = result {
             WARNING.call_once(|| tracing::warn!("some folders are not watched: {error}"));
@@ -95,7 +95,7 @@ impl Files for Watcher {
 
     fn read<'a>(&self, file: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
         if let Some(real) = file.is_symlink().then(|| Disk.real_path(file).ok()).flatten() {
-            real.parent().into_iter().for_each(|folder| self.watch(folder));
+            self.watch(real.parent().unwrap_or(&real));
             self.aliases.entry(real).or_default().insert(file.to_owned());
         }
         Disk.read(file, buffer)

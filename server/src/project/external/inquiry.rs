@@ -1,8 +1,10 @@
 //! Gets many questions answered, from the cache or by their servers.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use futures_util::future::join_all;
 use tokio::task::JoinSet;
 use url::{Origin, Url};
 
@@ -57,7 +59,7 @@ impl Inquiry {
         most: u64,
         progress: &Progress,
     ) {
-        futures_util::future::join_all(trusted.iter().map(|root| self.client.look_up(root))).await;
+        join_all(trusted.iter().map(|root| self.client.look_up(root))).await;
         let open: Vec<_> =
             all.filter(|question| !self.recall(question)).take(most as usize).collect();
         progress.begin("Asking", open.len());
@@ -73,23 +75,16 @@ impl Inquiry {
                     (question, probe)
                 });
             }
-            match running.join_next().await {
-                Some(done) => self.probes.push(
-                    done.unwrap_or_else(|fault| std::panic::resume_unwind(fault.into_panic())),
-                ),
-                None => break,
-            }
+            let Some(done) = running.join_next().await else { break };
+            self.probes.push(done.unwrap_or_else(|fault| resume_unwind(fault.into_panic())));
             progress.advance();
         }
         // Or a host that is gone would be dead on the first run, and unchecked on the next.
         let signs = self.client.signs();
-        if self.probes.iter().any(|(_, probe)| {
-            probe.chain.end.as_ref().is_err_and(|failure| failure.suggests_offline(signs))
-        }) {
-            futures_util::future::join_all(
-                self.witnesses.iter().map(|url| self.client.look_up(url)),
-            )
-            .await;
+        let mut failures =
+            self.probes.iter().filter_map(|(_, probe)| probe.chain.end.as_ref().err());
+        if failures.any(|failure| failure.suggests_offline(signs)) {
+            join_all(self.witnesses.iter().map(|url| self.client.look_up(url))).await;
         }
     }
 
@@ -114,16 +109,10 @@ impl Inquiry {
         {
             self.witnesses.push(url.clone());
         }
-        let answer = Answer::new(Verdict::Works, remembered.reason);
-        self.answers.insert(
-            address(url).into(),
-            Answer {
-                redirect: remembered.redirect,
-                title: remembered.title,
-                was_cached: true,
-                ..answer
-            },
-        );
+        let Remembered { reason, redirect, title, .. } = remembered;
+        let answer =
+            Answer { redirect, title, was_cached: true, ..Answer::new(Verdict::Works, reason) };
+        self.answers.insert(address(url).into(), answer);
         true
     }
 
@@ -141,10 +130,9 @@ impl Inquiry {
                 let fragments = question.working_fragments(&answer);
                 let knows_title = question.wants_title || answer.title.is_some();
                 let Answer { reason, redirect, title, .. } = answer.clone();
-                news.push((
-                    address.clone(),
-                    Some(Remembered { reason, redirect, title, knows_title, fragments, zone }),
-                ));
+                let remembered =
+                    Remembered { reason, redirect, title, knows_title, fragments, zone };
+                news.push((address.clone(), Some(remembered)));
             } else if matches!(answer.verdict, Verdict::Dead | Verdict::Unverified) {
                 news.push((address.clone(), None));
             }

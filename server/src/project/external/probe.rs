@@ -128,9 +128,6 @@ impl Seen {
 }
 
 fn language_of(response: &Response) -> Option<&'static dyn Language> {
-    response
-        .media_type
-        .as_deref()
-        .and_then(language::for_media_type)
-        .filter(|language| language.has_anchors())
+    let language = language::for_media_type(response.media_type.as_deref()?)?;
+    language.has_anchors().then_some(language)
 }

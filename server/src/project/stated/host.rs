@@ -43,12 +43,8 @@ impl HostFile {
         }
         // Other hosts take a CNAME too, and a `_redirects` file shows that it is one of those.
         site.existing_child(home, CNAME.as_bytes())?;
-        let pages = Self {
-            host: Host::GithubPages,
-            path: folder.join(CNAME),
-            published: None,
-            has_fallback: false,
-        };
+        let path = folder.join(CNAME);
+        let pages = Self { host: Host::GithubPages, path, published: None, has_fallback: false };
         site.router().redirects_file(home).is_none().then_some(pages)
     }
 

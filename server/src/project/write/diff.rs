@@ -27,12 +27,9 @@ impl Plan {
                     diff(text, &text::apply(text, &edit.edits), &old, &new)
                 })
             };
-            edits
-                .par_iter()
-                .map(of_file)
-                .collect::<Result<Vec<_>>>()?
-                .iter()
-                .try_for_each(|diff| out.write_all(diff.as_bytes()))?;
+            for diff in edits.par_iter().map(of_file).collect::<Result<Vec<_>>>()? {
+                out.write_all(diff.as_bytes())?;
+            }
         }
         for (from, to) in &self.moves {
             writeln!(out, "rename from {}\nrename to {}", name(from), name(to))?;

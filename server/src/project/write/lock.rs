@@ -45,9 +45,8 @@ impl Lock {
     /// Removes the files that a killed run staged, if its journal no longer leads to them.
     pub fn remove_leftovers(&self, site: &Site) {
         let is_staged = |name: &str| {
-            name.strip_prefix(".linkwright-")
-                .and_then(|rest| rest.split_once('-'))
-                .is_some_and(|(run, number)| run.len() == 6 && number.parse::<usize>().is_ok())
+            let parts = name.strip_prefix(".linkwright-").and_then(|rest| rest.split_once('-'));
+            parts.is_some_and(|(run, number)| run.len() == 6 && number.parse::<usize>().is_ok())
         };
         for &file in site.all_files().iter() {
             if str::from_utf8(site.file_name(file)).is_ok_and(is_staged) {
@@ -103,10 +102,8 @@ fn clear_away(runs: &Path, folders: &[PathBuf], progress: &Progress) -> Result<O
             return Ok(held);
         }
         let undone = journal::undo(&run).with_context(|| {
-            format!(
-                "cannot undo a change that was cut short; to leave it, delete {}",
-                run.display()
-            )
+            let run = run.display();
+            format!("cannot undo a change that was cut short; to leave it, delete {run}")
         })?;
         for note in undone {
             progress.warn(note);

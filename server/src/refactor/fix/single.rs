@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use crate::config::{FILE_NAME, Severity};
-use crate::language::page::Notation;
+use crate::language::page::{Link, Notation};
 use crate::project::write::{FileEdit, Plan};
 use crate::project::{Request, Settings};
 use crate::rules::Checker;
@@ -29,12 +29,9 @@ pub fn actions_at(checker: &Checker, document: &Document, span: Span) -> Vec<Act
     let meets = |other: Span| other.start <= span.end && span.start <= other.end;
     let mut findings = findings_of(checker, document, Severity::Hint);
     findings.retain(|finding| {
-        meets(
-            context
-                .link(finding)
-                .filter(|link| link.attribute.is_some() && link.notation == Notation::Plain)
-                .map_or(finding.span, |link| link.tag),
-        )
+        let is_whole_value =
+            |link: &&Link| link.attribute.is_some() && link.notation == Notation::Plain;
+        meets(context.link(finding).filter(is_whole_value).map_or(finding.span, |link| link.tag))
     });
     findings.sort_by_key(|finding| std::cmp::Reverse((meets(finding.span), finding.severity)));
     findings.truncate(MOST_LINKS);
@@ -65,28 +62,17 @@ pub fn plan_one(fix: Fix, document: &Document, request: &Request) -> Result<Plan
         Effect::Edit(edits) => plan.edits.extend(FileEdit::of(document, (edits, 1))),
         Effect::Create(path, text) => plan.new_files.push((site.root().join(path), text)),
         Effect::Configure(setting) => {
-            match Settings::file_for(&site.absolute_path(document.file), request) {
-                None => {
-                    plan.new_files.push((site.root().join(FILE_NAME), configured("", &setting)?))
-                }
-                Some(path) => {
-                    let mut buffer = Vec::new();
-                    let old = request.files.read(&path, &mut buffer)?.plain_text();
-                    let new = configured(&old, &setting)?;
-                    let new = if old.contains("\r\n") {
-                        new.replace("\r\n", "\n").replace('\n', "\r\n")
-                    } else {
-                        new
-                    };
-                    plan.edits.push(FileEdit::new(
-                        path,
-                        &old,
-                        encoding_rs::UTF_8,
-                        vec![Edit::replace(Span::new(0, old.len()), new)],
-                        1,
-                    ));
-                }
+            let Some(path) = Settings::file_for(&site.absolute_path(document.file), request) else {
+                plan.new_files.push((site.root().join(FILE_NAME), configured("", &setting)?));
+                return Ok(plan);
+            };
+            let old = request.files.read(&path, &mut Vec::new())?.plain_text();
+            let mut new = configured(&old, &setting)?;
+            if old.contains("\r\n") {
+                new = new.replace("\r\n", "\n").replace('\n', "\r\n");
             }
+            let edits = vec![Edit::replace(Span::new(0, old.len()), new)];
+            plan.edits.push(FileEdit::new(path, &old, encoding_rs::UTF_8, edits, 1));
         }
     }
     Ok(plan)

@@ -32,13 +32,8 @@ impl Future {
     pub(super) fn base(&self, new: &NewBase) -> Base {
         let mount = self.locate(&new.mount);
         let web_root = self.locate(&new.web_root);
-        Base {
-            url: new.url.clone(),
-            mount,
-            web_root,
-            itself: Target::Unknown,
-            encoding: encoding_rs::UTF_8,
-        }
+        let url = new.url.clone();
+        Base { url, mount, web_root, itself: Target::Unknown, encoding: encoding_rs::UTF_8 }
     }
 
     pub(super) fn locate(&self, path: &Path) -> FileId {

@@ -57,15 +57,14 @@ impl Moves<'_> {
 
     /// The rules in the host's own settings, which are not edited, whose destinations move.
     pub fn stranded_routes(&self) -> Vec<&Route> {
-        let (site, Some(future)) = (self.site, &self.future) else { return Vec::new() };
+        let site = self.site;
+        let Some(future) = &self.future else { return Vec::new() };
         let home = site.graph().home_pages().first().copied().unwrap_or(ROOT);
         let before = site.base(home, None);
         let after = future.site.base(self.in_future(future, home), None);
         let is_stranded = |route: &&Route| {
-            let start = placeholders(&route.destination)
-                .map(|(at, _)| at)
-                .chain(route.destination.find('$'))
-                .min();
+            let names = placeholders(&route.destination).map(|(at, _)| at);
+            let start = names.chain(route.destination.find('$')).min();
             let url = &route.destination[..start.unwrap_or(route.destination.len())];
             let Some(target) = site.resolve(&before, url).local() else { return false };
             self.new_path(site.path(target)).is_some()
@@ -107,10 +106,8 @@ impl Moves<'_> {
             self.site.router().detour(before, written).is_some_and(|route| route.status != 200);
         let may_go_direct = !is_indirect(form) || (form == Form::Indirect && is_redirect);
         let direct = may_go_direct.then(|| future.site.respell(after, written, wanted));
-        same.into_iter()
-            .chain(direct)
-            .find(|url| reaches(url))
-            .map_or(Outlook::Breaks, Outlook::Needs)
+        let working = same.into_iter().chain(direct).find(|url| reaches(url));
+        working.map_or(Outlook::Breaks, Outlook::Needs)
     }
 
     fn in_future(&self, future: &Future, file: FileId) -> FileId {

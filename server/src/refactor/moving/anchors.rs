@@ -82,10 +82,8 @@ fn plan_everywhere(
             if let Some(first) = references.changes.first()
                 && let Some(other) = other_page_styled(renaming, site, document.file)
             {
-                let other = quoted(&site.name(other));
-                notes
-                    .breaks
-                    .push((first[0].span.start, format!("this selector is also about {other}")));
+                let note = format!("this selector is also about {}", quoted(&site.name(other)));
+                notes.breaks.push((first[0].span.start, note));
             } else {
                 changes.extend(references.changes);
             }
@@ -186,10 +184,8 @@ fn left_in_code(
     };
     let own = own.is_in_script.then_some(page.file);
     for file in own.into_iter().chain(loaded.iter().copied().filter(names_it)) {
-        left.push(format!(
-            "{} also names {old} in a script, which was not changed",
-            names.of(file)
-        ));
+        let name = names.of(file);
+        left.push(format!("{name} also names {old} in a script, which was not changed"));
     }
     left
 }

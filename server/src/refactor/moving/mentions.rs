@@ -11,6 +11,7 @@ use crate::language::page::Link;
 use crate::refactor::moves::{Moves, is_unsure};
 use crate::refactor::planner::Note;
 use crate::site::{Document, FileId, Site, Style, Target};
+use crate::source::normalise;
 use crate::text::quoted;
 
 /// What looks like a relative path with an extension, as a value or a string.
@@ -79,10 +80,8 @@ impl<'a> Mentions<'a> {
         };
         let range = self.names.find_iter(text).find(is_in_url).map(|found| found.range());
         let range = range.or_else(|| self.left_behind(file, text, &is_repaired))?;
-        Some((
-            range.start,
-            format!("{} stands here outside a link that can be repaired", quoted(&text[range])),
-        ))
+        let name = quoted(&text[range.clone()]);
+        Some((range.start, format!("{name} stands here outside a link that can be repaired")))
     }
 
     /// In a file that moves, a path that leads to another file now and will not afterwards.
@@ -98,10 +97,7 @@ impl<'a> Mentions<'a> {
         let base = site.base(file, None);
         let will_break = |written: &str| {
             site.resolve(&base, written).file().is_some_and(|target| {
-                let after = moves
-                    .new_path(site.path(target))
-                    .unwrap_or_else(|| site.path(target).to_owned());
-                crate::source::normalise(&folder.join(written)) != after
+                normalise(&folder.join(written)) != moves.path_after(site.path(target))
             })
         };
         let mut paths = PATH.captures_iter(text).filter_map(|found| found.get(1));

@@ -8,7 +8,7 @@ use url::Url;
 use crate::language::page::{Link, UrlParts};
 use crate::progress::Progress;
 use crate::project::write::Plan;
-use crate::project::{Project, Request, Settings, place};
+use crate::project::{Placement, Project, Request, Settings, place};
 use crate::refactor::last_check::{Intent, broken_links};
 use crate::refactor::moves::combined;
 use crate::refactor::moves::{Moves, Outlook, Repair};
@@ -56,14 +56,12 @@ impl<'a> Neighbours<'a> {
                 }
                 Err(_) => own_url.is_some() || site.root().starts_with(root),
             };
-            let open = || -> Result<Vec<_>> {
-                place(root, &settings, request)?
-                    .into_iter()
-                    .map(|placement| placement.open(request))
-                    .collect()
-            };
-            match is_neighbour.then(open).transpose() {
-                Ok(projects) => others.extend(projects.into_iter().flatten()),
+            if !is_neighbour {
+                continue;
+            }
+            let open = |all: Vec<Placement>| all.into_iter().map(|one| one.open(request)).collect();
+            match place(root, &settings, request).and_then(open) {
+                Ok(mut projects) => others.append(&mut projects),
                 Err(fault) => {
                     let name = relative_name(root, &request.folder);
                     unopened.push(format!("the links in {name} cannot be repaired: {fault:#}"));
@@ -123,19 +121,20 @@ impl<'a> Neighbours<'a> {
         let base = self.site.base(ROOT, None);
         self.for_each(|other| {
             self.plan_in(other, |document| {
-                let by_url = self
-                    .links_into_site(document)
-                    .map(|(link, url)| (link, site.resolve(&base, url.as_str())));
-                let by_path = document.page.links.iter().zip(&document.targets).filter_map(
-                    |(link, target)| {
-                        let file = site.locate(&document.site.absolute_path(target.file()?))?;
-                        Some((link, Target::File(file, Form::Named)))
-                    },
-                );
+                let mut links = Vec::new();
+                for (link, url) in self.links_into_site(document) {
+                    links.push((link, site.resolve(&base, url.as_str())));
+                }
+                for (link, target) in document.page.links.iter().zip(&document.targets) {
+                    let file = target
+                        .file()
+                        .and_then(|file| site.locate(&document.site.absolute_path(file)));
+                    links.extend(file.map(|file| (link, Target::File(file, Form::Named))));
+                }
                 let repair = |(link, target)| {
                     Some((link, Some(renaming.in_link(document, link, site, target)?)))
                 };
-                by_url.chain(by_path).filter_map(repair).collect()
+                links.into_iter().filter_map(repair).collect()
             })
         })
     }
@@ -160,9 +159,8 @@ impl<'a> Neighbours<'a> {
             let repairs = repairs(document);
             // The last check cannot follow a link from one site into another.
             for (link, _) in repairs.iter().filter(|(_, edits)| edits.is_none()) {
-                notes
-                    .breaks
-                    .push((link.span.start, format!("{} cannot be rewritten", quoted(&link.url))));
+                let note = format!("{} cannot be rewritten", quoted(&link.url));
+                notes.breaks.push((link.span.start, note));
             }
             Ok(combined(repairs))
         })?;
@@ -171,17 +169,11 @@ impl<'a> Neighbours<'a> {
 
     /// The last check, for the links within each of the other sites.
     pub(super) fn broken_links(&self, plan: &Plan, intent: Intent) -> Result<Vec<String>> {
+        let Self { folder, progress, .. } = self;
         let mut broken = Vec::new();
         for other in &self.others {
             let files = self.documents_of(other);
-            broken.extend(broken_links(
-                plan,
-                intent,
-                other.site(),
-                &files,
-                self.folder,
-                self.progress,
-            )?);
+            broken.extend(broken_links(plan, intent, other.site(), &files, folder, progress)?);
         }
         Ok(broken)
     }

@@ -14,9 +14,7 @@ pub(super) fn require_whole(site: &Site, moves: &Relocations) -> Result<()> {
     let real_root = site.files().real_path(site.root())?;
     let after = |path: &Path| {
         let inside = path.strip_prefix(site.root()).or_else(|_| path.strip_prefix(&real_root)).ok();
-        inside.map_or(path.to_owned(), |inside| {
-            site.root().join(moves.new_path(inside).as_deref().unwrap_or(inside))
-        })
+        inside.map_or(path.to_owned(), |inside| site.root().join(moves.path_after(inside)))
     };
     // A link may lead through a linked folder, and a move may be asked for through one.
     let real = |path: &Path| real_entry(site.files(), path);

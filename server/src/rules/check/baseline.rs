@@ -14,7 +14,7 @@ use url::Url;
 pub use self::file::Baseline;
 use self::file::Entries;
 use self::reach::{Departures, unchecked_urls};
-use super::{FileReport, Outcome};
+use super::{FileReport, Located, Outcome};
 use crate::config::Severity;
 use crate::language::page::url_without_password;
 use crate::project::{output, write_output};
@@ -56,18 +56,14 @@ pub(super) fn compare(checkers: &[Checker], outcome: &mut Outcome) -> Result<()>
             else {
                 continue;
             };
-            known += file
-                .findings
-                .extract_if(.., |located| take(entries, &located.finding, &located.url))
-                .count();
+            let is_known = |at: &mut Located| take(entries, &at.finding, &at.url);
+            known += file.findings.extract_if(.., is_known).count();
         }
         let mended = remove_judged(&mut left, path, &checkers);
         let notes = &mut outcome.summary.notes;
-        notes.extend(
-            (known > 0).then(|| {
-                format!("{} in the baseline, and not shown", count(known, "known finding"))
-            }),
-        );
+        if known > 0 {
+            notes.push(format!("{} in the baseline, and not shown", count(known, "known finding")));
+        }
         if !mended.is_empty() {
             let total = count(mended.iter().map(|(_, number)| number).sum(), "finding");
             notes.push(format!(
@@ -92,24 +88,18 @@ pub(super) fn update(checkers: &[Checker], outcome: &mut Outcome) -> Result<()> 
         for file in outcome.files.iter_mut().filter(|file| belongs(file, &checkers)) {
             let mut entries = Entries::new();
             for located in file.findings.extract_if(.., |located| can_fail(&located.finding)) {
-                *entries
-                    .entry((located.finding.rule.name.to_owned(), located.url.into()))
-                    .or_default() += 1;
+                let key = (located.finding.rule.name.to_owned(), located.url.into());
+                *entries.entry(key).or_default() += 1;
                 recorded += 1;
             }
-            baseline
-                .files
-                .entry(name_in(path, file.checker.site(), file.file))
-                .or_default()
-                .extend(entries);
+            let name = name_in(path, file.checker.site(), file.file);
+            baseline.files.entry(name).or_default().extend(entries);
         }
         let is_input = checkers.iter().any(|checker| output::is_document(&checker.project, path));
         ensure!(!is_input, "{} is one of the inputs; choose another name", path.display());
         write_output(path, [], |out| baseline.write(out))?;
-        outcome
-            .summary
-            .notes
-            .push(format!("{} written to the baseline", count(recorded, "finding")));
+        let recorded = count(recorded, "finding");
+        outcome.summary.notes.push(format!("{recorded} written to the baseline"));
     }
     outcome.files.retain(|file| !file.findings.is_empty());
     Ok(())
@@ -180,11 +170,8 @@ fn remove_judged(
                     || file.is_some_and(|file| judges(checker, file, rule, url) && was_checked(url))
             });
             let describe = |((rule, url), number): ((String, String), _)| {
-                if url.is_empty() {
-                    (format!("{rule} in {}", quoted(name)), number)
-                } else {
-                    (format!("{rule} {} in {}", quoted(&url), quoted(name)), number)
-                }
+                let what = if url.is_empty() { rule } else { format!("{rule} {}", quoted(&url)) };
+                (format!("{what} in {}", quoted(name)), number)
             };
             mended.extend(judged.filter(|&(_, number)| number > 0).map(describe));
         }

@@ -77,11 +77,8 @@ impl Coverage {
             return None;
         }
         let all = count(self.judged + self.unread, "page");
-        Some(format!(
-            "most of the site was not read, only {} of {all}\n{}",
-            self.judged,
-            self.notes.join("\n")
-        ))
+        let notes = self.notes.join("\n");
+        Some(format!("most of the site was not read, only {} of {all}\n{notes}", self.judged))
     }
 
     pub fn require_most(&self) -> Result<()> {

@@ -38,10 +38,8 @@ impl Serving {
 
     /// Where the file at a path from the root is served, as a path from the root's URL.
     pub(super) fn served_path<'a>(&self, path: &'a Path) -> Cow<'a, Path> {
-        let within = self
-            .mounts
-            .iter()
-            .filter_map(|mount| Some((mount, path.strip_prefix(&mount.path).ok()?)));
+        let mounts = self.mounts.iter();
+        let within = mounts.filter_map(|mount| Some((mount, path.strip_prefix(&mount.path).ok()?)));
         match within.min_by_key(|(_, rest)| rest.as_os_str().len()) {
             Some((mount, rest)) => Path::new(&mount.served_at).join(rest).into(),
             None => path.into(),
@@ -52,20 +50,23 @@ impl Serving {
 impl Site {
     /// Gives each extra root its id.
     pub(in crate::site) fn place_extra_roots(&mut self) {
-        self.serving.mounts.iter_mut().for_each(|mount| mount.is_outside = false);
+        for mount in &mut self.serving.mounts {
+            mount.is_outside = false;
+        }
         for index in 0..self.serving.mounts.len() {
             let folder = self.serving.mounts[index].folder.clone();
             let known = self.locate(&folder);
             let id = known.unwrap_or_else(|| {
                 let path =
                     pathdiff::diff_paths(&folder, &self.root).unwrap_or_else(|| folder.clone());
-                self.add_outside_folder(
-                    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into(),
-                )
+                let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                self.add_outside_folder(path.into())
             });
             let path = self.path(id).to_owned();
             let mount = &mut self.serving.mounts[index];
-            (mount.id, mount.path, mount.is_outside) = (id, path, known.is_none());
+            mount.id = id;
+            mount.path = path;
+            mount.is_outside = known.is_none();
         }
     }
 
@@ -97,12 +98,8 @@ impl Site {
     ) -> impl Iterator<Item = (String, FileId)> {
         self.serving.mounts.iter().filter_map(move |mount| {
             let place = format!("/{}/", escape_name(mount.served_at.as_bytes()));
-            let name = place
-                .strip_prefix(path)?
-                .split_inclusive('/')
-                .next()
-                .filter(|&name| name != "/")?;
-            Some((name.to_owned(), mount.id))
+            let name = place.strip_prefix(path)?.split_inclusive('/').next()?;
+            (name != "/").then(|| (name.to_owned(), mount.id))
         })
     }
 }

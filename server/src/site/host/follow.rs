@@ -137,7 +137,8 @@ impl<'a> Router<'a> {
                     if next.fragment().is_none() {
                         next.set_fragment(url.fragment());
                     }
-                    (url, last) = (next, Some(route));
+                    url = next;
+                    last = Some(route);
                     continue;
                 }
                 // An application's page is no answer for an image or a script.
@@ -184,19 +185,13 @@ impl<'a> Router<'a> {
 
     fn routes(self, web_root: FileId) -> &'a Routes {
         self.site.node(web_root).routes.get_or_init(|| {
-            let file = if self.site.serving.reads_redirects() {
-                self.redirects_file(web_root)
-            } else {
-                None
-            };
+            let serving = &self.site.serving;
+            let file = if serving.reads_redirects() { self.redirects_file(web_root) } else { None };
             // A file that cannot be read, or a line that is ignored, is a finding of its own.
             let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
             let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-            let own =
-                lines.filter_map(|line| Route::of_line(&text, &line, self.site.serving.host).ok());
-            Box::new(Routes::new(
-                own.map(Arc::new).chain(self.site.serving.routes.iter().cloned()).collect(),
-            ))
+            let own = lines.filter_map(|line| Route::of_line(&text, &line, serving.host).ok());
+            Box::new(Routes::new(own.map(Arc::new).chain(serving.routes.clone()).collect()))
         })
     }
 

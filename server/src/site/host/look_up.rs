@@ -64,21 +64,20 @@ impl<'a> Router<'a> {
             best = Found(Target::Missing(file), 1);
         }
         for extra in &self.site.serving.mounts {
-            let rest = below(&decoded, &extra.served_at).filter(|_| best.0.file().is_none());
-            let found = rest.map(|rest| self.look_up_below(extra.id, rest));
-            // Of two that lack it, the one that came closer names the missing path.
-            best =
-                found.filter(|found| found.0.file().is_some() || found.1 < best.1).unwrap_or(best);
+            if best.0.file().is_none()
+                && let Some(rest) = below(&decoded, &extra.served_at)
+            {
+                let found = self.look_up_below(extra.id, rest);
+                // Of two that lack it, the one that came closer names the missing path.
+                if found.0.file().is_some() || found.1 < best.1 {
+                    best = found;
+                }
+            }
         }
+        let reserved = &self.site.serving.conventions.reserved;
         let is_reserved = || {
             self.site.generator.may_make(path)
-                || self
-                    .site
-                    .serving
-                    .conventions
-                    .reserved
-                    .iter()
-                    .any(|start| path.starts_with(start))
+                || reserved.iter().any(|start| path.starts_with(start))
         };
         if best.0.file().is_none() && is_reserved() { Target::Unknown } else { best.0 }
     }
@@ -172,12 +171,8 @@ impl<'a> Router<'a> {
             let stem = name.strip_suffix(b".html").unwrap_or(name);
             conventions.renders_markdown.then(|| with(stem, ".md"))?
         };
-        let page = conventions
-            .extensions
-            .iter()
-            .find_map(|extension| with(name, extension))
-            .or_else(rendered);
-        page.map(|page| Target::File(page, Form::Clean))
+        let page = conventions.extensions.iter().find_map(|extension| with(name, extension));
+        page.or_else(rendered).map(|page| Target::File(page, Form::Clean))
     }
 }
 

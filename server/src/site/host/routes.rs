@@ -67,12 +67,9 @@ impl Route {
     /// The rule on a line of `_redirects`. `Err` says why the host ignores the line.
     pub fn of_line(text: &str, line: &Line, host: Option<Host>) -> Result<Self, &'static str> {
         let destination = line.destination.map_or("", |span| &text[span]);
+        let parameters = line.parameters.iter().map(|&(key, value)| (key.into(), value.into()));
         let mut route = Self {
-            parameters: line
-                .parameters
-                .iter()
-                .map(|&(key, value)| (key.into(), value.into()))
-                .collect(),
+            parameters: parameters.collect(),
             status: line.status.unwrap_or(301),
             is_forced: line.is_forced,
             is_conditional: line.is_conditional,
@@ -149,10 +146,8 @@ fn fill(template: &str, values: &[(&str, String)]) -> String {
         let before = &rest[..at];
         let sign = &rest[at..=at];
         let after = &rest[at + 1..];
-        let name = after
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .next()
-            .unwrap_or_default();
+        let end = after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let name = &after[..end.unwrap_or(after.len())];
         let value = match (sign, name.parse::<usize>()) {
             ("$", Ok(number @ 1..)) => values.get(number - 1),
             (":", Ok(_)) => None,
@@ -163,10 +158,9 @@ fn fill(template: &str, values: &[(&str, String)]) -> String {
             Some((_, value)) => {
                 // An empty `/:name*` takes its slash with it.
                 let is_gone = value.is_empty() && rest.starts_with('*') && filled.len() + at > 1;
-                filled.extend([
-                    before.strip_suffix('/').filter(|_| is_gone).unwrap_or(before),
-                    value,
-                ]);
+                let before =
+                    if is_gone { before.strip_suffix('/').unwrap_or(before) } else { before };
+                filled.extend([before, value]);
                 rest = rest.strip_prefix(['*', '+']).unwrap_or(rest);
             }
             None => filled.extend([before, sign, name]),
@@ -183,23 +177,21 @@ impl Routes {
         let mut routes = Self::default();
         let mut uses = HashMap::<&str, usize>::default();
         let patterns = all.iter().filter(|route| route.source.only_path().is_none());
-        patterns
-            .flat_map(|route| &route.source.literals)
-            .for_each(|text| *uses.entry(text).or_default() += 1);
+        for text in patterns.flat_map(|route| &route.source.literals) {
+            *uses.entry(text).or_default() += 1;
+        }
 
         let mut by_literal = HashMap::<&str, Vec<usize>>::default();
         for (index, route) in all.iter().enumerate() {
-            let list = match route.source.only_path() {
-                Some(path) => routes.by_path.entry(path.to_owned()).or_default(),
-                None => match route
-                    .source
-                    .literals
-                    .iter()
-                    .min_by_key(|text| (uses[text.as_str()], !text.len()))
-                {
-                    Some(rarest) => by_literal.entry(rarest).or_default(),
-                    None => &mut routes.without_literal,
-                },
+            let literals = route.source.literals.iter();
+            let list = if let Some(path) = route.source.only_path() {
+                routes.by_path.entry(path.to_owned()).or_default()
+            } else if let Some(rarest) =
+                literals.min_by_key(|text| (uses[text.as_str()], !text.len()))
+            {
+                by_literal.entry(rarest).or_default()
+            } else {
+                &mut routes.without_literal
             };
             list.push(index);
         }
@@ -232,12 +224,8 @@ impl Routes {
             return None;
         }
         let path = percent_decode_str(url.path()).decode_utf8_lossy();
-        let mut held: Vec<_> = self
-            .literals
-            .iter()
-            .flat_map(|all| all.find_overlapping_iter(&*path))
-            .map(|found| found.pattern())
-            .collect();
+        let found = self.literals.iter().flat_map(|all| all.find_overlapping_iter(&*path));
+        let mut held: Vec<_> = found.map(|found| found.pattern()).collect();
         held.sort_unstable();
         held.dedup();
         let lists = held.into_iter().map(|literal| &self.by_literal[literal]);

@@ -74,13 +74,8 @@ impl Source {
             rest = &rest[modifier.map_or(0, char::len_utf8)..];
             let repeated = format!("(?:{regex})(?:{slash}(?:{regex}))*");
             let body = if matches!(modifier, Some('*' | '+')) { &repeated } else { regex };
-            let name = name.map_or_else(
-                || {
-                    unnamed += 1;
-                    unnamed.to_string()
-                },
-                str::to_owned,
-            );
+            unnamed += usize::from(name.is_none());
+            let name = name.map_or_else(|| unnamed.to_string(), str::to_owned);
             match modifier {
                 Some('?' | '*') => {
                     let before = &literal[..literal.len() - slash.len()];
@@ -138,13 +133,8 @@ impl Source {
             }
         };
         let value = |index| group(index).map_or("", |value| value.as_str());
-        Some(
-            self.names
-                .iter()
-                .enumerate()
-                .map(|(index, name)| (name.as_str(), value(index)))
-                .collect(),
-        )
+        let names = self.names.iter().enumerate();
+        Some(names.map(|(index, name)| (name.as_str(), value(index))).collect())
     }
 
     fn comparable<'a>(&self, path: &'a str) -> &'a str {

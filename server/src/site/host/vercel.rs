@@ -97,11 +97,8 @@ impl VercelRule {
 impl VercelRoute {
     /// `None` for an entry that does not decide what a link gets.
     fn route(&self) -> Result<Option<Route>, String> {
-        let is_for_links = self
-            .methods
-            .as_ref()
-            .is_none_or(|methods| methods.iter().any(|method| method.eq_ignore_ascii_case("GET")));
-        if !is_for_links {
+        let is_get = |method: &String| method.eq_ignore_ascii_case("GET");
+        if self.methods.as_ref().is_some_and(|methods| !methods.iter().any(is_get)) {
             return Ok(None);
         }
         let Some(written) = self.src.as_deref() else { return Ok(None) };
@@ -117,14 +114,13 @@ impl VercelRoute {
             // It ends the search, and the path is served as it is.
             (_, None) => "$0".to_owned(),
         };
+        // After one that checks or continues, a later route may answer.
+        let is_conditional =
+            self.has.is_some() || self.missing.is_some() || self.check || self.continues;
         Ok(Some(Route {
             source,
             status,
-            // After one that checks or continues, a later route may answer.
-            is_conditional: self.has.is_some()
-                || self.missing.is_some()
-                || self.check
-                || self.continues,
+            is_conditional,
             ..Route::new(VERCEL_FILE, written, &destination, None)
         }))
     }

@@ -10,7 +10,7 @@ use super::{Content, CrawlPlan, Crawled, End, Ledger, Outcome};
 use crate::config::{Extent, SiteOptions, SiteUrl};
 use crate::language::html::HTML;
 use crate::site::{
-    Answer, Crawl, Detail, Form, Kind, LeftOut, Serving, Site, Target, Verdict, address, bare,
+    Answer, Crawl, Detail, Form, Kind, LeftOut, Serving, Site, Target, Verdict, address,
 };
 
 pub fn assemble(
@@ -36,20 +36,20 @@ pub fn assemble(
     let mut bodies = ledger.take_bodies()?;
     let mut contents = Vec::new();
     let mut others = Vec::new();
-    for (address, outcome) in &outcomes {
+    for (own, outcome) in &outcomes {
         if let Outcome::Content(content) = outcome {
-            bodies.set_encoding(address, content.encoding());
+            bodies.set_encoding(own, content.encoding());
             if let Some(fault) = &content.fault {
-                bodies.set_fault(address, fault.clone());
+                bodies.set_fault(own, fault.clone());
             }
-            contents.push((&**address, content));
-        } else if let Ok(url) = Url::parse(address) {
+            contents.push((&**own, content));
+        } else if let Ok(url) = Url::parse(own) {
             let mut end = End::of(ledger, Some(outcome.clone()))?;
-            let last = end
-                .redirect
-                .as_ref()
-                .and_then(|redirect| outcomes.get(bare(&redirect.to).as_str()));
-            end.outcome = last.cloned().or(end.outcome);
+            if let Some(redirect) = &end.redirect
+                && let Some(last) = outcomes.get(&*address(&redirect.to))
+            {
+                end.outcome = Some(last.clone());
+            }
             others.push((url, end));
         }
     }

@@ -93,7 +93,8 @@ pub fn explore(
     crawled.log.failed = failures.pages(ledger, crawled.signs)?;
     crawled.log.sign_outs = client.credentials().marked_sign_outs();
     crawled.log.was_interrupted = crawled.stop == Some(LeftOut::Interrupted);
-    (crawled.log.bytes, crawled.log.elapsed) = (client.bytes_read(), start.elapsed());
+    crawled.log.bytes = client.bytes_read();
+    crawled.log.elapsed = start.elapsed();
     Ok(crawled)
 }
 
@@ -106,14 +107,14 @@ impl Crawler<'_> {
             let mut done = Vec::new();
             loop {
                 self.ledger.begin()?;
-                done.drain(..).try_for_each(|done| self.settle(done))?;
+                for done in done.drain(..) {
+                    self.settle(done)?;
+                }
                 let has_more = self.dispatch(wave, &mut waiting)?;
                 self.ledger.commit()?;
-                self.fetcher
-                    .robots
-                    .take_warnings()
-                    .into_iter()
-                    .for_each(|warning| self.progress.warn(warning));
+                for warning in self.fetcher.robots.take_warnings() {
+                    self.progress.warn(warning);
+                }
                 if self.running.len() > WINDOW / 2 {
                     // No request waits for this thread now, and waking it for each answer is costly.
                     tokio::time::sleep(Duration::from_millis(2)).await;
@@ -132,14 +133,10 @@ impl Crawler<'_> {
 
     pub fn offer(&mut self, region: u32, offer: Offer) -> Result<()> {
         match offer {
-            Offer::Visit(visit)
-                if !self
-                    .ledger
-                    .claim(&visit.address, region)?
-                    .is_some_and(|old| old.covers(visit.claim())) =>
-            {
-                self.enqueue(visit)
-            }
+            Offer::Visit(visit) => match self.ledger.claim(&visit.address, region)? {
+                Some(old) if old.covers(visit.claim()) => Ok(()),
+                _ => self.enqueue(visit),
+            },
             Offer::LeftOut(address, why) if self.ledger.claim(&address, region)?.is_none() => {
                 self.ledger.set_claim(&address, region, Claim::WEAKEST)?;
                 self.leave_out(&address, why)
@@ -164,7 +161,7 @@ impl Crawler<'_> {
     /// Starts as many visits as may run. Returns whether the wave may have more.
     fn dispatch(&mut self, wave: u64, waiting: &mut VecDeque<Visit>) -> Result<bool> {
         let network = &self.fetcher.plan.network;
-        let most_pages = self.most_pages();
+        let most_pages = network.max_pages.unwrap_or(DEFAULT_MOST_PAGES);
         let most_links = network.max_links.unwrap_or(DEFAULT_MOST_LINKS);
         // A bounded batch keeps the ledger's transactions short.
         for _ in 0..WINDOW {
@@ -174,21 +171,15 @@ impl Crawler<'_> {
             if self.crawled.stop.is_some() {
                 return Ok(false);
             }
-            let Some(visit) = waiting.front() else {
-                return Ok(false);
-            };
+            let Some(visit) = waiting.front() else { return Ok(false) };
             let log = &self.crawled.log;
             let running = self.running.len() as u64;
             // Any running visit may be the one that reaches a limit, so those near it wait.
             let counts_as_page = matches!(visit.role, Role::Page | Role::Check);
             let is_past_pages = counts_as_page && log.pages + running >= most_pages;
             let is_past_links = log.requests + running >= most_links;
-            if running > 0
-                && (is_past_pages
-                    || is_past_links
-                    || running >= WINDOW as u64
-                    || self.busy.contains(&visit.address))
-            {
+            let is_busy = running >= WINDOW as u64 || self.busy.contains(&visit.address);
+            if running > 0 && (is_past_pages || is_past_links || is_busy) {
                 break;
             }
             let Some(visit) = waiting.pop_front() else { break };
@@ -273,7 +264,7 @@ impl Crawler<'_> {
     /// True once for each URL in a loop of redirects. It may answer otherwise now that the loop
     /// has set its cookies.
     fn may_await_cookie(&mut self, url: &Url) -> Result<bool> {
-        let end = End::of(self.ledger, self.ledger.outcome(&address(url))?)?;
+        let end = End::at(self.ledger, url)?;
         Ok(matches!(end.outcome, Some(Outcome::Redirect { .. }))
             && self.asked_again.insert(address(url).into()))
     }
@@ -283,10 +274,6 @@ impl Crawler<'_> {
             self.progress
                 .warn(format!("the crawl is leaving its own hosts, first for {}", visit.address));
         }
-    }
-
-    fn most_pages(&self) -> u64 {
-        self.fetcher.plan.network.max_pages.unwrap_or(DEFAULT_MOST_PAGES)
     }
 }
 

@@ -48,13 +48,11 @@ impl PageFacts {
             if has_misread_password(&link.url, &url) {
                 return None;
             }
+            let label = if has_login { None } else { labels.of(index) };
             Some(LinkFacts {
                 fragment: link.split_fragment().1.map(str::to_owned),
                 written: if has_login { target.clone() } else { text[link.span].to_owned() },
-                text: labels
-                    .of(index)
-                    .map(|label| without_passwords(label.text).into_owned())
-                    .filter(|_| !has_login),
+                text: label.map(|label| without_passwords(label.text).into_owned()),
                 line: position.line + 1,
                 column: position.column + 1,
                 target,

@@ -93,10 +93,8 @@ impl Fetcher {
         if let Some(location) = &response.location {
             let mut to = bare(location);
             to.set_fragment(location.fragment());
-            return Ok((
-                Outcome::Redirect { to, is_permanent: response.is_permanent_redirect() },
-                None,
-            ));
+            let is_permanent = response.is_permanent_redirect();
+            return Ok((Outcome::Redirect { to, is_permanent }, None));
         }
         if !response.has_content() {
             return Ok((Outcome::Status(response.verdict, response.reason), None));
@@ -112,18 +110,10 @@ impl Fetcher {
         };
         let digest = body.as_ref().map_or(0, |body| FixedState::default().hash_one(body));
         let encoding = response.encoding.map(|encoding| encoding.name().to_owned());
-        Ok((
-            Outcome::Content(Content {
-                reason: response.reason,
-                media_type,
-                encoding,
-                fault,
-                digest,
-                is_followed: false,
-                is_noindex: response.is_noindex,
-            }),
-            body,
-        ))
+        let Response { reason, is_noindex, .. } = response;
+        let content =
+            Content { reason, media_type, encoding, fault, digest, is_followed: false, is_noindex };
+        Ok((Outcome::Content(content), body))
     }
 }
 

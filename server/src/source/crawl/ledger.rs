@@ -175,6 +175,10 @@ impl Content {
 }
 
 impl End {
+    pub(super) fn at(ledger: &dyn Ledger, url: &Url) -> Result<Self> {
+        Self::of(ledger, ledger.outcome(&address(url))?)
+    }
+
     pub fn of(ledger: &dyn Ledger, outcome: Option<Outcome>) -> Result<Self> {
         let mut end = Self { redirect: None, outcome };
         for _ in 0..MOST_REDIRECTS {

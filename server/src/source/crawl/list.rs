@@ -1,6 +1,6 @@
 //! Lists of sources: a page of links, a sitemap, or lines of `use` and `show`.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use url::Url;
 
 use super::sitemap::Sitemap;
@@ -65,12 +65,8 @@ impl Entry {
 
 fn of_page(text: &str, own: &Url) -> Vec<Entry> {
     // Markup in the `show` text or comments of a custom list makes no page of it.
-    if text
-        .split(['\n', '\r'])
-        .filter_map(instruction)
-        .next()
-        .is_some_and(|(keyword, rest)| keyword.is_some() || is_address(rest))
-    {
+    let first = text.split(['\n', '\r']).find_map(instruction);
+    if first.is_some_and(|(keyword, rest)| keyword.is_some() || is_address(rest)) {
         return Vec::new();
     }
     let page = HTML.scan(text);
@@ -106,12 +102,10 @@ fn of_lines(text: &str, own: &Url) -> Result<Vec<Entry>> {
                 own.join(written)
             };
             // The line may hold a password, so no message repeats it.
-            match url.context("this is not an address")? {
-                url if url.scheme() == own.scheme() || matches!(url.scheme(), "http" | "https") => {
-                    entries.push(Entry::new(url))
-                }
-                _ => bail!("expected an http or https address, or a path"),
-            }
+            let url = url.context("this is not an address")?;
+            let is_known = url.scheme() == own.scheme() || matches!(url.scheme(), "http" | "https");
+            ensure!(is_known, "expected an http or https address, or a path");
+            entries.push(Entry::new(url));
             Ok(())
         };
         read().with_context(|| format!("line {}", index + 1))?;

@@ -26,7 +26,7 @@ pub use self::crawler::{Crawled, DEFAULT_MOST_LINKS, explore};
 pub use self::facts::{LinkFacts, PageFacts};
 pub use self::ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
 pub use self::plan::{CrawlPlan, Hook, Needs};
-pub use self::roots::serves_both_www_forms;
+pub use self::roots::local_by_www_forms;
 pub use self::scope::{Distance, Limits, Root, Scope, Step};
 pub use self::sign_outs::sign_out_links;
 pub use self::spool::Spool;

@@ -34,27 +34,22 @@ impl Crawler<'_> {
         self.crawled.local = match (plan.site.local.unwrap_or_default(), roots.first()) {
             (Local::Confirm, Some(root)) => {
                 let body = self.ledger.body(root.url.as_str())?.unwrap_or_default();
-                if serves_both_www_forms(client, &root.url, &body).await {
-                    Local::IgnoreWww
-                } else {
-                    Local::Specified
-                }
+                local_by_www_forms(client, &root.url, &body).await
             }
             (local, _) => local,
         };
         let scope =
             fetcher.scope.get_or_init(|| Scope::new(&roots, &plan.filter, self.crawled.local));
-        let starts: Vec<_> = roots
-            .iter()
-            .enumerate()
-            .map(|(index, root)| visit(&root.url, Role::Page, scope.start(index)))
-            .collect();
+        let start =
+            |(index, root): (usize, &Root)| visit(&root.url, Role::Page, scope.start(index));
+        let starts: Vec<_> = roots.iter().enumerate().map(start).collect();
         self.offer_all(starts.iter().cloned())?;
 
         let mut regions = HashSet::default();
-        for (root, start) in roots.iter().zip(&starts).filter(|(_, start)| {
-            plan.network.sitemap == Some(true) && regions.insert(start.place.region)
-        }) {
+        for (root, start) in roots.iter().zip(&starts) {
+            if !plan.network.reads_sitemap() || !regions.insert(start.place.region) {
+                continue;
+            }
             let listed = sitemap::of_site(client, &fetcher.robots, &root.url, self.progress).await;
             let mut seeds: Vec<_> = listed.iter().map(bare).collect();
             seeds.retain(|url| scope.step(start.place, url, Step::Redirect) == Ok(start.place));
@@ -71,7 +66,7 @@ impl Crawler<'_> {
         for (asked, root) in plan.roots.iter().zip(&roots) {
             let asked = bare(&asked.url);
             let url = root.url.clone();
-            let end = End::of(self.ledger, self.ledger.outcome(asked.as_str())?)?;
+            let end = End::at(self.ledger, &asked)?;
             let reason = match (&end.outcome, self.crawled.stop) {
                 (Some(Outcome::Content(_)), _) => None,
                 (Some(Outcome::Failed(failure)), _) => Some(failure.to_string()),
@@ -85,14 +80,11 @@ impl Crawler<'_> {
             self.crawled.log.roots.push(CrawledRoot { asked, url, file: None, is_trusted });
         }
         ensure!(!roots.is_empty(), "there is no address to start from");
-        match faults.first().filter(|_| faults.len() == roots.len()) {
-            Some(_) if self.crawled.stop == Some(LeftOut::Interrupted) => bail!(Cancelled),
-            Some(fault) => bail!("{fault}"),
-            None => Ok(Crawled {
-                scope: Scope::new(&roots, &plan.filter, self.crawled.local),
-                ..self.crawled
-            }),
+        if faults.len() == roots.len() {
+            ensure!(self.crawled.stop != Some(LeftOut::Interrupted), Cancelled);
+            bail!("{}", faults[0]);
         }
+        Ok(Crawled { scope: Scope::new(&roots, &plan.filter, self.crawled.local), ..self.crawled })
     }
 
     fn offer_all(&mut self, visits: impl Iterator<Item = Visit>) -> Result<()> {
@@ -105,19 +97,18 @@ impl Crawler<'_> {
 
     fn roots_after_redirects(&self) -> Result<Vec<Root>> {
         let after_redirects = |root: &Root| {
-            let end = End::of(self.ledger, self.ledger.outcome(&address(&root.url))?)?;
-            Ok(Root {
-                url: bare(end.redirect.as_ref().map_or(&root.url, |redirect| &redirect.to)),
-                limits: root.limits.clone(),
-            })
+            let redirect = End::at(self.ledger, &root.url)?.redirect;
+            let url = bare(redirect.as_ref().map_or(&root.url, |redirect| &redirect.to));
+            Ok(Root { url, limits: root.limits.clone() })
         };
         self.fetcher.plan.roots.iter().map(after_redirects).collect()
     }
 }
 
-/// Whether `url` with `www.` added or removed serves the same `document`.
-pub async fn serves_both_www_forms(client: &Client, url: &Url, document: &[u8]) -> bool {
+/// The two forms are one site if `url` with `www.` added or removed serves the same `document`.
+pub async fn local_by_www_forms(client: &Client, url: &Url, document: &[u8]) -> Local {
     let other = [true, false].into_iter().find_map(|is_wanted| with_www(url.as_str(), is_wanted));
-    let Some(other) = other.and_then(|other| Url::parse(&other).ok()) else { return false };
-    client.fetch(&other).await.is_ok_and(|download| download.bytes == document)
+    let Some(Ok(other)) = other.map(|other| Url::parse(&other)) else { return Local::Specified };
+    let is_same = client.fetch(&other).await.is_ok_and(|download| download.bytes == document);
+    if is_same { Local::IgnoreWww } else { Local::Specified }
 }

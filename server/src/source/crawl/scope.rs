@@ -83,7 +83,7 @@ impl Scope {
         let forms = |url: &Url| {
             let url = address(url);
             let other = [true, false].into_iter().find_map(|is_wanted| with_www(&url, is_wanted));
-            let other = other.filter(|_| local != Local::Specified);
+            let other = if local == Local::Specified { None } else { other };
             [url.into_owned()].into_iter().chain(other).filter_map(|form| Url::parse(&form).ok())
         };
         let mut scope = Self { filter: filter.clone(), ..Self::default() };
@@ -96,13 +96,10 @@ impl Scope {
             origins.sort_unstable();
             origins.dedup();
             scope.origins.extend(origins.clone());
-            scope
-                .folders
-                .extend(forms(url).filter_map(|url| url.join("./").ok()).map(String::from));
-            let limits = Limits {
-                stay_below: prefixes.into_iter().map(String::from).collect(),
-                ..limits.clone()
-            };
+            let folders = forms(url).filter_map(|url| url.join("./").ok());
+            scope.folders.extend(folders.map(String::from));
+            let stay_below = prefixes.into_iter().map(String::from).collect();
+            let limits = Limits { stay_below, ..limits.clone() };
             let region = known.entry(Region { origins, limits }).or_insert_with_key(|region| {
                 scope.regions.push(region.clone());
                 scope.regions.len() as u32 - 1
@@ -130,12 +127,12 @@ impl Scope {
             (true, Extent::Below) => offsite > 0 || self.is_below_a_root(url),
             (true, Extent::Site) => true,
         };
-        match () {
-            () if offsite > limits.offsite_depth => Err(LeftOut::OffSite),
-            () if self.excludes(&[url.as_str()]) => Err(LeftOut::Excluded),
-            () if depth > limits.depth => Err(LeftOut::Depth),
-            () if step != Step::Resource && !is_inside() => Err(LeftOut::Outside),
-            () => Ok(Distance { depth, offsite, ..from }),
+        match step {
+            _ if offsite > limits.offsite_depth => Err(LeftOut::OffSite),
+            _ if self.excludes(&[url.as_str()]) => Err(LeftOut::Excluded),
+            _ if depth > limits.depth => Err(LeftOut::Depth),
+            Step::Link | Step::Redirect if !is_inside() => Err(LeftOut::Outside),
+            _ => Ok(Distance { depth, offsite, ..from }),
         }
     }
 

@@ -52,11 +52,8 @@ impl Sitemap {
     /// `None` if the bytes are no sitemap at all.
     pub fn parse(bytes: &[u8]) -> Result<Option<Self>> {
         let unpack = || read_within_limit(flate2::read::GzDecoder::new(bytes));
-        let unpacked = bytes
-            .starts_with(&[0x1f, 0x8b])
-            .then(unpack)
-            .transpose()
-            .context("it cannot be unpacked")?;
+        let unpacked = bytes.starts_with(&[0x1f, 0x8b]).then(unpack);
+        let unpacked = unpacked.transpose().context("it cannot be unpacked")?;
         let Ok(decoded) =
             (&XHTML as &dyn Language).decode(unpacked.as_deref().unwrap_or(bytes), None)
         else {
@@ -71,9 +68,8 @@ impl Sitemap {
             match (reader.read_event(), is_index) {
                 (Ok(Event::Start(tag) | Event::Empty(tag)), None) => {
                     match tag.local_name().as_ref() {
-                        name @ ("urlset" | "sitemapindex") => {
-                            is_index = Some(name == "sitemapindex")
-                        }
+                        "urlset" => is_index = Some(false),
+                        "sitemapindex" => is_index = Some(true),
                         _ => return Ok(None),
                     }
                 }

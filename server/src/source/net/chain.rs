@@ -25,7 +25,6 @@ pub struct Chain {
 pub struct Download {
     /// After redirects.
     pub url: Url,
-    pub media_type: Option<String>,
     pub encoding: Option<&'static Encoding>,
     pub bytes: Vec<u8>,
 }
@@ -47,7 +46,8 @@ impl Client {
                 Ok(response @ Response { location: Some(next), .. }) if hops < MOST_REDIRECTS => {
                     redirect =
                         Some(Redirect::after(redirect, next, response.is_permanent_redirect()));
-                    (url, hops) = (next.clone(), hops + 1);
+                    url = next.clone();
+                    hops += 1;
                 }
                 _ => return Chain { redirect, end, zone, had_credentials },
             }
@@ -64,14 +64,14 @@ impl Client {
         let asked = bare(url);
         let reason = chain.answer(self.signs()).reason;
         let cannot = |reason: &dyn std::fmt::Display| anyhow!("cannot fetch {asked}: {reason}");
-        let Ok(Response { body: Some(body), media_type, encoding, .. }) = chain.end else {
+        let Ok(Response { body: Some(body), encoding, .. }) = chain.end else {
             bail!(cannot(&reason))
         };
         if let Some(cut) = body.cut {
             bail!(cannot(&cut));
         }
         let url = chain.redirect.map_or_else(|| asked.clone(), |redirect| redirect.to);
-        Ok(Download { url, media_type, encoding, bytes: body.bytes })
+        Ok(Download { url, encoding, bytes: body.bytes })
     }
 }
 
@@ -88,8 +88,6 @@ impl Chain {
 }
 
 pub fn endless_redirects() -> Answer {
-    Answer::new(
-        Verdict::Dead,
-        format!("it redirects in a loop, or more than {MOST_REDIRECTS} times"),
-    )
+    let reason = format!("it redirects in a loop, or more than {MOST_REDIRECTS} times");
+    Answer::new(Verdict::Dead, reason)
 }

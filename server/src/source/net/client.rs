@@ -19,7 +19,7 @@ use super::body::{Intake, discard};
 use super::credentials::Credentials;
 use super::hosts::{Hosts, Resolver};
 use super::pace::Pace;
-use super::{Cut, Failure, Reading, Response, Signs, Zone, ftp};
+use super::{Body, Cut, Failure, Reading, Response, Signs, Zone, ftp};
 use crate::config::NetworkOptions;
 use crate::site::{LeftOut, bare};
 
@@ -117,11 +117,10 @@ impl Client {
         cookies: &Cookies,
         reading: &dyn Reading,
     ) -> Result<Response, Failure> {
-        if !matches!(url.scheme(), "http" | "https" | "ftp") {
-            return Err(Failure::Forbidden(format!(
-                "a `{}:` address, which is never requested",
-                url.scheme()
-            )));
+        let scheme = url.scheme();
+        if !matches!(scheme, "http" | "https" | "ftp") {
+            let why = format!("a `{scheme}:` address, which is never requested");
+            return Err(Failure::Forbidden(why));
         }
         if self.credentials().would_sign_out(url) {
             return Err(Failure::Forbidden(LeftOut::SignOut.to_string()));
@@ -136,16 +135,13 @@ impl Client {
         let mut back_off = FIRST_BACK_OFF;
         loop {
             let mut result = self.attempt(url, &addresses, &pace, cookies, reading).await;
-            let may_pass =
-                |failure: &Failure| matches!(failure, Failure::TimedOut(_) | Failure::Passing(_));
             let is_worth_another = match &mut result {
-                Err(failure) => may_pass(failure),
-                Ok(response) => match (
-                    response.retry_after,
-                    response.body.as_ref().and_then(|body| body.cut.as_ref()),
-                ) {
-                    (_, Some(Cut::Failed(failure))) => may_pass(failure) && reading.needs_whole(),
-                    (Some(wait), _) if response.may_pass() && wait > LONGEST_WAIT => {
+                Err(failure) => failure.may_pass(),
+                Ok(Response {
+                    body: Some(Body { cut: Some(Cut::Failed(failure)), .. }), ..
+                }) => failure.may_pass() && reading.needs_whole(),
+                Ok(response) => match response.retry_after {
+                    Some(wait) if response.may_pass() && wait > LONGEST_WAIT => {
                         response.reason += &format!(", and to come back in {} s", wait.as_secs());
                         false
                     }
@@ -157,7 +153,8 @@ impl Client {
             }
             drop(result);
             sleep(back_off).await;
-            (retries, back_off) = (retries - 1, LONGEST_WAIT.min(back_off * 2));
+            retries -= 1;
+            back_off = LONGEST_WAIT.min(back_off * 2);
         }
     }
 
@@ -197,12 +194,9 @@ impl Client {
             _ => self.exchange(url, zone, cookies, reading, deadline).await,
         };
         match &result {
-            Ok(response) => match response
-                .retry_after
-                .filter(|&wait| response.may_pass() && wait <= LONGEST_WAIT)
-            {
-                Some(wait) => pace.stall(wait),
-                None => pace.recover(),
+            Ok(response) => match response.retry_after {
+                Some(wait) if response.may_pass() && wait <= LONGEST_WAIT => pace.stall(wait),
+                _ => pace.recover(),
             },
             Err(Failure::TimedOut(_)) => pace.stall(Duration::ZERO),
             Err(_) => {}
@@ -237,13 +231,9 @@ impl Client {
             headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
         }
 
-        let transport = self.0.transports[route as usize]
-            .get_or_init(|| self.transport(route))
-            .as_ref()
-            .map_err(Clone::clone)?;
-        let sent = timeout_at(deadline, transport.execute(request))
-            .await
-            .map_err(|_| Failure::TimedOut(self.0.timeout))?;
+        let transport = self.0.transports[route as usize].get_or_init(|| self.transport(route));
+        let sent = timeout_at(deadline, transport.clone()?.execute(request)).await;
+        let sent = sent.map_err(|_| Failure::TimedOut(self.0.timeout))?;
         let stream = sent.map_err(|error| Failure::of(&error.without_url()))?;
         if stream.headers().contains_key(SET_COOKIE) {
             let mut set = stream.headers().get_all(SET_COOKIE).iter();
@@ -276,10 +266,11 @@ impl Client {
             if route == Route::Outward { builder } else { builder.no_proxy() }
         };
         // With no certificates on the machine, plain HTTP still works.
-        let with_certificates =
-            (route != Route::PlainLoopback).then(|| builder().build().ok()).flatten();
-        with_certificates
-            .map_or_else(|| builder().tls_certs_only([]).build(), Ok)
-            .map_err(|error| Failure::of(&error))
+        if route != Route::PlainLoopback
+            && let Ok(transport) = builder().build()
+        {
+            return Ok(transport);
+        }
+        builder().tls_certs_only([]).build().map_err(|error| Failure::of(&error))
     }
 }

@@ -30,18 +30,13 @@ impl Credentials {
         };
         let mut by_origin = HashMap::default();
         for (host, headers) in &options.host_headers {
-            let url = Url::parse(&if host.contains("://") {
-                host.clone()
-            } else {
-                format!("https://{host}")
-            });
+            let scheme = if host.contains("://") { "" } else { "https://" };
+            let url = Url::parse(&format!("{scheme}{host}"));
             let origin = url.ok().filter(|url| url.path() == "/").map(|url| url.origin());
             let origin = origin
                 .context("each key of `host-headers` is an origin, such as https://example.com")?;
-            by_origin.insert(
-                origin,
-                headers.iter().map(|(name, value)| header(name, value)).collect::<Result<_>>()?,
-            );
+            let headers = headers.iter().map(|(name, value)| header(name, value));
+            by_origin.insert(origin, headers.collect::<Result<_>>()?);
         }
         Ok(Self {
             for_sources: options.header.iter().map(of_line).collect::<Result<_>>()?,

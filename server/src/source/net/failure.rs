@@ -94,6 +94,10 @@ impl Failure {
         }
     }
 
+    pub(super) fn may_pass(&self) -> bool {
+        matches!(self, Self::TimedOut(_) | Self::Passing(_))
+    }
+
     /// Whether the fault may as well be this machine's, for all that the job has seen.
     pub fn suggests_offline(&self, signs: Signs) -> bool {
         match self {

@@ -35,25 +35,17 @@ pub(super) async fn ask(url: &Url, addresses: &[IpAddr], zone: Zone) -> Result<R
         let _ = server.quit().await;
         exists
     };
+    let answer =
+        |status, verdict, why: &str| Ok(Response::plain(status, verdict, why.into(), zone));
     match session.await {
-        Ok(true) => {
-            Ok(Response::plain(FOUND, Verdict::Works, "the FTP server has it".into(), zone))
-        }
-        Ok(false) => Ok(Response::plain(
-            UNAVAILABLE as u16,
-            Verdict::Dead,
-            "550 No such file or folder".into(),
-            zone,
-        )),
+        Ok(true) => answer(FOUND, Verdict::Works, "the FTP server has it"),
+        Ok(false) => answer(UNAVAILABLE as u16, Verdict::Dead, "550 No such file or folder"),
         Err(FtpError::Io(error)) => Err(Failure::of(&error)),
         Err(FtpError::UnexpectedResponse(reply)) => {
             let code = reply.status.code();
             let reason = format!("the FTP server says {code}, {}", reply.status.desc());
-            Err(if (400..500).contains(&code) {
-                Failure::Passing(reason)
-            } else {
-                Failure::Lasting(reason)
-            })
+            let may_pass = (400..500).contains(&code);
+            Err(if may_pass { Failure::Passing(reason) } else { Failure::Lasting(reason) })
         }
         Err(_) => Err(Failure::Lasting("the server does not speak FTP".into())),
     }

@@ -37,12 +37,11 @@ pub(super) struct Host {
 
 impl Hosts {
     pub fn new(reach: Zone, timeout: Duration) -> Self {
-        let lookups = Semaphore::new(LOOKUPS_AT_ONCE);
         Self {
             by_name: Mutex::default(),
             reach: Mutex::new(reach),
             signs: Mutex::default(),
-            lookups,
+            lookups: Semaphore::new(LOOKUPS_AT_ONCE),
             lost_lookups: AtomicUsize::new(0),
             timeout,
         }
@@ -105,14 +104,12 @@ impl Hosts {
         if self.lost_lookups.load(Relaxed) >= MOST_LOST_LOOKUPS && !self.signs.lock().has_resolved {
             return Err(no_answer());
         }
-        let ask =
-            async || match tokio::time::timeout(self.timeout, tokio::net::lookup_host((name, 0)))
-                .await
-            {
-                Ok(Ok(found)) => Ok(found.map(|socket| socket.ip()).collect::<Vec<_>>()),
-                Ok(Err(error)) => Err(Failure::of_lookup(&error)),
-                Err(_) => Err(no_answer()),
-            };
+        let look_up = || tokio::net::lookup_host((name, 0));
+        let ask = async || match tokio::time::timeout(self.timeout, look_up()).await {
+            Ok(Ok(found)) => Ok(found.map(|socket| socket.ip()).collect::<Vec<_>>()),
+            Ok(Err(error)) => Err(Failure::of_lookup(&error)),
+            Err(_) => Err(no_answer()),
+        };
         let addresses = match ask().await {
             Err(Failure::NoNetwork(_)) if self.signs.lock().has_resolved => ask().await?,
             Err(lost @ Failure::NoNetwork(_)) => {
@@ -134,14 +131,12 @@ impl Resolve for Resolver {
     fn resolve(&self, name: Name) -> Resolving {
         let hosts = self.0.clone();
         Box::pin(async move {
-            let addresses = match hosts.addresses(name.as_str()).await {
+            let name = name.as_str();
+            let addresses = match hosts.addresses(name).await {
                 // No request starts for a host that the guard refuses, so this is the user's proxy.
-                Err(Failure::Private) => hosts
-                    .get(name.as_str())
-                    .addresses
-                    .get()
-                    .cloned()
-                    .unwrap_or(Err(Failure::Private)),
+                Err(Failure::Private) => {
+                    hosts.get(name).addresses.get().ok_or(Failure::Private)?.clone()
+                }
                 allowed => allowed,
             };
             Ok(Box::new(addresses?.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)

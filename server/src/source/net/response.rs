@@ -150,9 +150,8 @@ fn is_noindex_for_all(directives: &str) -> bool {
 /// A date counts from the server's own clock, which may be wrong.
 fn wait_for(retry_after: &str, date: Option<&str>) -> Option<Duration> {
     retry_after.parse().map(Duration::from_secs).ok().or_else(|| {
-        let now = date
-            .and_then(|date| httpdate::parse_http_date(date).ok())
-            .unwrap_or_else(SystemTime::now);
+        let sent = date.and_then(|date| httpdate::parse_http_date(date).ok());
+        let now = sent.unwrap_or_else(SystemTime::now);
         Some(httpdate::parse_http_date(retry_after).ok()?.duration_since(now).unwrap_or_default())
     })
 }

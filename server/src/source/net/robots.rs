@@ -60,9 +60,8 @@ impl Robots {
                 "linkwright",
             ),
             Ok(Response { status: 500..600, reason, .. }) => {
-                self.warnings
-                    .lock()
-                    .push(format!("{address} answers {reason}, which forbids a crawl"));
+                let warning = format!("{address} answers {reason}, which forbids a crawl");
+                self.warnings.lock().push(warning);
                 robotxt::Robots::disallow_all()
             }
             Err(failure) if chain.redirect.is_none() => return Err(failure.of_robots()),

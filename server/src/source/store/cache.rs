@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
 use super::{cache_folder, now};
@@ -55,10 +55,8 @@ impl Cache {
     pub fn get(&self, address: &str) -> Option<Remembered> {
         let query = "SELECT answer FROM success WHERE url = ?1 AND time > ?2 - ?3 AND time <= ?2";
         let mut statement = self.open.as_ref()?.1.prepare_cached(query).ok()?;
-        let answer: String = statement
-            .query_row(params![address, now(), self.greatest_age], |row| row.get(0))
-            .optional()
-            .ok()??;
+        let key = params![address, now(), self.greatest_age];
+        let answer: String = statement.query_row(key, |row| row.get(0)).ok()?;
         serde_json::from_str(&answer).ok()
     }
 
@@ -71,10 +69,8 @@ impl Cache {
         let write = |mut connection: Connection| {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            transaction.execute(
-                "DELETE FROM success WHERE time < ?1",
-                [now() - KEPT.max(self.greatest_age)],
-            )?;
+            let oldest = now() - KEPT.max(self.greatest_age);
+            transaction.execute("DELETE FROM success WHERE time < ?1", [oldest])?;
             for (address, remembered) in news {
                 match remembered {
                     Some(remembered) => transaction

@@ -35,19 +35,14 @@ pub struct Database {
 impl Database {
     /// Makes the file if there is none.
     pub fn for_writing(path: &Path) -> Result<Self> {
-        Self::open(path, true)
-            .with_context(|| format!("cannot use the database {}", path.display()))
+        Self::open(path, true).with_context(|| cannot_use(path))
     }
 
     /// Sees the database as it is now, whatever others write meanwhile.
     pub fn for_reading(path: &Path) -> Result<Self> {
-        ensure!(
-            path.exists(),
-            "there is no database {}; build it with `linkwright index`",
-            path.display()
-        );
-        Self::open(path, false)
-            .with_context(|| format!("cannot use the database {}", path.display()))
+        let name = path.display();
+        ensure!(path.exists(), "there is no database {name}; build it with `linkwright index`");
+        Self::open(path, false).with_context(|| cannot_use(path))
     }
 
     fn open(path: &Path, writes: bool) -> Result<Self> {
@@ -69,9 +64,8 @@ impl Database {
         if let Err(refusal) = database.admit(writes, writes || size <= SMALL) {
             let log = PathBuf::from(format!("{}-wal", database.path.display()));
             let has_log = log.metadata().is_ok_and(|log| log.len() > 0);
-            database
-                .connection
-                .set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+            let keeps_log = DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+            database.connection.set_db_config(keeps_log, has_log)?;
             return Err(refusal);
         }
         database.batch("PRAGMA cache_size = -131072; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16384")?;
@@ -84,24 +78,17 @@ impl Database {
     fn admit(&self, writes: bool, checks_all: bool) -> Result<()> {
         let number = |query| self.one::<i64>(query, []).map(Option::unwrap_or_default);
         let is_blank = || {
-            anyhow::Ok(
-                number("SELECT count(*) FROM sqlite_schema")? == 0
-                    && number("PRAGMA user_version")? == 0,
-            )
+            let tables = number("SELECT count(*) FROM sqlite_schema")?;
+            anyhow::Ok(tables == 0 && number("PRAGMA user_version")? == 0)
         };
         if writes && is_blank()? {
             self.batch("PRAGMA auto_vacuum = INCREMENTAL")?;
+            let schema = format!(
+                "{} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}",
+                include_str!("schema.sql")
+            );
             // Another process may be making it too.
-            self.write(|| {
-                if is_blank()? {
-                    self.batch(&format!(
-                        "{} PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}",
-                        include_str!("schema.sql")
-                    ))
-                } else {
-                    Ok(())
-                }
-            })?;
+            self.write(|| if is_blank()? { self.batch(&schema) } else { Ok(()) })?;
         }
         ensure!(
             number("PRAGMA application_id")? == APPLICATION,
@@ -115,20 +102,15 @@ impl Database {
             _ => bail!("it is damaged; {REMEDY}"),
         }
         if checks_all {
-            ensure!(
-                self.one::<String>("PRAGMA quick_check(1)", [])?.as_deref() == Some("ok"),
-                "it is damaged; {REMEDY}"
-            );
+            let verdict = self.one::<String>("PRAGMA quick_check(1)", [])?;
+            ensure!(verdict.as_deref() == Some("ok"), "it is damaged; {REMEDY}");
         }
         // This change of mode does not wait for other processes by itself.
         let start = Instant::now();
         while writes && let Err(fault) = self.connection.execute_batch("PRAGMA journal_mode = WAL")
         {
-            ensure!(
-                fault.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && start.elapsed() < LONGEST_WAIT,
-                fault
-            );
+            let is_busy = fault.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
+            ensure!(is_busy && start.elapsed() < LONGEST_WAIT, fault);
             sleep(BUSY_POLL);
         }
         Ok(())
@@ -156,7 +138,6 @@ impl Database {
                 last_success = iif(?2 = 'works', ?4, last_success), failures = iif(?2 = 'works', 0, failures + 1)
             WHERE address = ?1 AND NOT (?5 AND status IS 'works')";
         self.run(update, params![address, status, answer.reason, now(), answer.was_cached])
-            .map(drop)
     }
 
     pub(super) fn url_id(&self, address: &str) -> Result<i64> {
@@ -197,8 +178,12 @@ impl Database {
         self.connection.prepare_cached(statement).map_err(explain)
     }
 
+    pub(super) fn run(&self, statement: &str, parameters: impl Params) -> Result<()> {
+        self.change(statement, parameters).map(drop)
+    }
+
     /// Returns how many rows changed.
-    pub(super) fn run(&self, statement: &str, parameters: impl Params) -> Result<usize> {
+    pub(super) fn change(&self, statement: &str, parameters: impl Params) -> Result<usize> {
         self.prepare(statement)?.execute(parameters).map_err(explain)
     }
 
@@ -243,6 +228,10 @@ impl Database {
         self.each(query, parameters, |row| Ok(read(row).map(|item| all.push(item))?))?;
         Ok(all)
     }
+}
+
+fn cannot_use(path: &Path) -> String {
+    format!("cannot use the database {}", path.display())
 }
 
 pub(super) fn explain(fault: rusqlite::Error) -> anyhow::Error {

@@ -38,20 +38,15 @@ impl DiskLedger {
         let mut refresh = Refresh::join(path, record, progress)?;
         let signature = format!("{} {keeps_bodies}", plan.signature());
         let query = "SELECT 1 FROM site WHERE id = ?1 AND crawl = ?2 AND crawl_active > ?3";
-        let is_resumed = refresh
-            .database
-            .one::<i64>(query, params![refresh.site, signature, now() - LONGEST_BREAK])?
-            .is_some();
+        let unfinished = params![refresh.site, signature, now() - LONGEST_BREAK];
+        let is_resumed = refresh.database.one::<i64>(query, unfinished)?.is_some();
         if !is_resumed {
             refresh.start_run()?;
-            let database = &refresh.database;
-            let site = refresh.site;
+            let Refresh { database, site, .. } = &refresh;
+            let update = "UPDATE site SET crawl = ?2, crawl_active = ?3 WHERE id = ?1";
             database.write(|| {
-                database.forget_crawl(site)?;
-                database.run(
-                    "UPDATE site SET crawl = ?2, crawl_active = ?3 WHERE id = ?1",
-                    params![site, signature, now()],
-                )
+                database.forget_crawl(*site)?;
+                database.run(update, params![site, signature, now()])
             })?;
         }
         Ok(Self { refresh, is_resumed, keeps_bodies, cursor: Default::default() })
@@ -87,7 +82,7 @@ impl DiskLedger {
                     JOIN page ON page.url = coalesce(url.leads_to, url.id) WHERE site = ?1 AND run < ?2)
             DELETE FROM page WHERE site = ?1 AND run < ?2 AND id NOT IN kept";
         let (database, site) = self.parts();
-        database.write(|| database.run(delete, [site, self.refresh.run]))
+        database.write(|| database.change(delete, [site, self.refresh.run]))
     }
 
     /// Keeps the ledger only if there is something left to resume.
@@ -114,7 +109,7 @@ impl DiskLedger {
         if !is_no_page || answer.verdict == Verdict::Unverified {
             return Ok(0);
         }
-        self.refresh.database.run(delete, params![own, self.refresh.site, self.refresh.run])
+        self.refresh.database.change(delete, params![own, self.refresh.site, self.refresh.run])
     }
 
     /// Of the URLs that serve one page, the plainest stands for all, as in a crawled site.
@@ -126,11 +121,9 @@ impl DiskLedger {
         database.each(twins, [site], |row| {
             let twin = database.url_id(row.get_ref(0)?.as_str()?)?;
             let plainest = database.url_id(row.get_ref(1)?.as_str()?)?;
-            database.run(
-                "UPDATE url SET leads_to = ?2 WHERE id = ?1 OR leads_to = ?1",
-                [twin, plainest],
-            )?;
-            database.run("DELETE FROM page WHERE url = ?1 AND site = ?2", [twin, site]).map(drop)
+            let update = "UPDATE url SET leads_to = ?2 WHERE id = ?1 OR leads_to = ?1";
+            database.run(update, [twin, plainest])?;
+            database.run("DELETE FROM page WHERE url = ?1 AND site = ?2", [twin, site])
         })
     }
 
@@ -141,9 +134,7 @@ impl DiskLedger {
     fn change_queue(&self, statement: &str, visit: &Visit) -> Result<()> {
         let (database, site) = self.parts();
         let details = serde_json::to_string(&(visit.role, visit.place, visit.hops))?;
-        database
-            .run(statement, params![site, visit.wave() as i64, visit.address, details])
-            .map(drop)
+        database.run(statement, params![site, visit.wave() as i64, visit.address, details])
     }
 }
 
@@ -162,10 +153,8 @@ impl Ledger for DiskLedger {
 
     fn commit(&mut self) -> Result<()> {
         let (database, site) = self.parts();
-        database.run(
-            "UPDATE site SET crawl_active = ?2 WHERE id = ?1 AND crawl_active != ?2",
-            [site, now()],
-        )?;
+        let update = "UPDATE site SET crawl_active = ?2 WHERE id = ?1 AND crawl_active != ?2";
+        database.run(update, [site, now()])?;
         database.commit()
     }
 
@@ -180,12 +169,8 @@ impl Ledger for DiskLedger {
 
     fn set_claim(&mut self, address: &str, region: u32, claim: Claim) -> Result<()> {
         let (database, site) = self.parts();
-        database
-            .run(
-                "REPLACE INTO crawl_claim VALUES (?1, ?2, ?3, ?4, ?5)",
-                params![site, address, region, claim.wave as i64, claim.cost],
-            )
-            .map(drop)
+        let insert = "REPLACE INTO crawl_claim VALUES (?1, ?2, ?3, ?4, ?5)";
+        database.run(insert, params![site, address, region, claim.wave as i64, claim.cost])
     }
 
     fn enqueue(&mut self, visit: Visit) -> Result<()> {
@@ -194,19 +179,16 @@ impl Ledger for DiskLedger {
 
     fn first_wave(&self) -> Result<Option<u64>> {
         let (database, site) = self.parts();
-        Ok(database
-            .one::<i64>(
-                "SELECT wave FROM crawl_queue WHERE site = ?1 ORDER BY wave LIMIT 1",
-                [site],
-            )?
-            .map(|wave| wave as u64))
+        let query = "SELECT wave FROM crawl_queue WHERE site = ?1 ORDER BY wave LIMIT 1";
+        Ok(database.one::<i64>(query, [site])?.map(|wave| wave as u64))
     }
 
     fn take(&mut self, wave: u64) -> Result<Vec<Visit>> {
         if self.cursor.0 != wave {
             self.cursor = (wave, String::new(), String::new());
         }
-        let ((database, site), (_, address, details)) = (self.parts(), &self.cursor);
+        let (database, site) = self.parts();
+        let (_, address, details) = &self.cursor;
         let query = "SELECT address, visit FROM crawl_queue WHERE site = ?1 AND wave = ?2 AND (address, visit) > (?3, ?4) ORDER BY address, visit LIMIT ?5";
         let rows: Vec<(String, String)> =
             database.all(query, params![site, wave as i64, address, details, BATCH], |row| {
@@ -216,12 +198,8 @@ impl Ledger for DiskLedger {
             self.cursor = (wave, address, details);
         }
         let visit = |(address, details): (String, String)| {
-            parse(&details).map(|(role, place, hops)| Visit {
-                address: address.into(),
-                role,
-                place,
-                hops,
-            })
+            let (role, place, hops) = parse(&details)?;
+            Ok(Visit { address: address.into(), role, place, hops })
         };
         rows.into_iter().map(visit).collect()
     }
@@ -242,10 +220,8 @@ impl Ledger for DiskLedger {
 
     fn outcome(&self, address: &str) -> Result<Option<Outcome>> {
         let (database, site) = self.parts();
-        let stored: Option<String> = database.one(
-            "SELECT outcome FROM crawl_outcome WHERE site = ?1 AND address = ?2",
-            params![site, address],
-        )?;
+        let query = "SELECT outcome FROM crawl_outcome WHERE site = ?1 AND address = ?2";
+        let stored: Option<String> = database.one(query, params![site, address])?;
         stored.as_deref().map(parse).transpose()
     }
 
@@ -262,33 +238,25 @@ impl Ledger for DiskLedger {
         let identity = content
             .and_then(|content| content.identity(address))
             .map(|identity| foldhash::quality::FixedState::default().hash_one(identity) as i64);
-        let row = params![
-            site,
-            address,
-            serde_json::to_string(outcome)?,
-            identity,
-            content.is_some_and(|content| content.is_followed)
-        ];
-        database.run("REPLACE INTO crawl_outcome VALUES (?1, ?2, ?3, ?4, ?5, 0)", row).map(drop)
+        let is_followed = content.is_some_and(|content| content.is_followed);
+        let row = params![site, address, serde_json::to_string(outcome)?, identity, is_followed];
+        database.run("REPLACE INTO crawl_outcome VALUES (?1, ?2, ?3, ?4, ?5, 0)", row)
     }
 
     fn body(&self, address: &str) -> Result<Option<Vec<u8>>> {
         let (database, site) = self.parts();
-        database.one(
-            "SELECT body FROM crawl_body WHERE site = ?1 AND address = ?2",
-            params![site, address],
-        )
+        let query = "SELECT body FROM crawl_body WHERE site = ?1 AND address = ?2";
+        database.one(query, params![site, address])
     }
 
     fn keep_body(&mut self, address: &str, body: Vec<u8>) -> Result<()> {
         let (database, site) = self.parts();
-        database
-            .run("REPLACE INTO crawl_body VALUES (?1, ?2, ?3)", params![site, address, body])
-            .map(drop)
+        database.run("REPLACE INTO crawl_body VALUES (?1, ?2, ?3)", params![site, address, body])
     }
 
     fn take_bodies(&mut self) -> Result<Spool> {
-        let ((database, site), mut spool) = (self.parts(), Spool::default());
+        let (database, site) = self.parts();
+        let mut spool = Spool::default();
         database.each("SELECT address, body FROM crawl_body WHERE site = ?1", [site], |row| {
             spool.add(row.get_ref(0)?.as_str()?, row.get(1)?)
         })?;

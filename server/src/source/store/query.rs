@@ -118,15 +118,14 @@ impl Database {
     /// `None` if it is no page.
     pub fn links_from(&self, page: UrlId) -> Result<Option<Vec<StoredLink>>> {
         let is_page = self.one::<i64>("SELECT 1 FROM page WHERE url = ?1", [page.0])?.is_some();
-        is_page
-            .then(|| self.all(&format!("{LINKS} WHERE page.url = ?1"), [page.0], link))
-            .transpose()
+        let query = format!("{LINKS} WHERE page.url = ?1");
+        is_page.then(|| self.all(&query, [page.0], link)).transpose()
     }
 
     /// Depths count from `entries`, else from those that were indexed.
     pub fn pages(&self, site: &StoredSite, entries: &[UrlId]) -> Result<Vec<StoredPage>> {
-        let (mut edges, mut inbound) =
-            (HashMap::<i64, Vec<i64>>::default(), HashMap::<i64, usize>::default());
+        let mut edges = HashMap::<i64, Vec<i64>>::default();
+        let mut inbound = HashMap::<i64, usize>::default();
         let query = "SELECT page.url, coalesce(leads_to, url.id) FROM page CROSS JOIN link ON link.page = page.id
             CROSS JOIN url ON url.id = link.target WHERE site = ?1 AND is_local";
         self.each(query, [site.id], |row| {
@@ -136,19 +135,14 @@ impl Database {
         for (page, targets) in &mut edges {
             targets.sort_unstable();
             targets.dedup();
-            targets
-                .iter()
-                .filter(|&target| target != page)
-                .for_each(|&target| *inbound.entry(target).or_default() += 1);
+            for &target in targets.iter().filter(|&target| target != page) {
+                *inbound.entry(target).or_default() += 1;
+            }
         }
         let query = "SELECT coalesce(leads_to, id) FROM entry JOIN url ON url.id = entry.url WHERE site = ?1";
-        let indexed = if entries.is_empty() {
-            self.all(query, [site.id], |row| row.get(0).map(UrlId))?
-        } else {
-            Vec::new()
-        };
-        let mut queue: VecDeque<_> =
-            entries.iter().chain(&indexed).map(|entry| (entry.0, 0)).collect();
+        let indexed = || self.all(query, [site.id], |row| row.get(0).map(UrlId));
+        let entries = if entries.is_empty() { &indexed()? } else { entries };
+        let mut queue: VecDeque<_> = entries.iter().map(|entry| (entry.0, 0)).collect();
         let mut depths: HashMap<i64, usize> = queue.iter().copied().collect();
         while let Some((page, depth)) = queue.pop_front() {
             for target in edges.remove(&page).unwrap_or_default() {
@@ -157,10 +151,10 @@ impl Database {
         }
         let query = "SELECT url.id, address, url.file, links FROM page JOIN url ON url.id = page.url WHERE site = ?1 AND NOT is_stylesheet";
         self.all(query, [site.id], |row| {
-            let (id, links): (i64, u32) = (row.get(0)?, row.get(3)?);
+            let id: i64 = row.get(0)?;
             Ok(StoredPage {
                 name: named(row, 1)?,
-                links: links as usize,
+                links: row.get::<_, u32>(3)? as usize,
                 inbound: inbound.get(&id).copied().unwrap_or(0),
                 depth: depths.get(&id).copied(),
             })
@@ -176,10 +170,10 @@ impl Database {
         let query = "SELECT address, count(*) FROM url CROSS JOIN link ON link.target = url.id CROSS JOIN page ON page.id = link.page
             WHERE site = ?1 AND NOT is_stylesheet AND url.id NOT IN (SELECT url FROM page WHERE site = ?1) AND NOT is_local GROUP BY url.id";
         self.each(query, [site.id], |row| {
-            let url = Url::parse(row.get_ref(0)?.as_str()?)
-                .ok()
-                .filter(|url| matches!(url.scheme(), "http" | "https" | "ftp"));
-            if let Some(host) = url.as_ref().and_then(Url::host_str) {
+            if let Ok(url) = Url::parse(row.get_ref(0)?.as_str()?)
+                && matches!(url.scheme(), "http" | "https" | "ftp")
+                && let Some(host) = url.host_str()
+            {
                 *hosts.entry(host.to_owned()).or_default() += row.get::<_, u32>(1)? as usize;
             }
             Ok(())
@@ -202,10 +196,8 @@ impl fmt::Display for History {
 }
 
 fn named(row: &Row, first: usize) -> rusqlite::Result<Named> {
-    Ok(Named {
-        address: row.get(first)?,
-        file: row.get::<_, Option<String>>(first + 1)?.map(PathBuf::from),
-    })
+    let file: Option<String> = row.get(first + 1)?;
+    Ok(Named { address: row.get(first)?, file: file.map(PathBuf::from) })
 }
 
 fn link(row: &Row) -> rusqlite::Result<StoredLink> {

@@ -15,7 +15,7 @@ use super::database::explain;
 use super::{Database, cache_folder, now};
 use crate::progress::Progress;
 use crate::site::Answer;
-use crate::source::crawl::PageFacts;
+use crate::source::crawl::{LinkFacts, PageFacts};
 
 pub struct SiteRecord<'a> {
     pub name: &'a str,
@@ -63,11 +63,8 @@ impl Refresh {
 
     pub(super) fn start_run(&mut self) -> Result<()> {
         self.run += 1;
-        self.database.write(|| {
-            self.database
-                .run("UPDATE site SET run = ?2 WHERE id = ?1", [self.site, self.run])
-                .map(drop)
-        })
+        let update = "UPDATE site SET run = ?2 WHERE id = ?1";
+        self.database.write(|| self.database.run(update, [self.site, self.run]))
     }
 
     pub fn put_pages<'a>(&self, pages: impl IntoIterator<Item = PageRecord<'a>>) -> Result<()> {
@@ -87,18 +84,9 @@ impl Refresh {
             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
             ON CONFLICT DO UPDATE SET file = ?3, title = ?4, is_stylesheet = ?5, run = ?6, links = ?7";
         let url = database.url_id(address)?;
-        database.run(
-            upsert,
-            params![
-                url,
-                self.site,
-                file,
-                facts.title,
-                facts.is_stylesheet,
-                self.run,
-                facts.link_count as i64
-            ],
-        )?;
+        let PageFacts { title, is_stylesheet, link_count, .. } = facts;
+        let row = params![url, self.site, file, title, is_stylesheet, self.run, *link_count as i64];
+        database.run(upsert, row)?;
         let page: Option<i64> =
             database.one("SELECT id FROM page WHERE url = ?1 AND site = ?2", [url, self.site])?;
         database.run("DELETE FROM link WHERE page = ?1", [page])?;
@@ -109,16 +97,9 @@ impl Refresh {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(vacant) => *vacant.insert(database.url_id(&link.target)?),
             };
-            let row = params![
-                page,
-                number,
-                target,
-                link.fragment,
-                link.written,
-                link.text,
-                link.line as i64,
-                link.column as i64
-            ];
+            let LinkFacts { fragment, written, text, .. } = link;
+            let [line, column] = [link.line, link.column].map(|number| number as i64);
+            let row = params![page, number, target, fragment, written, text, line, column];
             insert.execute(row).map_err(explain)?;
         }
         Ok(())
@@ -131,12 +112,8 @@ impl Refresh {
     ) -> Result<()> {
         let note = |(address, path, answer): (&str, PathBuf, Answer)| {
             self.note(address, true, None, &answer)?;
-            self.database
-                .run(
-                    "UPDATE url SET file = ?2 WHERE address = ?1",
-                    params![address, path.to_string_lossy()],
-                )
-                .map(drop)
+            let update = "UPDATE url SET file = ?2 WHERE address = ?1";
+            self.database.run(update, params![address, path.to_string_lossy()])
         };
         self.database.write(|| files.into_iter().try_for_each(note))
     }
@@ -157,17 +134,13 @@ impl Refresh {
     /// Where visitors come in.
     pub fn set_entries<'a>(&self, addresses: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let database = &self.database;
-        let mut addresses = addresses.into_iter();
         database.write(|| {
             database.run("DELETE FROM entry WHERE site = ?1", [self.site])?;
-            addresses.try_for_each(|address| {
-                database
-                    .run(
-                        "REPLACE INTO entry VALUES (?1, ?2)",
-                        [self.site, database.url_id(address)?],
-                    )
-                    .map(drop)
-            })
+            for address in addresses {
+                let url = database.url_id(address)?;
+                database.run("REPLACE INTO entry VALUES (?1, ?2)", [self.site, url])?;
+            }
+            Ok(())
         })
     }
 
@@ -177,12 +150,9 @@ impl Refresh {
         let mut stale: Vec<(i64, String)> =
             self.database.all(query, [self.site, self.run], |row| row.try_into())?;
         stale.retain(|(_, file)| is_gone(file));
-        self.database.write(|| {
-            stale
-                .iter()
-                .map(|&(page, _)| self.database.run("DELETE FROM page WHERE id = ?1", [page]))
-                .sum()
-        })
+        let delete =
+            |&(page, _): &_| self.database.change("DELETE FROM page WHERE id = ?1", [page]);
+        self.database.write(|| stale.iter().map(delete).sum())
     }
 
     /// The off-site URLs that the site's pages link to.
@@ -231,7 +201,6 @@ impl Database {
             self.run(&format!("DELETE FROM {table} WHERE site = ?1"), [site])?;
         }
         self.run("UPDATE site SET crawl = NULL, crawl_active = NULL WHERE id = ?1", [site])
-            .map(drop)
     }
 
     fn tidy(&self) -> Result<()> {
@@ -240,22 +209,18 @@ impl Database {
             AND NOT EXISTS (SELECT 1 FROM url AS other WHERE other.leads_to = url.id)";
         self.write(|| {
             // The end of a redirect is unused only once its start has gone.
-            while self.run(unused, [])? > 0 {}
+            while self.change(unused, [])? > 0 {}
             self.each("PRAGMA incremental_vacuum", [], |_| Ok(()))
         })
     }
 }
 
 fn lock(database: &Path, site: &str, progress: &Progress) -> Result<File> {
-    let name = format!(
-        "linkwright-{:016x}.lock",
-        foldhash::quality::FixedState::default().hash_one((database, site))
-    );
+    let hash = foldhash::quality::FixedState::default().hash_one((database, site));
+    let name = format!("linkwright-{hash:016x}.lock");
     let open = |folder: PathBuf| File::options().append(true).create(true).open(folder.join(&name));
-    let file = cache_folder()
-        .and_then(open)
-        .or_else(|_| open(std::env::temp_dir()))
-        .context("cannot make a lock file")?;
+    let file = cache_folder().and_then(open).or_else(|_| open(std::env::temp_dir()));
+    let file = file.context("cannot make a lock file")?;
     let mut is_told = false;
     while let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
         if !std::mem::replace(&mut is_told, true) {

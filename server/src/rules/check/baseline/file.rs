@@ -66,11 +66,8 @@ impl Baseline {
         writeln!(out, "[{{\"{VERSION_KEY}\":{VERSION}}}")?;
         for (file, entries) in self.files {
             for ((rule, url), count) in entries {
-                writeln!(
-                    out,
-                    ",{}",
-                    serde_json::to_string(&Entry { file: file.clone(), rule, url, count })?
-                )?;
+                let entry = Entry { file: file.clone(), rule, url, count };
+                writeln!(out, ",{}", serde_json::to_string(&entry)?)?;
             }
         }
         Ok(writeln!(out, "]")?)
