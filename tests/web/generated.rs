@@ -73,7 +73,7 @@ fn the_report_is_the_same_with_and_without_a_database() {
 fn pages_that_outgrow_memory_are_checked_with_or_without_a_temporary_folder() {
     let server = Server::new(|request| match request.path[1..].parse::<u64>() {
         Ok(number @ ..6) => {
-            let prose = "prose ".repeat(1 << 20);
+            let prose = "prose ".repeat(1 << 18);
             html(format!(
                 "{prose}\n<p id=here><a href={}#here></a><a href=#gone{number}></a>",
                 (number + 1) % 6

@@ -13,7 +13,7 @@ use crate::site::{Content, Entry, Files, Kind};
 use crate::text::Encoding;
 
 /// A small site needs no file.
-const MOST_IN_MEMORY: usize = 16 << 20;
+const MOST_IN_MEMORY: usize = 4 << 20;
 /// Where the file cannot be written, a crawl still goes this far.
 const MOST_WITHOUT_FILE: usize = 256 << 20;
 
