@@ -1,5 +1,6 @@
 //! Holds the code to the table of layers in `docs/architecture.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use regex::Regex;
@@ -9,6 +10,10 @@ use crate::{files_below, repository};
 /// The libraries that one layer keeps to itself.
 const OWNERS: [(&str, &str); 4] =
     [("tower_lsp", "lsp"), ("tree_sitter", "language"), ("git2", "source"), ("rusqlite", "source")];
+
+/// The layers whose core types refer to each other: a `Language` and the syntax that calls on one,
+/// a `Site` and its seams, a `Rule` and its `Checker`.
+const WITH_CYCLES: [&str; 3] = ["language", "site", "rules"];
 
 struct SourceFile {
     name: String,
@@ -78,4 +83,108 @@ fn a_library_stays_in_the_layer_that_owns_it() {
             assert!(!is_used || file.module[0] == owner, "{} uses {library}", file.name);
         }
     }
+}
+
+/// Names, from the outermost in.
+type Path = Vec<String>;
+
+/// The paths in one file.
+struct Paths {
+    /// What its `use` items name.
+    imported: Vec<Path>,
+    /// All but those that it only passes on with `pub use`.
+    used: Vec<Path>,
+}
+
+impl Paths {
+    fn of(code: &str) -> Self {
+        let item = Regex::new(r"(?m)^ *(pub\S* |pub\(in \S+ )?use ([^;]+);").unwrap();
+        let inline = Regex::new(r"(?:^|[^\w:])([a-z_]+(?:::\w+)+)").unwrap();
+        let mut paths = Self { imported: Vec::new(), used: Vec::new() };
+        for found in item.captures_iter(code) {
+            let leaves = leaves(&found[2]);
+            if found.get(1).is_none() {
+                paths.used.extend(leaves.clone());
+            }
+            paths.imported.extend(leaves);
+        }
+        for found in inline.captures_iter(&item.replace_all(code, "")) {
+            paths.used.extend(leaves(&found[1]));
+        }
+        paths
+    }
+}
+
+/// `a::{b, c}` as `a::b` and `a::c`.
+fn leaves(tree: &str) -> Vec<Path> {
+    let mut leaves = Vec::new();
+    let mut path = Path::new();
+    let mut groups = Vec::new();
+    for piece in format!("{tree},").split_inclusive(['{', ',', '}']) {
+        let (names, sign) = piece.split_at(piece.len() - 1);
+        let names = names.split(" as ").next().unwrap().split("::").map(str::trim);
+        let before = path.len();
+        path.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+        if sign == "{" {
+            groups.push(before);
+            continue;
+        }
+        if path.len() > before {
+            leaves.push(path.clone());
+        }
+        path.truncate(if sign == "}" { groups.pop().unwrap() } else { before });
+    }
+    leaves
+}
+
+/// The module that defines what `path` names in the module `from`. `None` for a module, and for
+/// what lies outside the crate.
+fn home(all: &BTreeMap<Path, Paths>, from: &Path, path: &[String]) -> Option<Path> {
+    let mut at = from.clone();
+    for (index, name) in path.iter().enumerate() {
+        let child = [&at[..], std::slice::from_ref(name)].concat();
+        match name.as_str() {
+            "self" => {}
+            "crate" => at.clear(),
+            "super" => drop(at.pop()),
+            _ if all.contains_key(&child) => at = child,
+            _ => {
+                let mut imports = all.get(&at)?.imported.iter();
+                return match imports.find(|import| import.last() == Some(name)) {
+                    Some(import) if import[0] == *name => None,
+                    Some(import) => home(all, &at, &[import, &path[index + 1..]].concat()),
+                    None => (index > 0).then_some(at),
+                };
+            }
+        }
+    }
+    None
+}
+
+#[test]
+fn the_files_of_a_layer_form_no_cycle() {
+    let mut all = BTreeMap::new();
+    for file in source_files() {
+        all.insert(file.module, Paths::of(&file.code));
+    }
+    let mut needs = BTreeMap::<&Path, BTreeSet<Path>>::new();
+    for (module, paths) in &all {
+        if !WITH_CYCLES.contains(&module[0].as_str()) {
+            let homes = paths.used.iter().filter_map(|path| home(&all, module, path));
+            needs.insert(module, homes.filter(|other| other != module).collect());
+        }
+    }
+    // A file is in no cycle if it needs none of the rest, or none of them needs it.
+    loop {
+        let rest = needs.clone();
+        needs.retain(|module, needed| {
+            needed.iter().any(|other| rest.contains_key(other))
+                && rest.values().any(|theirs| theirs.contains(*module))
+        });
+        if needs.len() == rest.len() {
+            break;
+        }
+    }
+    let cycle: Vec<_> = needs.keys().map(|module| module.join("::")).collect();
+    assert!(cycle.is_empty(), "these import each other: {cycle:?}");
 }
