@@ -16,7 +16,6 @@ mod external;
 mod foreground;
 mod hover;
 mod jobs;
-mod lifecycle;
 mod live_site;
 mod moves;
 mod navigation;
@@ -33,28 +32,47 @@ mod uri;
 mod workspace_edit;
 
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use tokio::sync::Notify;
+use tower::ServiceExt;
+use tower_lsp::jsonrpc::Request;
 use tower_lsp::{LspService, Server};
 
 /// Serves one client on standard input and output.
 pub fn serve() -> Result<ExitCode> {
+    static EXIT: Notify = Notify::const_new();
+    static WAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
+
+    let (service, socket) = LspService::build(server::Backend::new)
+        .custom_method("window/workDoneProgress/cancel", server::Backend::cancel_progress)
+        .finish();
+    // Mends two things in tower-lsp: `exit` would wait for standard input to close, and `shutdown`
+    // would be refused with `"params": null`.
+    let service = service.map_request(|mut request: Request| {
+        match (request.method(), request.id().cloned()) {
+            ("exit", _) => EXIT.notify_one(),
+            ("shutdown", Some(id)) => {
+                WAS_SHUT_DOWN.store(true, Relaxed);
+                request = Request::build("shutdown").id(id).finish();
+            }
+            _ => {}
+        }
+        request
+    });
+    // Requests wait on their own threads, so a few slow ones must not hold up typing.
+    let server =
+        Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).concurrency_level(256);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let was_shut_down = runtime.block_on(async {
-        let (service, socket) = LspService::build(server::Backend::new)
-            .custom_method("window/workDoneProgress/cancel", server::Backend::cancel_progress)
-            .finish();
-        let (service, ending) = lifecycle::Lifecycle::new(service);
-        // Requests wait on their own threads, so a few slow ones must not hold up typing.
-        let server =
-            Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).concurrency_level(256);
+    runtime.block_on(async {
         tokio::select! {
             () = server.serve(service) => {}
-            () = ending.exit.notified() => {}
+            () = EXIT.notified() => {}
         }
-        ending.was_shut_down()
     });
     // A thread is still blocked on standard input, which may never close.
     runtime.shutdown_background();
-    Ok(ExitCode::from(u8::from(!was_shut_down)))
+    Ok(ExitCode::from(u8::from(!WAS_SHUT_DOWN.load(Relaxed))))
 }

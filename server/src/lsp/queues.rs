@@ -1,10 +1,10 @@
 //! The work that waits for the foreground thread and for the background thread.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 use parking_lot::{Condvar, Mutex};
 use tower_lsp::lsp_types::Url;
 
@@ -39,17 +39,11 @@ pub struct Work {
 
 #[derive(Default)]
 pub struct Background {
-    queue: Mutex<ChoreQueue>,
+    queue: Mutex<IndexSet<Chore>>,
     wake: Condvar,
 }
 
-#[derive(Default)]
-struct ChoreQueue {
-    in_order: VecDeque<Chore>,
-    waiting: HashSet<Chore>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub enum Chore {
     /// Catch up with a site's files, for the searches and rules that need them all.
     Read(Arc<LiveSite>),
@@ -130,9 +124,7 @@ impl Foreground {
 impl Background {
     /// Does nothing if the same chore is waiting already.
     pub fn add(&self, chore: Chore) {
-        let mut queue = self.queue.lock();
-        if queue.waiting.insert(chore.clone()) {
-            queue.in_order.push_back(chore);
+        if self.queue.lock().insert(chore) {
             self.wake.notify_one();
         }
     }
@@ -140,8 +132,7 @@ impl Background {
     pub fn take(&self) -> Chore {
         let mut queue = self.queue.lock();
         loop {
-            if let Some(chore) = queue.in_order.pop_front() {
-                queue.waiting.remove(&chore);
+            if let Some(chore) = queue.shift_remove_index(0) {
                 return chore;
             }
             self.wake.wait(&mut queue);

@@ -1,7 +1,5 @@
 //! A plan as an edit for the client to make.
 
-use std::fmt;
-
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
@@ -11,16 +9,9 @@ use super::state::State;
 use crate::project::write::{FileEdit, Plan};
 
 /// The refusal of a plan that would break working links. It names the first few.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("Nothing was changed, as not every link can be repaired: {0}")]
 pub struct WouldBreak(String);
-
-impl fmt::Display for WouldBreak {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Nothing was changed, as not every link can be repaired: {}", self.0)
-    }
-}
-
-impl std::error::Error for WouldBreak {}
 
 struct DocumentEdit {
     uri: Url,

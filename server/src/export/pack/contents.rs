@@ -35,13 +35,11 @@ impl Contents {
     /// `origin` is the folder of the first source, as a `file:` URL if it is on disk.
     pub fn new(library: &Library, gathered: Gathered, origin: &Url) -> Self {
         let found = gathered.pages;
-        let names = unique(found.iter().map(|page| name(library, page.place, origin)));
-        let known: HashMap<_, _> =
-            found.iter().enumerate().map(|(at, page)| (page.place, at)).collect();
+        let names = unique(found.keys().map(|&place| name(library, place, origin)));
         let numbers = |places: &[SiteFile]| {
-            places.iter().filter_map(|place| known.get(place).copied()).collect::<Vec<_>>()
+            places.iter().filter_map(|place| found.get_index_of(place)).collect::<Vec<_>>()
         };
-        let nodes = found.iter().zip(&names).map(|(page, name)| Node {
+        let nodes = found.values().zip(&names).map(|(page, name)| Node {
             name,
             links: numbers(&page.links),
             next: numbers(page.next.as_slice()).pop(),
@@ -61,7 +59,7 @@ impl Contents {
                 level,
                 images: page.images,
                 outline: page.outline.clone(),
-                forwards_to: page.forwards_to.filter(|place| known.contains_key(place)),
+                forwards_to: page.forwards_to.filter(|place| found.contains_key(place)),
             }
         };
         let pages: Vec<_> = order.into_iter().enumerate().map(page).collect();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use url::Url;
 
@@ -34,7 +35,7 @@ pub struct Seed {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub pages: Vec<Found>,
+    pub pages: IndexMap<SiteFile, Found>,
     pub entries: Vec<SiteFile>,
     /// Why each other page that a link names is not packed.
     pub left_out: HashMap<SiteFile, String>,
@@ -72,7 +73,7 @@ struct Walk<'a> {
     seeds: &'a [Seed],
     scope: Scope,
     gathered: Gathered,
-    index: HashMap<SiteFile, usize>,
+
     visited: HashSet<(SiteFile, u32, u32)>,
 }
 
@@ -92,14 +93,7 @@ pub fn gather(
     }
     let entries = seeds.iter().filter_map(|seed| seed.pages.first().copied()).collect();
     let gathered = Gathered { entries, ..Gathered::default() };
-    let mut walk = Walk {
-        library,
-        seeds,
-        scope,
-        gathered,
-        index: HashMap::default(),
-        visited: HashSet::default(),
-    };
+    let mut walk = Walk { library, seeds, scope, gathered, visited: HashSet::default() };
     progress.begin("Reading", 0);
     while !wave.is_empty() {
         wave.retain(|visit| {
@@ -117,8 +111,8 @@ impl Walk<'_> {
     fn cut(&mut self, wave: &mut Vec<Visit>, most_pages: usize) {
         let mut new = HashSet::default();
         wave.retain(|visit| {
-            let has_room = self.index.len() + new.len() < most_pages;
-            let is_kept = self.index.contains_key(&visit.place)
+            let has_room = self.gathered.pages.len() + new.len() < most_pages;
+            let is_kept = self.gathered.pages.contains_key(&visit.place)
                 || new.contains(&visit.place)
                 || (has_room && new.insert(visit.place));
             if !is_kept {
@@ -138,7 +132,7 @@ impl Walk<'_> {
         let mut seen = HashSet::default();
         let new: Vec<_> = wave
             .iter()
-            .filter(|v| !self.index.contains_key(&v.place) && seen.insert(v.place))
+            .filter(|v| !self.gathered.pages.contains_key(&v.place) && seen.insert(v.place))
             .collect();
         progress.grow(new.len());
         let read = |readers: &mut Vec<Reader>, &&Visit { place, seed, .. }: &&Visit| {
@@ -163,8 +157,7 @@ impl Walk<'_> {
         for (visit, page) in new.iter().zip(pages) {
             match page {
                 Ok((found, resources)) => {
-                    self.index.insert(visit.place, self.gathered.pages.len());
-                    self.gathered.pages.push(found);
+                    self.gathered.pages.insert(visit.place, found);
                     self.gathered
                         .wanted
                         .extend(resources.into_iter().map(|url| root(url, 0, true)));
@@ -180,14 +173,13 @@ impl Walk<'_> {
     }
 
     fn follow(&mut self, visit: Visit) -> Vec<Visit> {
-        let Some(&index) = self.index.get(&visit.place) else { return Vec::new() };
-        let page = &self.gathered.pages[index];
+        let Some(page) = self.gathered.pages.get(&visit.place) else { return Vec::new() };
         let seed = &self.seeds[visit.seed];
         let mut next = Vec::new();
         for &place in &page.links {
             let site = self.library.site(place.site);
             let step = if page.forwards_to == Some(place) { Step::Redirect } else { Step::Link };
-            if seed.is_whole && self.index.contains_key(&place) {
+            if seed.is_whole && self.gathered.pages.contains_key(&place) {
                 continue;
             }
             let reach = if !site.is_read(place.file) {

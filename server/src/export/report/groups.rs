@@ -5,6 +5,7 @@ use std::ptr::from_ref;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::config::Severity;
@@ -32,15 +33,12 @@ enum Key<'a> {
 /// The gravest first, then those with the most findings.
 pub fn groups<'a>(outcome: &'a Outcome<'a>) -> Vec<Group<'a>> {
     let share = outcome.files.len().div_ceil(rayon::current_num_threads()).max(1);
-    let gathered =
-        outcome.files.par_chunks(share).map(Gathered::from).reduce_with(|mut earlier, later| {
-            for (key, group) in later.groups {
-                earlier.group(key, group.rule, group.severity).1.extend(group.members);
-            }
-            earlier
-        });
-    let mut groups: Vec<_> =
-        gathered.into_iter().flat_map(|all| all.groups).map(|(_, group)| group).collect();
+    let shares: Vec<_> = outcome.files.par_chunks(share).map(members_by_key).collect();
+    let mut all = MembersByKey::default();
+    for (key, mut members) in shares.into_iter().flatten() {
+        all.entry(key).or_default().append(&mut members);
+    }
+    let mut groups: Vec<_> = all.into_values().map(Group::of).collect();
     groups.sort_by_key(|group| Reverse((group.severity, group.members.len())));
     groups
 }
@@ -48,18 +46,13 @@ pub fn groups<'a>(outcome: &'a Outcome<'a>) -> Vec<Group<'a>> {
 /// A site and a rule by their addresses, a severity, and what the findings share.
 type GroupKey<'a> = (usize, usize, Severity, Key<'a>);
 
-#[derive(Default)]
-struct Gathered<'a> {
-    groups: Vec<(GroupKey<'a>, Group<'a>)>,
-    indices: HashMap<GroupKey<'a>, usize>,
-}
+type MembersByKey<'a> = IndexMap<GroupKey<'a>, Vec<Member<'a>>, foldhash::fast::RandomState>;
 
-impl<'a> Gathered<'a> {
-    fn from(files: &'a [FileReport<'a>]) -> Self {
-        let (mut all, mut by_address) = (Self::default(), HashMap::<_, usize>::default());
-        for (file, located) in
-            files.iter().flat_map(|file| file.findings.iter().map(move |located| (file, located)))
-        {
+fn members_by_key<'a>(files: &'a [FileReport<'a>]) -> MembersByKey<'a> {
+    let mut all = MembersByKey::default();
+    let mut by_address = HashMap::<_, usize>::default();
+    for file in files {
+        for located in &file.findings {
             let Finding { rule, severity, ref cause, .. } = located.finding;
             // Rules share one text among findings of one cause, and its address is quicker to compare.
             let shared = match cause {
@@ -69,7 +62,7 @@ impl<'a> Gathered<'a> {
                 _ => None,
             };
             if let Some(&index) = shared.and_then(|shared| by_address.get(&shared)) {
-                all.groups[index].1.members.push((file, located));
+                all[index].push((file, located));
                 continue;
             }
             let key = match cause {
@@ -80,29 +73,20 @@ impl<'a> Gathered<'a> {
                 cause => Key::Cause(cause),
             };
             let key = (from_ref(file.checker).addr(), from_ref(rule).addr(), severity, key);
-            let (index, members) = all.group(key, rule, severity);
-            members.push((file, located));
-            by_address.extend(shared.map(|shared| (shared, index)));
+            let entry = all.entry(key);
+            by_address.extend(shared.map(|shared| (shared, entry.index())));
+            entry.or_default().push((file, located));
         }
-        all
     }
-
-    /// The index and the members of a group, which is made if it is new.
-    fn group(
-        &mut self,
-        key: GroupKey<'a>,
-        rule: &'static Rule,
-        severity: Severity,
-    ) -> (usize, &mut Vec<Member<'a>>) {
-        let index = *self.indices.entry(key).or_insert(self.groups.len());
-        if index == self.groups.len() {
-            self.groups.push((key, Group { rule, severity, members: Vec::new() }));
-        }
-        (index, &mut self.groups[index].1.members)
-    }
+    all
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    fn of(members: Vec<Member<'a>>) -> Self {
+        let Finding { rule, severity, .. } = members[0].1.finding;
+        Self { rule, severity, members }
+    }
+
     /// The message for the whole group, and the suggestion if one holds for all of it.
     pub fn describe(&self) -> (String, Option<String>) {
         let (file, first) = self.members[0];

@@ -3,6 +3,8 @@
 mod parse;
 mod sink;
 
+use ego_tree::{NodeId, NodeRef, Tree};
+use foldhash::HashSet;
 use html5ever::tendril::StrTendril;
 use html5ever::{Attribute, QualName, ns};
 
@@ -11,31 +13,16 @@ pub use self::parse::DEEPEST;
 use crate::language::html::Namespace;
 
 pub struct Dom {
-    nodes: Vec<Slot>,
+    tree: Tree<Data>,
     /// Whether some elements were emptied because they lay too deep.
     pub is_flattened: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Node<'a> {
-    dom: &'a Dom,
-    index: usize,
-}
+#[derive(Clone, Copy, PartialEq)]
+pub struct Node<'a>(NodeRef<'a, Data>);
 
-#[derive(Default)]
-struct Slot {
-    data: Data,
-    parent: Option<usize>,
-    previous: Option<usize>,
-    next: Option<usize>,
-    first: Option<usize>,
-    last: Option<usize>,
-}
-
-#[derive(Default)]
 enum Data {
-    /// The document, a comment, or the content of a template.
-    #[default]
+    /// The document, a comment, or the content of the templates.
     Other,
     Text(StrTendril),
     Element(QualName, Vec<Attribute>),
@@ -43,28 +30,28 @@ enum Data {
 
 impl Dom {
     pub fn root(&self) -> Node<'_> {
-        Node { dom: self, index: 0 }
+        Node(self.tree.root())
     }
 
-    /// For each node, by [`Node::index`], whether an element within it `matches`.
-    pub fn holders(&self, matches: impl Fn(Node) -> bool) -> Vec<bool> {
-        let mut holds = vec![false; self.nodes.len()];
+    /// The nodes that hold an element which `matches`.
+    pub fn holders(&self, matches: impl Fn(Node) -> bool) -> HashSet<NodeId> {
+        let mut holders = HashSet::default();
         for found in self.root().descendants().filter(|&node| matches(node)) {
-            let mut ancestors = std::iter::successors(found.parent(), |node| node.parent());
-            ancestors.find(|above| std::mem::replace(&mut holds[above.index], true));
+            // Those above a known holder are known too.
+            found.ancestors().find(|above| !holders.insert(above.id()));
         }
-        holds
+        holders
     }
 }
 
 impl<'a> Node<'a> {
-    pub fn index(self) -> usize {
-        self.index
+    pub fn id(self) -> NodeId {
+        self.0.id()
     }
 
     /// Empty for anything but an element.
     pub fn name(self) -> &'a str {
-        match &self.slot().data {
+        match self.0.value() {
             Data::Element(name, _) => &name.local,
             _ => "",
         }
@@ -76,7 +63,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn namespace(self) -> Option<Namespace> {
-        match &self.slot().data {
+        match self.0.value() {
             Data::Element(name, _) if name.ns == ns!(svg) => Some(Namespace::Svg),
             Data::Element(name, _) if name.ns == ns!(mathml) => Some(Namespace::MathMl),
             Data::Element(..) => Some(Namespace::Html),
@@ -85,7 +72,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(self) -> Option<&'a str> {
-        match &self.slot().data {
+        match self.0.value() {
             Data::Text(text) => Some(text),
             _ => None,
         }
@@ -98,7 +85,7 @@ impl<'a> Node<'a> {
 
     /// Names and values. In SVG and MathML, `xlink:href` is named `href`, and `xml:lang` `lang`.
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let attributes = match &self.slot().data {
+        let attributes = match self.0.value() {
             Data::Element(_, attributes) => &attributes[..],
             _ => &[],
         };
@@ -120,11 +107,25 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.at(self.slot().parent)
+        self.0.parent().map(Node)
+    }
+
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        self.0.ancestors().map(Node)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        std::iter::successors(self.at(self.slot().first), |node| node.at(node.slot().next))
+        self.0.children().map(Node)
+    }
+
+    /// The children that are elements, or text that is more than space.
+    pub fn content(self) -> impl Iterator<Item = Self> + Clone {
+        self.children().filter(|child| child.is_content())
+    }
+
+    /// The text of its own children, as of a `<style>`.
+    pub fn own_text(self) -> String {
+        self.children().filter_map(Node::text).collect()
     }
 
     pub fn child(self, html_name: &str) -> Option<Self> {
@@ -133,11 +134,7 @@ impl<'a> Node<'a> {
 
     /// In the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.at(self.slot().first), move |&node| {
-            let open = std::iter::successors(Some(node), |node| node.parent());
-            let mut open = open.take_while(|node| node.index != self.index);
-            self.at(node.slot().first.or_else(|| open.find_map(|node| node.slot().next)))
-        })
+        self.0.descendants().skip(1).map(Node)
     }
 
     /// All the text within, but for that of scripts and styles.
@@ -145,13 +142,5 @@ impl<'a> Node<'a> {
         let is_code = |node: Node| matches!(node.name(), "script" | "style");
         let shown = self.descendants().filter(|node| !node.parent().is_some_and(is_code));
         shown.filter_map(Node::text).collect()
-    }
-
-    fn slot(self) -> &'a Slot {
-        &self.dom.nodes[self.index]
-    }
-
-    fn at(self, index: Option<usize>) -> Option<Self> {
-        index.map(|index| Self { index, ..self })
     }
 }

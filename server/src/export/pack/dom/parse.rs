@@ -1,7 +1,8 @@
 //! Parses as a browser does, with a bound on nesting and with XML's `/>`.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
+use ego_tree::NodeId;
 use html5ever::tokenizer::{
     BufferQueue, EndTag, StartTag, Tag, TagToken, Token, TokenSink, TokenSinkResult, Tokenizer,
 };
@@ -28,7 +29,7 @@ impl Dom {
             dialect,
             most_nodes: text.len() + DEEPEST,
             measured: Cell::default(),
-            flattened: Cell::default(),
+            flattened: RefCell::default(),
             is_flattened: Cell::default(),
         };
         let (tokenizer, input) = (Tokenizer::new(gate, Default::default()), BufferQueue::default());
@@ -36,36 +37,36 @@ impl Dom {
         while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
         tokenizer.end();
         let gate = tokenizer.sink;
-        Self { is_flattened: gate.is_flattened.get(), nodes: gate.builder.sink.finish() }
+        Self { is_flattened: gate.is_flattened.get(), tree: gate.builder.sink.finish() }
     }
 }
 
 /// Stands between the tokenizer and the tree builder.
 struct Gate {
-    builder: TreeBuilder<usize, Sink>,
+    builder: TreeBuilder<NodeId, Sink>,
     dialect: Dialect,
     /// Unclosed formatting tags are copied into every later paragraph, which this bounds.
     most_nodes: usize,
     /// The depth when it was last measured, and how many nodes there were then.
     measured: Cell<(usize, usize)>,
     /// The elements that were closed at once, whose end tags are still to come.
-    flattened: Cell<Vec<LocalName>>,
+    flattened: RefCell<Vec<LocalName>>,
     is_flattened: Cell<bool>,
 }
 
 struct Counter(Cell<usize>);
 
 impl Tracer for Counter {
-    type Handle = usize;
+    type Handle = NodeId;
 
-    fn trace_handle(&self, _: &usize) {
+    fn trace_handle(&self, _: &NodeId) {
         self.0.update(|count| count + 1);
     }
 }
 
 impl Gate {
     fn nodes(&self) -> usize {
-        self.builder.sink.0.borrow().len()
+        self.builder.sink.tree.borrow().values().len()
     }
 
     fn is_too_deep(&self, name: &str) -> bool {
@@ -84,7 +85,7 @@ impl Gate {
         counter.0.get() >= limit
     }
 
-    fn start(&self, tag: Tag, line: u64) -> TokenSinkResult<usize> {
+    fn start(&self, tag: Tag, line: u64) -> TokenSinkResult<NodeId> {
         let name = tag.name.clone();
         let is_foreign = self.builder.adjusted_current_node_present_but_not_in_html_namespace()
             || matches!(&*name, "svg" | "math");
@@ -97,21 +98,22 @@ impl Gate {
             return result;
         }
         if !is_empty {
-            let mut flattened = self.flattened.take();
-            flattened.push(name.clone());
-            self.flattened.set(flattened);
+            self.flattened.borrow_mut().push(name.clone());
             self.is_flattened.set(true);
         }
-        let (attrs, self_closing, had_duplicate_attributes) = (Vec::new(), false, false);
-        let end = Tag { kind: EndTag, name, attrs, self_closing, had_duplicate_attributes };
+        let end = Tag {
+            kind: EndTag,
+            name,
+            attrs: Vec::new(),
+            self_closing: false,
+            had_duplicate_attributes: false,
+        };
         let _ = self.builder.process_token(TagToken(end), line);
         TokenSinkResult::Continue
     }
 
-    fn end_tag(&self, tag: Tag, line: u64) -> TokenSinkResult<usize> {
-        let mut flattened = self.flattened.take();
-        let is_closed = flattened.pop_if(|name| *name == tag.name).is_some();
-        self.flattened.set(flattened);
+    fn end_tag(&self, tag: Tag, line: u64) -> TokenSinkResult<NodeId> {
+        let is_closed = self.flattened.borrow_mut().pop_if(|name| *name == tag.name).is_some();
         if is_closed && !Name::new(&tag.name).holds_raw_text() {
             TokenSinkResult::Continue
         } else {
@@ -121,9 +123,9 @@ impl Gate {
 }
 
 impl TokenSink for Gate {
-    type Handle = usize;
+    type Handle = NodeId;
 
-    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<usize> {
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<NodeId> {
         let TagToken(mut tag) = token else { return self.builder.process_token(token, line) };
         if self.nodes() > self.most_nodes && !Name::new(&tag.name).holds_raw_text() {
             self.is_flattened.set(true);

@@ -162,9 +162,9 @@ impl<'a> Sources<'a> {
 
     fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {
         const MOST_NAMED: usize = 5;
-        let packed: HashSet<SiteFile> = gathered.pages.iter().map(|page| page.place).collect();
         let library = self.library();
-        let left_out = self.seeds.iter().flat_map(|seed| seed.unlisted.difference(&packed));
+        let unlisted = self.seeds.iter().flat_map(|seed| &seed.unlisted);
+        let left_out = unlisted.filter(|&place| !gathered.pages.contains_key(place));
         let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
         if names.is_empty() {
             return None;

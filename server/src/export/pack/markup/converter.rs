@@ -1,5 +1,6 @@
 //! The state of one conversion. The other files here each add the methods for some elements.
 
+use ego_tree::NodeId;
 use foldhash::{HashMap, HashSet};
 
 use super::elements::{class_of, input_type, successor};
@@ -10,9 +11,12 @@ use crate::export::pack::library::SiteFile;
 use crate::export::pack::links::Linker;
 use crate::language::html::Namespace;
 
+/// No label can switch a control within one of these.
+const BARS_CONTROLS: [&str; 7] = ["a", "button", "select", "object", "datalist", "svg", "math"];
+
 /// What must be known about the whole tree before any of it is written.
 pub(super) struct TreeFacts<'d> {
-    block_holders: Vec<bool>,
+    block_holders: HashSet<NodeId>,
     /// The names of image maps.
     pub maps: HashSet<&'d str>,
     /// The ids of the check boxes and radio buttons that a label can switch.
@@ -61,14 +65,7 @@ impl<'d> TreeFacts<'d> {
             if node.namespace() == Some(Namespace::Svg) {
                 graphics.extend(svg_schema::element(node.name()).map(|_| (id, node)));
             } else if node.name() == "input" && matches!(input_type(node), "checkbox" | "radio") {
-                let mut ancestors = std::iter::successors(node.parent(), |above| above.parent());
-                let bars_it = |above: Node| {
-                    matches!(
-                        above.name(),
-                        "a" | "button" | "select" | "object" | "datalist" | "svg" | "math"
-                    )
-                };
-                if !ancestors.any(bars_it) {
+                if !node.ancestors().any(|above| BARS_CONTROLS.contains(&above.name())) {
                     controls.insert(id);
                 }
             }
@@ -77,7 +74,7 @@ impl<'d> TreeFacts<'d> {
     }
 
     pub fn holds_blocks(&self, node: Node) -> bool {
-        self.block_holders[node.index()]
+        self.block_holders.contains(&node.id())
     }
 }
 

@@ -180,10 +180,10 @@ impl Converter<'_, '_> {
         } else {
             self.out.push('>');
             let options = || node.descendants().filter(|option| option.html_name() == "option");
-            let chosen = options().filter(|option| option.has("selected")).last().map(Node::index);
+            let chosen = options().filter(|option| option.has("selected")).last();
             for option in options() {
                 self.out.push_str("<option");
-                self.attribute("selected", (chosen == Some(option.index())).then_some("selected"));
+                self.attribute("selected", (chosen == Some(option)).then_some("selected"));
                 self.out.push('>');
                 self.text(&option.inner_text());
                 self.close("option");

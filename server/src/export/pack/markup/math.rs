@@ -114,8 +114,7 @@ impl Converter<'_, '_> {
 }
 
 fn operands(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.children()
-        .filter(|child| child.is_content() && !matches!(child.name(), "script" | "style"))
+    node.content().filter(|child| !matches!(child.name(), "script" | "style"))
 }
 
 fn has_paired_scripts(node: Node) -> bool {

@@ -133,10 +133,7 @@ fn sheets(root: Node, body: Node, loader: &mut Loader) -> Vec<Arc<Asset>> {
         match node.get("href").map(str::trim) {
             _ if !is_css || is("alternate") || node.has("disabled") => {}
             _ if node.name() == "style" => {
-                sheets.extend(loader.inline_sheets(
-                    &node.children().filter_map(Node::text).collect::<String>(),
-                    media,
-                ));
+                sheets.extend(loader.inline_sheets(&node.own_text(), media));
             }
             Some(url) if is("stylesheet") && !url.is_empty() => {
                 sheets.extend(loader.linked_sheets(url, media))

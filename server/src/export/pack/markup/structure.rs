@@ -73,7 +73,7 @@ impl Converter<'_, '_> {
             seen.extend((!seen.contains(&tag)).then_some(tag));
             (rank, tag)
         };
-        let children = table.children().filter(|child| child.is_content());
+        let children = table.content();
         let mut parts: Vec<_> = children.clone().map(rank).zip(children).collect();
         parts.sort_by_key(|((rank, _), _)| *rank);
         for ((_, tag), part) in parts {
@@ -130,21 +130,20 @@ impl Converter<'_, '_> {
     /// The content of an element whose first `caption` child names it.
     pub(super) fn captioned(&mut self, parent: Node, caption: &str, context: Context) {
         let shown = self.shown_children(parent);
-        let content = || shown.iter().filter(|child| child.is_content()).map(|child| child.index());
-        let is_at = |end: Option<usize>, node: &Node| end == Some(node.index());
+        let content = || shown.iter().copied().filter(|child| child.is_content());
         let found = parent.child(caption);
-        let leading =
-            found.filter(|found| caption != "figcaption" || is_at(content().next(), found));
-        let trailing =
-            found.filter(|found| leading.is_none() && is_at(content().next_back(), found));
+        let (leading, trailing) = if caption != "figcaption" || content().next() == found {
+            (found, None)
+        } else {
+            (None, content().next_back().filter(|&last| Some(last) == found))
+        };
         match leading {
             Some(leading) => self.write_as(caption, leading, "", context),
             None if caption == "summary" => self.out.push_str("<summary>Details</summary>"),
             None => {}
         }
         self.place_anchors();
-        let written_apart = leading.or(trailing).map(Node::index);
-        for &child in shown.iter().filter(|child| !is_at(written_apart, child)) {
+        for &child in shown.iter().filter(|&&child| Some(child) != leading.or(trailing)) {
             self.node(child, context);
         }
         if let Some(trailing) = trailing {
@@ -153,7 +152,7 @@ impl Converter<'_, '_> {
     }
 
     pub(super) fn ruby(&mut self, ruby: Node, context: Context) {
-        for child in ruby.children().filter(|child| child.is_content()) {
+        for child in ruby.content() {
             match child.html_name() {
                 "rt" => self.write_as("rt", child, "", context),
                 "rp" => {
@@ -198,9 +197,7 @@ pub fn is_whole_ruby(ruby: Node) -> bool {
         _ if is_unseen(child) => '-',
         _ => 'b',
     };
-    ORDER.is_match(
-        &ruby.children().filter(|child| child.is_content()).map(letter).collect::<String>(),
-    )
+    ORDER.is_match(&ruby.content().map(letter).collect::<String>())
 }
 
 fn is_unseen(node: Node) -> bool {
@@ -209,8 +206,7 @@ fn is_unseen(node: Node) -> bool {
 
 /// Whether it is a `div` around terms and then their definitions.
 fn is_group(node: Node) -> bool {
-    let mut names: Vec<_> =
-        node.children().filter(|child| child.is_content()).map(Node::html_name).collect();
+    let mut names: Vec<_> = node.content().map(Node::html_name).collect();
     names.dedup();
     node.html_name() == "div" && names == ["dt", "dd"]
 }

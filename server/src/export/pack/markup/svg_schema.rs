@@ -34,81 +34,77 @@ const STYLES: &str = "display visibility overflow font-weight font-style font-va
     flood-color flood-opacity lighting-color marker-start marker-mid marker-end vector-effect paint-order \
     shape-rendering text-rendering image-rendering color-interpolation-filters pointer-events transform-origin";
 
-const DRAWN: &str = "path rect circle ellipse line polyline polygon text use";
+const FILTER_PARTS: &str = "feBlend feColorMatrix feComposite feFlood feGaussianBlur feMerge feOffset \
+    feTile feMorphology feTurbulence feDisplacementMap feDropShadow";
 
 pub fn element(name: &str) -> Option<Element> {
     use Role::*;
-    let (role, attributes, holds) = match name {
-        "svg" => (Container, "x y width height viewBox preserveAspectRatio", ""),
-        "g" | "defs" | "a" => (Container, "transform", ""),
-        "symbol" => (Container, "viewBox preserveAspectRatio", ""),
+    let (role, attributes) = match name {
+        "svg" => (Container, "x y width height viewBox preserveAspectRatio"),
+        "g" | "defs" | "a" => (Container, "transform"),
+        "symbol" => (Container, "viewBox preserveAspectRatio"),
         "marker" => (
             Container,
             "viewBox preserveAspectRatio refX refY markerWidth markerHeight orient markerUnits:strokeWidth|userSpaceOnUse",
-            "",
         ),
-        "mask" => (Container, "x y width height maskUnits maskContentUnits", ""),
+        "mask" => (Container, "x y width height maskUnits maskContentUnits"),
         "pattern" => (
             Container,
             "x y width height viewBox preserveAspectRatio patternUnits patternContentUnits patternTransform",
-            "",
         ),
-        "path" => (Shape, "d= pathLength transform", ""),
-        "rect" => (Shape, "x y width=0 height=0 rx ry transform", ""),
-        "circle" => (Shape, "cx cy r=0 transform", ""),
-        "ellipse" => (Shape, "cx cy rx=0 ry=0 transform", ""),
-        "line" => (Shape, "x1 y1 x2 y2 transform", ""),
-        "polyline" | "polygon" => (Shape, "points= transform", ""),
-        "use" => (Shape, "x y width height transform", ""),
-        "text" => (
-            Text,
-            "x y dx dy rotate textLength transform lengthAdjust:spacing|spacingAndGlyphs",
-            "",
-        ),
-        "tspan" => (Span, "x y dx dy rotate textLength", ""),
-        "textPath" => (Span, "startOffset textLength", ""),
-        "title" | "desc" => (Description, "", ""),
-        "image" => (Special, "x y width=100% height=100% preserveAspectRatio transform", ""),
-        "foreignObject" => (Special, "x y width=0 height=0 transform", ""),
-        "clipPath" => (Special, "clipPathUnits transform", DRAWN),
-        "linearGradient" => (
-            Special,
-            "x1 y1 x2 y2 gradientUnits gradientTransform spreadMethod:pad|reflect|repeat",
-            "stop",
-        ),
+        "path" => (Shape, "d= pathLength transform"),
+        "rect" => (Shape, "x y width=0 height=0 rx ry transform"),
+        "circle" => (Shape, "cx cy r=0 transform"),
+        "ellipse" => (Shape, "cx cy rx=0 ry=0 transform"),
+        "line" => (Shape, "x1 y1 x2 y2 transform"),
+        "polyline" | "polygon" => (Shape, "points= transform"),
+        "use" => (Shape, "x y width height transform"),
+        "text" => {
+            (Text, "x y dx dy rotate textLength transform lengthAdjust:spacing|spacingAndGlyphs")
+        }
+        "tspan" => (Span, "x y dx dy rotate textLength"),
+        "textPath" => (Span, "startOffset textLength"),
+        "title" | "desc" => (Description, ""),
+        "image" => (Special, "x y width=100% height=100% preserveAspectRatio transform"),
+        "foreignObject" => (Special, "x y width=0 height=0 transform"),
+        "clipPath" => (Special, "clipPathUnits transform"),
+        "linearGradient" => {
+            (Special, "x1 y1 x2 y2 gradientUnits gradientTransform spreadMethod:pad|reflect|repeat")
+        }
         "radialGradient" => (
             Special,
             "cx cy r fx fy gradientUnits gradientTransform spreadMethod:pad|reflect|repeat",
-            "stop",
         ),
-        "stop" => (Part, "offset=0", ""),
-        "filter" => (
-            Special,
-            "x y width height filterUnits primitiveUnits",
-            "feBlend feColorMatrix feComposite \
-            feFlood feGaussianBlur feMerge feOffset feTile feMorphology feTurbulence feDisplacementMap feDropShadow",
-        ),
-        "feBlend" => (Part, "result in in2= mode:normal|multiply|screen|darken|lighten", ""),
+        "stop" => (Part, "offset=0"),
+        "filter" => (Special, "x y width height filterUnits primitiveUnits"),
+        "feBlend" => (Part, "result in in2= mode:normal|multiply|screen|darken|lighten"),
         "feColorMatrix" => {
-            (Part, "result in values type:matrix|saturate|hueRotate|luminanceToAlpha", "")
+            (Part, "result in values type:matrix|saturate|hueRotate|luminanceToAlpha")
         }
         "feComposite" => {
-            (Part, "result in in2= k1 k2 k3 k4 operator:over|in|out|atop|xor|arithmetic", "")
+            (Part, "result in in2= k1 k2 k3 k4 operator:over|in|out|atop|xor|arithmetic")
         }
-        "feFlood" | "feTile" => (Part, "result in x y width height", ""),
-        "feGaussianBlur" => (Part, "result in stdDeviation", ""),
-        "feMerge" => (Part, "result", "feMergeNode"),
-        "feMergeNode" => (Part, "in", ""),
-        "feOffset" => (Part, "result in dx dy", ""),
-        "feMorphology" => (Part, "result in radius operator:erode|dilate", ""),
+        "feFlood" | "feTile" => (Part, "result in x y width height"),
+        "feGaussianBlur" => (Part, "result in stdDeviation"),
+        "feMerge" => (Part, "result"),
+        "feMergeNode" => (Part, "in"),
+        "feOffset" => (Part, "result in dx dy"),
+        "feMorphology" => (Part, "result in radius operator:erode|dilate"),
         "feTurbulence" => {
-            (Part, "result baseFrequency numOctaves seed type:fractalNoise|turbulence", "")
+            (Part, "result baseFrequency numOctaves seed type:fractalNoise|turbulence")
         }
         "feDisplacementMap" => {
-            (Part, "result in in2= scale xChannelSelector:R|G|B|A yChannelSelector:R|G|B|A", "")
+            (Part, "result in in2= scale xChannelSelector:R|G|B|A yChannelSelector:R|G|B|A")
         }
-        "feDropShadow" => (Part, "result in dx dy stdDeviation", ""),
+        "feDropShadow" => (Part, "result in dx dy stdDeviation"),
         _ => return None,
+    };
+    let holds = match name {
+        "clipPath" => "path rect circle ellipse line polyline polygon text use",
+        "linearGradient" | "radialGradient" => "stop",
+        "filter" => FILTER_PARTS,
+        "feMerge" => "feMergeNode",
+        _ => "",
     };
     Some(Element { role, attributes, holds })
 }
