@@ -162,13 +162,13 @@ fn a_cancelled_export_leaves_the_old_file() {
     let (site, progress) = (Sandbox::new(BOOK), linkwright::progress::Progress::default());
     site.write("../out.epub", "old");
     progress.cancel();
-    let result = linkwright::export::pack::job::export(
+    let result = linkwright::export::pack::job::pack(
         &[Source::Path(site.root())],
         &Request::new(site.root(), linkwright::rules::CATALOG),
         &site.path("../out.epub"),
         &progress,
     );
-    assert!(result.unwrap_err().is::<linkwright::progress::Cancelled>());
+    assert!(result.is_err_and(|error| error.is::<linkwright::progress::Cancelled>()));
     assert_eq!(site.read("../out.epub"), "old");
 }
 

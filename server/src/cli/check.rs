@@ -7,15 +7,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{CheckFormat, CheckOptions, RuleOptions, Severity};
-use crate::project::{self, Request};
-use crate::rules::Checker;
-
 use crate::export::report;
-use crate::rules::check::{Outcome, Summary};
+use crate::project::{self, Request, Settings, format_of};
+use crate::rules::Checker;
+use crate::rules::check::{Outcome, Summary, check, require_no_loss, update_baseline};
 
 /// Report broken links and other findings
 #[derive(clap::Args)]
@@ -46,8 +45,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut request = arguments.inputs.common.request_with(|options| {
-        (options.rules, options.check) = (arguments.rules.clone(), arguments.check.clone());
+    let mut request = arguments.inputs.common.request(|options| {
+        options.rules = arguments.rules.clone();
+        options.check = arguments.check.clone();
     })?;
     if arguments.watch {
         let check = |request: &Request, checkers: &[Checker]| {
@@ -55,8 +55,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         };
         return watch::run(&arguments.inputs.sources, arguments.output.file(), request, check);
     }
-    request.crawl.report =
-        Some(crate::project::format_of(arguments.output.file()).unwrap_or_default());
+    request.crawl.report = Some(format_of(arguments.output.file()).unwrap_or_default());
     let sources = arguments.inputs.common.sources(&arguments.inputs.sources, &request)?;
     let projects = terminal::interruptible(|progress| project::open(&sources, &request, progress))?;
     if let Some(path) = &arguments.summary {
@@ -65,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     // Freeing a large site takes longer than letting the process end with it.
     let checkers = Checker::of_each(projects)?.leak();
     let outcome = std::mem::ManuallyDrop::new(check_and_report(&arguments, &request, checkers)?);
-    crate::project::Settings::require_heeded(&sources, &request)?;
+    Settings::require_heeded(&sources, &request)?;
     let Summary { errors, warnings, .. } = outcome.summary;
     let fails =
         errors > 0 || (warnings > 0 && checkers[0].project.options.check.fails(Severity::Warning));
@@ -77,52 +76,42 @@ fn check_and_report<'a>(
     request: &Request,
     checkers: &'a [Checker],
 ) -> Result<Outcome<'a>> {
-    let configured = &checkers[0].project.options.check;
+    let options = &checkers[0].project.options.check;
     let output = arguments.output.file();
-    let format = configured.format.or(crate::project::format_of(output));
-    let options = &CheckOptions { format, ..configured.clone() };
-    let folder = names_from(options, &request.folder);
+    let format = options.format.or(format_of(output)).unwrap_or_default();
+    let folder = names_from(format, &request.folder);
     let outcome = terminal::interruptible(|progress| {
         if arguments.update_baseline {
-            crate::rules::check::update_baseline(checkers, &folder, progress)
+            update_baseline(checkers, &folder, progress)
         } else {
-            crate::rules::check::check(checkers, &folder, progress)
+            check(checkers, &folder, progress)
         }
     })?;
     if let Some(file) = output {
-        crate::rules::check::require_no_loss(&outcome.summary, file)?;
+        require_no_loss(&outcome.summary, file)?;
     }
     terminal::emit(output, Checker::projects(checkers), |out| {
-        report::write(&outcome, options, terminal::has_colour(output), out)
+        report::write(&outcome, format, options, terminal::has_colour(output), out)
     })?;
     if let Some(file) = output {
         terminal::wrote(file, &outcome.summary.verdict());
     }
     if let Some(path) = &arguments.summary {
         let mut text = b"\n".to_vec();
-        report::write(
-            &outcome,
-            &CheckOptions { format: Some(CheckFormat::Markdown), ..options.clone() },
-            false,
-            &mut text,
-        )?;
-        let appended = File::options()
-            .create(true)
-            .append(true)
-            .open(path)
-            .and_then(|mut file| file.write_all(&text));
-        appended.with_context(|| format!("cannot write {}", path.display()))?;
+        report::write(&outcome, CheckFormat::Markdown, options, false, &mut text)?;
+        let file = File::options().create(true).append(true).open(path);
+        file.and_then(|mut file| file.write_all(&text))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     outcome.summary.require_complete()?;
     Ok(outcome)
 }
 
 /// GitHub finds a file only by its path from the top of the repository, wherever a step runs.
-fn names_from(options: &CheckOptions, current: &Path) -> PathBuf {
-    let is_for_github = matches!(options.format, Some(CheckFormat::Github | CheckFormat::Sarif));
-    let workspace =
-        std::env::var_os("GITHUB_WORKSPACE").and_then(|path| dunce::canonicalize(path).ok());
-    workspace
-        .filter(|top| is_for_github && current.starts_with(top))
-        .unwrap_or_else(|| current.to_owned())
+fn names_from(format: CheckFormat, current: &Path) -> PathBuf {
+    let is_for_github = matches!(format, CheckFormat::Github | CheckFormat::Sarif);
+    match std::env::var_os("GITHUB_WORKSPACE").map(dunce::canonicalize) {
+        Some(Ok(top)) if is_for_github && current.starts_with(&top) => top,
+        _ => current.to_owned(),
+    }
 }

@@ -8,14 +8,24 @@ use anyhow::{Context, Result, anyhow};
 
 use super::source::parse_source;
 use crate::config::{FilterOptions, NetworkOptions, Options, SiteOptions};
+use crate::language;
 use crate::language::html::HTML;
-use crate::language::{self};
 use crate::project::{Request, Source};
 use crate::rules::CATALOG;
 use crate::site::read_within_limit;
 use crate::source::normalise;
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Folders, files, URLs, or - for standard input [default: the configured sites, else .]
+    #[arg(value_name = "SOURCE", help_heading = None)]
+    pub sources: Vec<OsString>,
+
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(clap::Args)]
 pub struct Common {
     /// Use this configuration file, and trust it, in place of the nearest linkwright.toml
     #[arg(long, value_name = "FILE", help_heading = None)]
@@ -35,13 +45,17 @@ pub struct Common {
     network: NetworkOptions,
 }
 
-impl Common {
-    pub fn request(&self) -> Result<Request> {
-        self.request_with(|_| {})
-    }
-
+impl Inputs {
     /// `add` puts in the command's own options.
-    pub fn request_with(&self, add: impl FnOnce(&mut Options)) -> Result<Request> {
+    pub fn read(&self, add: impl FnOnce(&mut Options)) -> Result<(Vec<Source>, Request)> {
+        let request = self.common.request(add)?;
+        Ok((self.common.sources(&self.sources, &request)?, request))
+    }
+}
+
+impl Common {
+    /// `add` puts in the command's own options.
+    pub fn request(&self, add: impl FnOnce(&mut Options)) -> Result<Request> {
         let mut request =
             Request::new(std::env::current_dir().context("the current folder is gone")?, CATALOG);
         request.entered_as = std::env::var_os("PWD").map(PathBuf::from).filter(|path| {

@@ -35,7 +35,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { path, schema, common, rules, check } = arguments;
-    let request = common.request_with(|options| (options.rules, options.check) = (rules, check))?;
+    let request = common.request(|options| (options.rules, options.check) = (rules, check))?;
     let text = if schema {
         serde_json::to_string_pretty(crate::rules::schema().json())? + "\n"
     } else {

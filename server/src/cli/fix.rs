@@ -15,6 +15,7 @@ use crate::project::{self, Request, Source};
 use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
 use crate::refactor::{Place, places};
 use crate::rules::Checker;
+use crate::rules::check::{prepare, require_pages};
 use crate::site::{AnchorKey, Document, Kind, Reader};
 use crate::source::Access;
 use crate::text::{Span, count, printable};
@@ -63,7 +64,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut request =
-        arguments.common.request_with(|options| options.rules = arguments.rules.clone())?;
+        arguments.common.request(|options| options.rules = arguments.rules.clone())?;
     request.access = Access::Edit;
     if let [only] = &arguments.paths[..]
         && let Some(cursor) = Cursor::parse(only)
@@ -128,7 +129,7 @@ fn lock_unless_diff(
     if arguments.diff {
         return Ok(None);
     }
-    terminal::with_progress(|progress| crate::project::lock(sources, request, progress)).map(Some)
+    terminal::with_progress(|progress| project::lock(sources, request, progress)).map(Some)
 }
 
 fn plan_for(
@@ -142,11 +143,11 @@ fn plan_for(
     let place = |written: Option<&String>| {
         written.map(|written| places::parse(site, written, folder)).transpose()
     };
-    let style = [
-        (arguments.absolutize, Restyling::Absolutize),
-        (arguments.relativize, Restyling::Relativize),
-    ];
-    let style = style.into_iter().find_map(|(is_asked, style)| is_asked.then_some(style));
+    let style = match arguments {
+        Arguments { absolutize: true, .. } => Some(Restyling::Absolutize),
+        Arguments { relativize: true, .. } => Some(Restyling::Relativize),
+        _ => None,
+    };
     let recipe = Recipe {
         // A change of style or target does only that, unless more is asked for.
         safe_fixes: (style.is_none() && arguments.retarget.is_empty())
@@ -176,10 +177,10 @@ fn plan_for(
             "no site URL is known, so links become root-relative; set --site-url for absolute ones",
         );
     }
-    crate::rules::check::require_pages(project, &site.walk(&project.selection), folder)?;
-    crate::rules::check::prepare(checker, progress)?
-        .into_iter()
-        .for_each(|note| progress.warn(note));
+    require_pages(project, &site.walk(&project.selection), folder)?;
+    for note in prepare(checker, progress)? {
+        progress.warn(note);
+    }
     fix::plan(checker, &project.documents(), &recipe, folder, progress)
 }
 
@@ -221,7 +222,7 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
     };
     let checker = terminal::with_progress(|progress| {
         let checker = Checker::new(project::open(&sources, request, progress)?.remove(0))?;
-        crate::rules::check::prepare(&checker, progress).map(|_| checker)
+        prepare(&checker, progress).map(|_| checker)
     })?;
     let project = &checker.project;
     let act = |document: &Document| {

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::terminal;
 use crate::export::database::{self, Indexed};
 use crate::project::Settings;

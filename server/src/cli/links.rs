@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{LinkFormat, LinkOptions};

@@ -1,8 +1,9 @@
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::Output;
 use super::terminal;
 use crate::config::{MapFormat, MapOptions, SieveOptions};
@@ -41,12 +42,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     })?;
     let output = output.file();
     // Freeing a large site takes longer than letting the process end with it.
-    let opened = Box::leak(Box::new(terminal::interruptible(|progress| {
-        Opened::new(&sources, &request, progress)
-    })?));
-    let map = Box::leak(Box::new(terminal::interruptible(|progress| {
-        Map::draw(opened, output, progress)
-    })?));
+    let opened = terminal::interruptible(|progress| Opened::new(&sources, &request, progress))?;
+    let opened = ManuallyDrop::new(opened);
+    let map = terminal::interruptible(|progress| Map::draw(&opened, output, progress))?;
+    let map = ManuallyDrop::new(map);
     match output {
         Some(path) => map.save(path).map(|()| terminal::wrote(path, &map.summary()))?,
         None => terminal::emit(None, [], |out| map.write(out))?,

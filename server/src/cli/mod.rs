@@ -7,7 +7,6 @@ mod config;
 mod fix;
 mod help;
 mod index;
-mod inputs;
 mod links;
 mod map;
 mod mv;

@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut request = arguments.common.request()?;
+    let mut request = arguments.common.request(|_| {})?;
     request.access = Access::Edit;
     // A move that was cut short may have taken the file away.
     terminal::with_progress(|progress| {
@@ -83,10 +83,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let changes = count(plan.changes(), "change");
     let files = count(plan.edits.len(), "file");
-    terminal::status(&format!(
-        "{deed}: {changes} in {files}{}",
-        if arguments.diff { " would be made" } else { "" }
-    ));
+    let ending = if arguments.diff { " would be made" } else { "" };
+    terminal::status(&format!("{deed}: {changes} in {files}{ending}"));
     std::mem::forget(project);
     Ok(ExitCode::SUCCESS)
 }
@@ -106,11 +104,8 @@ fn relocate(
     } else if new.is_dir() || (arguments.new.ends_with(['/', MAIN_SEPARATOR]) && !old.is_dir()) {
         new.extend(old.file_name());
     }
-    let deed = format!(
-        "{} → {}",
-        relative_name(&old, &request.folder),
-        relative_name(&new, &request.folder)
-    );
+    let name = |path| relative_name(path, &request.folder);
+    let deed = format!("{} → {}", name(&old), name(&new));
     let pairs = [(old, new)];
     let plan = if arguments.redirect {
         moving::plan_moves_with_stubs(project, &pairs, request, progress)?

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::terminal;
 use crate::config::PackOptions;
 use crate::export::pack::job;
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { output, options, inputs }: Arguments) -> Result<ExitCode> {
-    let (sources, request) = inputs.read(|all| all.packing.pack = options)?;
+    let (sources, request) = inputs.read(|all| all.documents.pack = options)?;
     let packed =
         terminal::interruptible(|progress| job::pack(&sources, &request, &output, progress))?;
     let pages = count(packed.pages, "page");

@@ -39,7 +39,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let request = arguments.common.request()?;
+    let request = arguments.common.request(|_| {})?;
     let sources = arguments.common.sources(&arguments.sources, &request)?;
     if let Some(stored) =
         terminal::with_progress(|progress| Stored::open(&sources, &request, progress))?

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::text_file;
 use super::terminal;
 use crate::config::{LinkOptions, MapOptions, ReportOptions, RuleOptions};
@@ -41,8 +41,9 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { output, send_mail, report, rules, map, links, inputs } = arguments;
     let (sources, request) = inputs.read(|options| {
-        (options.documents.report, options.documents.map, options.documents.links) =
-            (*report, map, *links);
+        options.documents.report = *report;
+        options.documents.map = map;
+        options.documents.links = *links;
         options.rules = rules;
     })?;
     let report = Report { files: output, sends_mail: send_mail };

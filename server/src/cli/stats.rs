@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::ListOutput;
 use super::terminal;
 use crate::export::database::Stored;
@@ -39,7 +39,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let projects = crate::project::open(&sources, &request, progress)?.leak();
         let mut all = Stats::default();
         for project in &*projects {
-            all.add(crate::export::stats::count(project, &request.folder, progress)?);
+            crate::export::stats::add(&mut all, project, &request.folder, progress)?;
             project.notes.iter().for_each(|note| progress.warn(note));
         }
         anyhow::Ok((projects, all))

@@ -1,4 +1,4 @@
-//! The options of site maps, link lists and reports.
+//! The options of site maps, link lists, reports and packs.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::markup::{are_harmless_attributes, is_harmless_content};
-use super::{Www, require_below};
+use super::{PackOptions, Www, require_below};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "kebab-case")]
@@ -20,6 +20,8 @@ pub struct DocumentOptions {
     pub report: ReportOptions,
     /// Several copies of a report, each with the keys in which it differs from `[report]`
     pub output: Vec<ReportOptions>,
+    /// How a site is packed into one document
+    pub pack: PackOptions,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Args, Serialize, Deserialize, JsonSchema)]
@@ -253,8 +255,52 @@ pub enum ReportForm {
     Source,
 }
 
+/// The switches of [`LinkOptions`], each off unless it was set.
+pub struct LinkSwitches {
+    pub absolute: bool,
+    pub notate_duplicates: bool,
+    pub slash_directory: bool,
+    pub slash_base: bool,
+    pub local_only: bool,
+    pub exclude_generic: bool,
+    pub exclude_navigation: bool,
+    pub exclude_contact: bool,
+    pub exclude_mailto: bool,
+    pub exclude_duplicates: bool,
+}
+
+impl LinkOptions {
+    pub fn switches(&self) -> LinkSwitches {
+        LinkSwitches {
+            absolute: self.absolute.unwrap_or(false),
+            notate_duplicates: self.notate_duplicates.unwrap_or(false),
+            slash_directory: self.slash_directory.unwrap_or(false),
+            slash_base: self.slash_base.unwrap_or(false),
+            local_only: self.sieve.local_only.unwrap_or(false),
+            exclude_generic: self.sieve.exclude_generic.unwrap_or(false),
+            exclude_navigation: self.sieve.exclude_navigation.unwrap_or(false),
+            exclude_contact: self.sieve.exclude_contact.unwrap_or(false),
+            exclude_mailto: self.sieve.exclude_mailto.unwrap_or(false),
+            exclude_duplicates: self.sieve.exclude_duplicates.unwrap_or(false),
+        }
+    }
+}
+
+impl ReportOptions {
+    /// The file to write, unless that is standard output.
+    pub fn saved_to(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|&file| file != "-")
+    }
+
+    /// Whether its mail may only go with `--send-mail`.
+    pub fn needs_consent(&self) -> bool {
+        self.needs_send_mail.unwrap_or(false)
+    }
+}
+
 impl DocumentOptions {
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
+        self.pack.anchor_paths(folder);
         for file in self.reports().filter_map(|report| report.file.as_mut()) {
             if file != Path::new("-") {
                 *file = folder.join(&file);
@@ -263,11 +309,13 @@ impl DocumentOptions {
     }
 
     pub(super) fn distrust(&mut self, folder: &Path) -> Result<Vec<&'static str>, String> {
-        self.reports().try_for_each(|report| {
+        self.pack.distrust(folder)?;
+        for report in self.reports() {
             report.needs_send_mail = (!report.mail_to.is_empty()).then_some(true);
-            let file = report.file.as_deref().filter(|&file| file != "-");
-            file.map_or(Ok(()), |file| require_below(file, folder))
-        })?;
+            if let Some(file) = report.saved_to() {
+                require_below(file, folder)?;
+            }
+        }
         let LinkOptions { prepend, append, attribute, .. } = &mut self.links;
         let dropped = [
             prepend.take_if(|markup| !is_harmless_content(markup)).map(|_| "prepend"),

@@ -111,7 +111,6 @@ fn read_options(table: &Spanned<DeValue>, folder: &Path) -> Result<Options, Faul
         check: group(table)?,
         network: group(table)?,
         documents: group(table)?,
-        packing: group(table)?,
     };
     options.anchor_paths(folder);
     Ok(options)

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    CheckOptions, DocumentOptions, FilterOptions, NetworkOptions, PackTable, RuleOptions,
-    SiteOptions,
+    CheckOptions, DocumentOptions, FilterOptions, NetworkOptions, RuleOptions, SiteOptions,
 };
 
 /// The settings of one site.
@@ -26,8 +25,6 @@ pub struct Options {
     pub network: NetworkOptions,
     #[serde(flatten)]
     pub documents: DocumentOptions,
-    #[serde(flatten)]
-    pub packing: PackTable,
 }
 
 impl Options {
@@ -44,7 +41,6 @@ impl Options {
         self.check.anchor_paths(folder);
         self.network.anchor_paths(folder);
         self.documents.anchor_paths(folder);
-        self.packing.anchor_paths(folder);
     }
 
     /// Takes from the options of a file that was merely found in `folder` what a stranger must
@@ -52,7 +48,7 @@ impl Options {
     pub(super) fn distrust(&mut self, folder: &Path) -> Result<Vec<&'static str>, String> {
         self.site.distrust(folder)?;
         self.check.distrust(folder)?;
-        self.packing.distrust(folder)?;
+
         Ok([self.documents.distrust(folder)?, self.network.distrust(folder)?].concat())
     }
 }

@@ -8,13 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::require_below;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct PackTable {
-    /// How a site is packed into one document
-    pub pack: PackOptions,
-}
+use super::site::read_from_text;
 
 #[derive(Clone, Debug, Default, Args, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "kebab-case")]
@@ -128,9 +122,18 @@ pub struct Bits(pub u8);
 #[schemars(with = "String", inline)]
 pub struct Language(pub String);
 
-impl PackTable {
+impl PackOptions {
+    pub fn stays_on_host(&self) -> bool {
+        self.stay_on_host.unwrap_or(false)
+    }
+
+    /// Zero for no images, and `None` to keep each image's own depth.
+    pub fn bits(&self) -> Option<Bits> {
+        if self.no_images.unwrap_or(false) { Some(Bits(0)) } else { self.bpp }
+    }
+
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
-        let PackOptions { description, write_map, document, .. } = &mut self.pack;
+        let Self { description, write_map, document, .. } = self;
         for path in [description, write_map].into_iter().flatten() {
             *path = folder.join(&path);
         }
@@ -140,8 +143,8 @@ impl PackTable {
         }
     }
 
-    pub(super) fn distrust(&mut self, folder: &Path) -> Result<(), String> {
-        let paths = [&self.pack.write_map, &self.pack.description];
+    pub(super) fn distrust(&self, folder: &Path) -> Result<(), String> {
+        let paths = [&self.write_map, &self.description];
         paths.into_iter().flatten().try_for_each(|path| require_below(path, folder))
     }
 }
@@ -172,7 +175,7 @@ impl FromStr for Bits {
 }
 
 impl FromStr for Language {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
         let tag = written.trim().replace('_', "-");
@@ -182,14 +185,10 @@ impl FromStr for Language {
             lengths.contains(&part.len()) && part.chars().all(fits)
         };
         let is_tag = tag.split('-').enumerate().all(is_part);
-        is_tag.then_some(Self(tag)).ok_or("expected a language tag such as en or pt-BR")
+        is_tag
+            .then_some(Self(tag))
+            .ok_or_else(|| "expected a language tag such as en or pt-BR".into())
     }
 }
 
-impl TryFrom<String> for Language {
-    type Error = &'static str;
-
-    fn try_from(written: String) -> Result<Self, Self::Error> {
-        written.parse()
-    }
-}
+read_from_text!(Language);

@@ -222,6 +222,7 @@ macro_rules! read_from_text {
     )*};
 }
 
+pub(super) use read_from_text;
 read_from_text!(SiteUrl, NamePart, ExtraRoot, Remap);
 
 #[cfg(test)]

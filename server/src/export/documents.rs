@@ -7,7 +7,6 @@ mod opened;
 mod reading;
 mod report;
 mod status;
-mod web;
 
 use std::io::Write;
 use std::path::Path;
@@ -19,31 +18,9 @@ pub use self::map::Map;
 pub use self::opened::Opened;
 pub use self::report::{Delivery, Report};
 
-use crate::progress::Progress;
 use crate::project::output::{Earlier, format_of, is_generated};
-use crate::project::{Request, Source, write_output};
+use crate::project::write_output;
 use crate::rules::Checker;
-
-/// Writes a map that an editor will show.
-pub fn site_map(
-    sources: &[Source],
-    request: &Request,
-    output: &Path,
-    progress: &Progress,
-) -> Result<()> {
-    let opened = Opened::for_editor(sources, request, progress)?;
-    Map::draw(&opened, Some(output), progress)?.save(output)
-}
-
-pub fn extract_links(
-    sources: &[Source],
-    request: &Request,
-    output: &Path,
-    progress: &Progress,
-) -> Result<()> {
-    let opened = Opened::for_editor(sources, request, progress)?;
-    Links::extract(&opened, Some(output), progress)?.save(output)
-}
 
 /// Never replaces an input, except a page that an earlier run generated.
 fn save(

@@ -2,6 +2,7 @@
 
 pub mod database;
 pub mod documents;
+mod json;
 pub mod links;
 pub mod pack;
 pub mod report;

@@ -13,9 +13,9 @@ use crate::project::{FileNames, Project};
 use crate::rules::check::{Coverage, require_pages};
 use crate::site::{FileId, Target};
 
-/// Needs `Detail::Graph`.
-pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<Stats> {
-    let (site, mut stats) = (project.site(), Stats::default());
+/// Adds a site's figures to `stats`. Needs `Detail::Graph`.
+pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progress) -> Result<()> {
+    let site = project.site();
     let (names, mut pages) = (FileNames::new(site, folder), project.documents());
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, folder)?;
@@ -62,5 +62,5 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
             (inbound.get(&file).copied().unwrap_or(0), depths.get(&file).copied());
         stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });
     }
-    Ok(stats)
+    Ok(())
 }

@@ -11,8 +11,9 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 use super::state::{State, folder_of};
 use super::{external, moves, uri};
 use crate::config::Options;
+use crate::export::documents::{self, Links, Opened};
+use crate::export::pack;
 use crate::export::report::JsonFinding;
-use crate::export::{documents, pack};
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{self, Request, Source};
@@ -65,7 +66,12 @@ struct Arguments {
     options: Map<String, Value>,
 }
 
-type Export = fn(&[Source], &Request, &Path, &Progress) -> Result<()>;
+#[derive(Clone, Copy)]
+enum Export {
+    Map,
+    Links,
+    Pack,
+}
 
 pub fn execute(
     state: &State,
@@ -77,15 +83,15 @@ pub fn execute(
         Some(given) => Arguments::deserialize(given).context("in the command's argument")?,
     };
     let check = |is_external| check(state, &arguments, is_external, progress);
-    let export = |table, job| export(state, &arguments, table, job, progress);
+    let export = |kind| export(state, &arguments, kind, progress);
     let (title, job): (_, &dyn Fn() -> Result<Value>) = match params.command.as_str() {
         CHECK_WORKSPACE => ("Checking links", &|| check(false)),
         CHECK_EXTERNAL => ("Checking external links", &|| check(true)),
         MOVE_FILE => ("Moving", &|| move_file(state, &arguments, progress)),
         REPAIR_MOVED => ("Repairing links", &|| repair_moved(state, &arguments, progress)),
-        SITE_MAP => ("Drawing the site map", &|| export("map", documents::site_map)),
-        EXTRACT_LINKS => ("Extracting links", &|| export("links", documents::extract_links)),
-        EXPORT => ("Exporting", &|| export("pack", pack::job::export)),
+        SITE_MAP => ("Drawing the site map", &|| export(Export::Map)),
+        EXTRACT_LINKS => ("Extracting links", &|| export(Export::Links)),
+        EXPORT => ("Exporting", &|| export(Export::Pack)),
         FIX_SITE => ("Fixing links", &|| fix_site(state, &arguments, progress)),
         other => bail!("there is no command {other}"),
     };
@@ -238,14 +244,19 @@ fn counts(plan: &Plan) -> Value {
 fn export(
     state: &State,
     arguments: &Arguments,
-    table: &str,
-    job: Export,
+    kind: Export,
     progress: &Progress,
 ) -> Result<Value> {
     let output = arguments.output.as_ref().context("give `output`, the file to write")?;
     let sources = arguments.sources(state)?;
     let path = state.path_of(output)?;
-    job(&sources, &arguments.request(state, &sources[0], Some(table))?, &path, progress)?;
+    let request = |table| arguments.request(state, &sources[0], Some(table));
+    let open = |table| Opened::for_editor(&sources, &request(table)?, progress);
+    match kind {
+        Export::Map => documents::Map::draw(&open("map")?, Some(&path), progress)?.save(&path)?,
+        Export::Links => Links::extract(&open("links")?, Some(&path), progress)?.save(&path)?,
+        Export::Pack => drop(pack::job::pack(&sources, &request("pack")?, &path, progress)?),
+    }
     Ok(json!({"output": output}))
 }
 

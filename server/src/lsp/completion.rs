@@ -42,7 +42,7 @@ pub fn complete(state: &State, params: CompletionParams) -> Result<Option<Comple
         if let Some(link) = typed {
             return Ok(list(subject, &link).map(CompletionResponse::List));
         }
-        let items = description::completions(subject.document, offset, &mut subject.positions());
+        let items = description::completions(subject, offset).unwrap_or_default();
         if items.is_empty() {
             return Ok(None);
         }
@@ -162,19 +162,13 @@ fn entries(document: &Document, written_folder: &str, word: &str) -> Option<Comp
             text.insert_str(0, "./");
         }
         let label = name(&file).into_owned();
-        if site.kind(file).is_folder() {
-            let detail =
-                if site.is_read(file) { site.index_page(file).and_then(title) } else { None };
-            offers.push(Completion {
-                label: label + "/",
-                text,
-                kind: CompletionItemKind::FOLDER,
-                detail,
-            });
+        let (label, kind, page) = if site.kind(file).is_folder() {
+            let index = if site.is_read(file) { site.index_page(file) } else { None };
+            (label + "/", CompletionItemKind::FOLDER, index)
         } else {
-            let detail = if site.is_page(file) { title(file) } else { None };
-            offers.push(Completion { label, text, kind: CompletionItemKind::FILE, detail });
-        }
+            (label, CompletionItemKind::FILE, site.is_page(file).then_some(file))
+        };
+        offers.push(Completion { label, text, kind, detail: page.and_then(title) });
     }
     Some(Completions { offers, is_cut })
 }

@@ -5,9 +5,11 @@ use tower_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, Mar
 
 use super::state::State;
 use super::subject::Subject;
+use crate::export::report::markdown;
 use crate::language::page::without_password;
 use crate::rules::Rule;
 use crate::site::{Document, FileId, Reader, Target, Verdict};
+use crate::text::printable;
 
 pub fn hover(state: &State, params: HoverParams) -> Result<Option<Hover>> {
     state.at(&params.text_document_position_params, |subject, offset| {
@@ -88,12 +90,5 @@ fn preview(subject: &Subject, file: FileId, fragment: Option<&str>) -> Vec<Strin
 
 /// A site's text as Markdown that shows just that text.
 fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in crate::text::printable(text).chars() {
-        if "\\`*_[]<>&!~|$".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
+    markdown::escape(&printable(text), "\\`*_[]<>&!~|$")
 }

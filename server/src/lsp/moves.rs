@@ -13,7 +13,7 @@ use super::workspace_edit::shell_word;
 use crate::language::{self, is_template_name, unread_language};
 use crate::progress::{Cancelled, Progress};
 use crate::project::write::Plan;
-use crate::project::{Project, Request, Settings, Source};
+use crate::project::{self, Settings, Source};
 use crate::refactor::moves::{MovedFiles, Relocations};
 use crate::refactor::moving::{self, Occupied};
 use crate::source::{Overlay, relative_name};
@@ -66,7 +66,7 @@ pub fn repair_moved(
         let unmoved = MovedFiles::new(request.files, &back);
         request.files = Arc::new(Overlay::new(Arc::new(unmoved)));
         let root = Source::Path(live.site().root().to_owned());
-        let projects = crate::project::open(&[root], &request, progress)?;
+        let projects = project::open(&[root], &request, progress)?;
         let project = projects.first().context("the site cannot be opened")?;
         moving::plan_moves(project, moves, Occupied::Refuse, &request, progress)
     })?;
@@ -110,15 +110,13 @@ fn plan_moves(
     plan_each_site(state, moves, |live, moves| {
         let request = state.request(&live.folder);
         if live.is_apart {
-            let whole = open_around(&moves[0].0, &request)?;
+            let path = &moves[0].0;
+            let whole = project::place_around(path, &Settings::load(path, &request)?, &request)?
+                .open(&request)?;
             return moving::plan_moves(&whole, moves, occupied, &request, progress);
         }
         moving::plan_moves(&live.checker.project, moves, occupied, &request, progress)
     })
-}
-
-fn open_around(path: &Path, request: &Request) -> Result<Project> {
-    crate::project::place_around(path, &Settings::load(path, request)?, request)?.open(request)
 }
 
 /// One plan, from that of each site in which something moves.

@@ -39,11 +39,8 @@ pub fn index(
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, &request.folder)?;
     let name = site.root().to_string_lossy().into_owned();
-    let refresh = Refresh::start(
-        path,
-        &SiteRecord { name: &name, folder: Some(site.root()), config },
-        progress,
-    )?;
+    let record = SiteRecord { name: &name, folder: Some(site.root()), config };
+    let refresh = Refresh::start(path, &record, progress)?;
 
     let (documents, mut notes) = (project.documents(), Vec::new());
     let mut unread: Vec<(FileId, String)> = walk.faults.clone();
@@ -95,20 +92,14 @@ pub fn index(
         local.iter().map(|(&file, &exists)| (address_of(site, file), exists)).collect();
     notes.extend(ask_external(project, Some(&refresh.database), progress)?);
     notes.extend(confirm_visible(project, &local, request, progress)?);
-    let status = |url, exists| match site
-        .answers
-        .get(url)
-        .filter(|answer| answer.verdict != Verdict::Unchecked)
-    {
-        Some(answer) if exists => Answer::clone(&answer),
-        _ if exists => Answer::new(Verdict::Works, "it is in the folder"),
-        _ => Answer::new(Verdict::Dead, "it is not in the folder"),
+    let status = |url, exists: bool| match site.answers.get(url) {
+        _ if !exists => Answer::new(Verdict::Dead, "it is not in the folder"),
+        Some(answer) if answer.verdict != Verdict::Unchecked => Answer::clone(&answer),
+        _ => Answer::new(Verdict::Works, "it is in the folder"),
     };
+    let files = local.iter().zip(paths);
     refresh.note_files(
-        local
-            .iter()
-            .zip(paths)
-            .map(|((url, exists), path)| (url.as_str(), path, status(url, *exists))),
+        files.map(|((url, exists), path)| (url.as_str(), path, status(url, *exists))),
     )?;
     let (pages, links) = refresh.finish()?;
     Coverage::of(project, &walk, progress)?.require_most().with_context(|| name.clone())?;
@@ -139,12 +130,10 @@ fn read_batch(
 
 /// A file's public URL, else its `file:` URL.
 fn address_of(site: &Site, file: FileId) -> Url {
-    let on_disk = site
-        .serving
-        .public_url()
-        .is_none()
-        .then(|| Url::from_file_path(site.absolute_path(file)).ok());
-    on_disk.flatten().unwrap_or_else(|| site.url(file))
+    match site.serving.public_url() {
+        Some(_) => site.url(file),
+        None => Url::from_file_path(site.absolute_path(file)).unwrap_or_else(|()| site.url(file)),
+    }
 }
 
 fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
@@ -189,19 +178,18 @@ fn confirm_visible(
     let mut notes =
         ask(site, &live, questions, is_named.then(|| public.clone()).as_slice(), progress)?;
 
-    let answers = urls().filter_map(|url| Some((url, site.answers.get(url)?)));
-    let mut hidden: Vec<_> = answers
-        .filter(|(_, answer)| matches!(answer.verdict, Verdict::Dead | Verdict::Unverified))
-        .collect();
+    let mut hidden: Vec<_> = urls().filter_map(|url| Some((url, site.answers.get(url)?))).collect();
+    hidden.retain(|(_, answer)| matches!(answer.verdict, Verdict::Dead | Verdict::Unverified));
     hidden.sort_unstable_by_key(|&(url, _)| url);
-    notes.extend((!hidden.is_empty()).then(|| {
-        format!("{} in the folder not visible from outside:", count(hidden.len(), "file"))
-    }));
-    notes.extend(
-        hidden.iter().take(MOST_NAMED).map(|(url, answer)| format!("  {url}: {}", answer.reason)),
-    );
-    notes.extend(
-        (hidden.len() > MOST_NAMED).then(|| format!("  and {} more", hidden.len() - MOST_NAMED)),
-    );
+    if !hidden.is_empty() {
+        let files = count(hidden.len(), "file");
+        notes.push(format!("{files} in the folder not visible from outside:"));
+    }
+    for (url, answer) in hidden.iter().take(MOST_NAMED) {
+        notes.push(format!("  {url}: {}", answer.reason));
+    }
+    if hidden.len() > MOST_NAMED {
+        notes.push(format!("  and {} more", hidden.len() - MOST_NAMED));
+    }
     Ok(notes)
 }

@@ -17,9 +17,6 @@ pub struct Indexed {
 }
 
 pub(super) fn path_of(options: &Options) -> Result<&Path> {
-    options
-        .network
-        .db
-        .as_deref()
-        .context("name the database with --db FILE, or with `db` in linkwright.toml")
+    let path = options.network.db.as_deref();
+    path.context("name the database with --db FILE, or with `db` in linkwright.toml")
 }

@@ -49,11 +49,10 @@ impl<'a> Stored<'a> {
     ) -> Result<Option<Self>> {
         let network = Settings::load(&request.folder, request)?.general.network;
         let is_required = request.overrides.network.db.is_some() && sources.is_empty();
-        let Some(path) = network.db.filter(|path| {
-            (is_required || path.exists()) && request.overrides.network.list.is_empty()
-        }) else {
+        let Some(path) = network.db else { return Ok(None) };
+        if !(is_required || path.exists()) || !request.overrides.network.list.is_empty() {
             return Ok(None);
-        };
+        }
         let database = Database::for_reading(&path)?;
         let mut sites = database.sites()?;
         let names = |source: &Source, site: &StoredSite| match source {
@@ -107,17 +106,14 @@ impl<'a> Stored<'a> {
         let mut links: Vec<StoredLink> = Vec::new();
         match (from, &target) {
             (Some(from), _) => {
-                let index = ["", "/index.html", "/index.htm"]
-                    .iter()
-                    .map(|index| self.find(&format!("{from}{index}")));
-                let page = index
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .find(|found| found.urls.len() == 1);
-                let listed = page.map(|page| self.database.links_from(page.urls[0])).transpose()?;
-                links = listed
-                    .flatten()
-                    .with_context(|| format!("{from} is no page in the database"))?;
+                let mut page = None;
+                for index in ["", "/index.html", "/index.htm"] {
+                    if let [only] = self.find(&format!("{from}{index}"))?.urls[..] {
+                        page.get_or_insert(only);
+                    }
+                }
+                let listed = page.map(|page| self.database.links_from(page)).transpose()?.flatten();
+                links = listed.with_context(|| format!("{from} is no page in the database"))?;
             }
             (None, Some(target)) => {
                 for &url in &target.urls {
@@ -156,19 +152,15 @@ impl<'a> Stored<'a> {
         for site in &self.sites {
             let mut entries = Vec::new();
             for entry in &self.request.overrides.rules.entry {
-                let found = match &site.folder {
-                    Some(folder) => self
-                        .database
-                        .find_path(&normalise(&folder.join(entry.trim_start_matches('/'))))?,
-                    None => self.database.find_url(
-                        &Url::parse(entry).or_else(|_| Url::parse(&site.name)?.join(entry))?,
-                    )?,
+                let found = if let Some(folder) = &site.folder {
+                    self.database
+                        .find_path(&normalise(&folder.join(entry.trim_start_matches('/'))))?
+                } else {
+                    let url = Url::parse(entry).or_else(|_| Url::parse(&site.name)?.join(entry))?;
+                    self.database.find_url(&url)?
                 };
-                entries.push(
-                    *found.first().with_context(|| {
-                        format!("the entry page {entry} is not in the database")
-                    })?,
-                );
+                ensure!(!found.is_empty(), "the entry page {entry} is not in the database");
+                entries.push(found[0]);
             }
             let pages = self.database.pages(site, &entries)?.into_iter();
             stats.pages.extend(pages.map(|page| PageFigures {
@@ -183,38 +175,22 @@ impl<'a> Stored<'a> {
     }
 
     fn find(&self, written: &str) -> Result<Typed> {
-        let of_url = |url: Url| {
-            Ok(Typed {
-                urls: self.database.find_url(&url)?,
-                anchor: url.fragment().map(str::to_owned),
-            })
-        };
         if has_scheme(written) && !Path::new(written).is_absolute() {
-            return of_url(Url::parse(written).context("that is not a valid URL")?);
+            let url = Url::parse(written).context("that is not a valid URL")?;
+            let anchor = url.fragment().map(str::to_owned);
+            return Ok(Typed { urls: self.database.find_url(&url)?, anchor });
         }
-        let (path, anchor) =
-            places::split_anchor(&*self.request.files, written, &self.request.folder);
-        let mut typed = Typed {
-            urls: self.database.find_path(&normalise(&self.request.folder.join(path)))?,
-            anchor: anchor.map(str::to_owned),
-        };
+        let folder = &self.request.folder;
+        let (path, anchor) = places::split_anchor(&*self.request.files, written, folder);
+        let mut urls = self.database.find_path(&normalise(&folder.join(path)))?;
         // In a crawled site, a path is a URL from its root.
-        for root in self
-            .sites
-            .iter()
-            .filter(|site| site.folder.is_none())
-            .filter_map(|site| Url::parse(site.name.split(' ').next()?).ok())
-        {
-            typed.urls.extend(
-                root.join(written)
-                    .ok()
-                    .map(of_url)
-                    .transpose()?
-                    .into_iter()
-                    .flat_map(|found: Typed| found.urls),
-            );
+        for site in self.sites.iter().filter(|site| site.folder.is_none()) {
+            let root = site.name.split(' ').next().unwrap_or_default();
+            if let Ok(url) = Url::parse(root).and_then(|root| root.join(written)) {
+                urls.extend(self.database.find_url(&url)?);
+            }
         }
-        Ok(typed)
+        Ok(Typed { urls, anchor: anchor.map(str::to_owned) })
     }
 
     fn describe(&self, link: StoredLink) -> StoredReference {

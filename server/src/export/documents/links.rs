@@ -10,6 +10,7 @@ use super::opened::Opened;
 use super::reading::{Reading, Wanted};
 use super::{format_of, save};
 use crate::config::LinkFormat;
+use crate::export::json;
 use crate::export::links::{self, LinkList};
 use crate::export::report::status::HtmlReport;
 use crate::progress::Progress;
@@ -59,16 +60,11 @@ impl<'a> Links<'a> {
         match self.format {
             LinkFormat::Text => links::write_text(list, out)?,
             LinkFormat::Csv => links::write_csv(list, out)?,
-            LinkFormat::Json => links::write_json(list, out)?,
+            LinkFormat::Json => json::write(list, out)?,
             LinkFormat::Html => {
-                let section = links::html::Section { list };
-                HtmlReport {
-                    title: &self.summary(),
-                    notes: &list.notes,
-                    sections: &[("links", &section)],
-                    source: None,
-                }
-                .write_into(out)?;
+                let title = &self.summary();
+                let sections = &[("links", &links::html::Section { list } as _)];
+                HtmlReport { title, notes: &list.notes, sections, source: None }.write_into(out)?;
             }
         }
         Ok(())
@@ -83,7 +79,7 @@ impl<'a> Links<'a> {
 pub(super) fn lacking_address(checker: &Checker) -> Option<String> {
     let options = &checker.project.options.documents.links;
     let effect = match checker.site().serving.public_url() {
-        None if options.absolute == Some(true) => "absolute targets start at `/`",
+        None if options.switches().absolute => "absolute targets start at `/`",
         None if options.conform_www.is_some() => "no link's `www.` is conformed",
         _ => return None,
     };

@@ -1,57 +1,39 @@
 //! Opens the sources that documents are made from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::web;
 use crate::config::Options;
+use crate::export::links::Sieve;
 use crate::progress::Progress;
 use crate::project::web::list_entries;
-use crate::project::{Request, Settings, Source};
+use crate::project::{self, Listed, Request, Settings, Source};
 use crate::rules::Checker;
-use crate::site::Detail;
+use crate::site::{Detail, Serving};
 use crate::source::normalise;
 
 /// The sites of one job.
 pub struct Opened {
     pub(super) checkers: Vec<Checker>,
     pub(super) request: Request,
-    /// What the user named, directly or in a list.
-    pub(super) named: Vec<Named>,
+    /// What the user named directly, and in lists.
+    pub(super) sources: Vec<Source>,
+    pub(super) listed: Vec<Listed>,
     pub(super) is_for_editor: bool,
-}
-
-pub(super) struct Named {
-    pub source: Source,
-    pub shown: Vec<String>,
-    pub captions: Vec<String>,
 }
 
 impl Opened {
     pub fn new(sources: &[Source], request: &Request, progress: &Progress) -> Result<Self> {
         let mut request = Request { detail: Detail::Graph, ..request.clone() };
-        web::follow_only_kept_links(sources, &mut request)?;
-        let checkers = Checker::of_each(crate::project::open(sources, &request, progress)?)?;
-        let mut named = Vec::new();
-        for source in sources {
-            named.push(Named { source: source.clone(), shown: Vec::new(), captions: Vec::new() });
-        }
-        for entry in list_entries(sources, &request, progress)? {
-            named.push(Named {
-                source: entry.source.clone(),
-                shown: entry.shown.clone(),
-                captions: entry.captions.clone(),
-            });
-        }
-        Ok(Self { checkers, request, named, is_for_editor: false })
+        follow_only_kept_links(sources, &mut request)?;
+        let checkers = Checker::of_each(project::open(sources, &request, progress)?)?;
+        let listed = list_entries(sources, &request, progress)?.to_vec();
+        Ok(Self { checkers, request, sources: sources.to_vec(), listed, is_for_editor: false })
     }
 
-    pub(super) fn for_editor(
-        sources: &[Source],
-        request: &Request,
-        progress: &Progress,
-    ) -> Result<Self> {
+    pub fn for_editor(sources: &[Source], request: &Request, progress: &Progress) -> Result<Self> {
         // A cancelled command leaves nothing behind, where Ctrl-C keeps the results so far.
         let mut request = request.clone();
         request.crawl.is_all_or_nothing = true;
@@ -65,11 +47,27 @@ impl Opened {
     }
 }
 
-/// The options that apply before any site is opened.
-pub(super) fn general_options(sources: &[Source], request: &Request) -> Result<Options> {
-    let start = match sources.first() {
-        Some(Source::Path(path)) => normalise(&request.folder.join(path)),
-        _ => request.folder.clone(),
+fn follow_only_kept_links(sources: &[Source], request: &mut Request) -> Result<()> {
+    let Settings { general, mut sites, .. } = Settings::load(&request.folder, request)?;
+    if general.documents.links.switches().local_only {
+        request.overrides.network.offsite_depth = Some(0);
+    }
+    // With no source, the configured sites are crawled, each under its own options.
+    sites.retain(|site| sources.is_empty() && site.site.root.is_none());
+    let drops_by_text = |options: &Options| {
+        let switches = options.documents.links.switches();
+        switches.exclude_navigation || switches.exclude_contact
     };
-    Ok(Settings::load(&start, request)?.general)
+    // Without a hook, the crawl need not read any link's text.
+    if sites.iter().chain([&general]).any(drops_by_text) {
+        let own: Vec<_> =
+            sites.iter().map(|site| (Serving::new(&site.site), Sieve::new(site))).collect();
+        let general = Sieve::new(&general);
+        request.crawl.follows = Some(Arc::new(move |url, text| {
+            let holders = own.iter().filter(|(site, _)| site.path_within(url).is_some());
+            let innermost = holders.max_by_key(|(site, _)| site.url.path().len());
+            innermost.map_or(&general, |(_, sieve)| sieve).by_text(text).is_none()
+        }));
+    }
+    Ok(())
 }

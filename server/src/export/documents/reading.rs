@@ -5,8 +5,8 @@ use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::is_generated;
 use super::opened::Opened;
-use super::{is_generated, web};
 use crate::config::Severity;
 use crate::export::links::{self, LinkList, Section, Sieve};
 use crate::export::sitemap::{Audience, Broken, Facts, Part, SiteMap};
@@ -33,17 +33,8 @@ pub(super) struct Reading<'a> {
     pub notes: Vec<String>,
     /// Says so if most pages of a site were not read.
     shortfall: Option<String>,
-    map_inputs: Vec<MapInput>,
-}
-
-/// What one project yields for a map.
-#[derive(Default)]
-struct MapInput {
-    facts: Vec<Facts>,
-    /// Pages that an earlier run wrote into the site.
-    generated: HashSet<FileId>,
-    homes: Vec<Serving>,
-    entries: Vec<FileId>,
+    /// One for each site, if a map is wanted.
+    parts: Vec<Part<'a>>,
 }
 
 impl<'a> Reading<'a> {
@@ -56,15 +47,17 @@ impl<'a> Reading<'a> {
         let folder = &opened.request.folder;
         let sieves: Vec<_> =
             checkers.iter().map(|checker| Sieve::new(&checker.project.options)).collect();
-        let map_inputs: Vec<Mutex<MapInput>> = checkers.iter().map(|_| Mutex::default()).collect();
+        let mapped: Vec<Mutex<Vec<Facts>>> = checkers.iter().map(|_| Mutex::default()).collect();
+        // Pages that an earlier run wrote into a site, each with the site's index.
+        let generated = Mutex::new(HashSet::default());
         let gather = |document: &Document| {
             let is_its = |checker: &Checker| std::ptr::eq(checker.site(), document.site);
             let Some(index) = checkers.iter().position(is_its) else { return };
             if is_left_from_earlier_run(&checkers[index], document) {
-                map_inputs[index].lock().generated.insert(document.file);
+                generated.lock().insert((index, document.file));
             } else if document.language.is_page() {
                 let facts = Facts::new(document, &sieves[index].dropped(document));
-                map_inputs[index].lock().facts.push(facts);
+                mapped[index].lock().push(facts);
             }
         };
         let checked = wanted.findings.then(|| check_visiting(checkers, folder, progress, gather));
@@ -102,28 +95,24 @@ impl<'a> Reading<'a> {
         sections.sort_by(|a, b| (a.0, &a.1.source).cmp(&(b.0, &b.1.source)));
         let sections = sections.into_iter().map(|(_, section)| section).collect();
 
-        let mut map_inputs: Vec<MapInput> = map_inputs.into_iter().map(Mutex::into_inner).collect();
+        let generated = generated.into_inner();
+        let mut parts = Vec::new();
         if wanted.map {
-            for (checker, input) in checkers.iter().zip(&mut map_inputs) {
+            for (index, (checker, pages)) in checkers.iter().zip(mapped).enumerate() {
+                let mut pages = pages.into_inner();
                 if let Some(outcome) = &mut outcome {
                     outcome.files.retain(|report| {
                         !std::ptr::eq(report.checker, checker)
-                            || !input.generated.contains(&report.file)
+                            || !generated.contains(&(index, report.file))
                     });
                     outcome.tally();
-                    input.mark_broken_links(checker, outcome);
+                    mark_broken_links(&mut pages, checker, outcome);
                 }
-                input.complete_map(checker, progress)?;
+                parts.push(map_part(&checker.project, pages, progress)?);
             }
         }
-        Ok(Self {
-            checkers,
-            outcome,
-            list: LinkList { sections, notes: notes.clone() },
-            notes,
-            shortfall,
-            map_inputs,
-        })
+        let list = LinkList { sections, notes: notes.clone() };
+        Ok(Self { checkers, outcome, list, notes, shortfall, parts })
     }
 
     /// Refuses to make a document of a small part of the site, having named what is missing.
@@ -136,63 +125,56 @@ impl<'a> Reading<'a> {
     }
 
     pub fn map(&self, audience: Audience) -> SiteMap {
-        let mut parts = Vec::new();
-        for (checker, input) in self.checkers.iter().zip(&self.map_inputs) {
-            let MapInput { facts, homes, entries, .. } = input;
-            let options = &checker.project.options;
-            parts.push(Part { site: checker.site(), options, pages: facts, homes, entries });
-        }
-        SiteMap { notes: self.notes.clone(), ..SiteMap::new(parts, audience) }
+        SiteMap { notes: self.notes.clone(), ..SiteMap::new(&self.parts, audience) }
     }
 }
 
-impl MapInput {
-    fn mark_broken_links(&mut self, checker: &Checker, outcome: &Outcome) {
-        let own = outcome.files.iter().filter(|report| std::ptr::eq(report.checker, checker));
-        let reports: HashMap<_, _> = own.map(|report| (report.file, &report.findings)).collect();
-        for facts in &mut self.facts {
-            let found = reports.get(&facts.file).into_iter().copied().flatten();
-            let broken = found.filter(|at| {
-                at.finding.rule.means_broken() && at.finding.severity >= Severity::Warning
-            });
-            facts.broken = broken
-                .map(|at| Broken { url: at.url.to_string(), rule: at.finding.rule.name })
-                .collect();
-            facts.broken.sort_unstable();
-            facts.broken.dedup();
-        }
-    }
-
-    fn complete_map(&mut self, checker: &Checker, progress: &Progress) -> Result<()> {
-        let site = checker.site();
-        // The threads finished in any order.
-        self.facts.par_sort_by_cached_key(|facts| site.path(facts.file).as_os_str());
-        if site.is_crawled() {
-            (self.homes, self.entries) = web::roots(site);
-            return Ok(());
-        }
-        self.homes = vec![site.serving.clone()];
-        let named: HashSet<FileId> = checker.project.selection.iter().copied().collect();
-        if named.iter().any(|&file| site.kind(file).is_folder()) {
-            // Whether a page of a subfolder is an orphan depends on the rest of the site.
-            if !named.contains(&ROOT) {
-                site.survey(progress)?;
+fn mark_broken_links(pages: &mut [Facts], checker: &Checker, outcome: &Outcome) {
+    let own = outcome.files.iter().filter(|report| std::ptr::eq(report.checker, checker));
+    let reports: HashMap<_, _> = own.map(|report| (report.file, &report.findings)).collect();
+    for facts in pages {
+        for at in reports.get(&facts.file).into_iter().copied().flatten() {
+            if at.finding.rule.means_broken() && at.finding.severity >= Severity::Warning {
+                facts.broken.push(Broken { url: at.url.to_string(), rule: at.finding.rule.name });
             }
-            self.entries = checker.project.entry_pages()?;
         }
-        // The map of a single page shows where it leads.
-        let mut known: HashSet<FileId> = self.facts.iter().map(|facts| facts.file).collect();
-        let targets =
-            self.facts.iter().filter(|facts| named.contains(&facts.file)).flat_map(Facts::targets);
-        let targets: Vec<_> = targets
-            .filter(|&file| site.is_page(file) && site.is_read(file) && known.insert(file))
-            .collect();
-        progress.grow(targets.len());
-        self.facts.extend(
-            site.open_each(&targets, progress, Facts::without_links)?.into_iter().flatten(),
-        );
-        Ok(())
+        facts.broken.sort_unstable();
+        facts.broken.dedup();
     }
+}
+
+fn map_part<'a>(project: &'a Project, pages: Vec<Facts>, progress: &Progress) -> Result<Part<'a>> {
+    let site = project.site();
+    let mut part = Part { site, options: &project.options, pages, homes: vec![], entries: vec![] };
+    // The threads finished in any order.
+    part.pages.par_sort_by_cached_key(|facts| site.path(facts.file).as_os_str());
+    if site.is_crawled() {
+        for root in site.crawl_log().iter().flat_map(|log| &log.roots) {
+            if !part.homes.iter().any(|home| home.is_own_host(&root.url)) {
+                part.homes.push(Serving { url: root.url.clone(), ..site.serving.clone() });
+            }
+            part.entries.extend(root.file);
+        }
+        return Ok(part);
+    }
+    part.homes.push(site.serving.clone());
+    let named: HashSet<FileId> = project.selection.iter().copied().collect();
+    if named.iter().any(|&file| site.kind(file).is_folder()) {
+        // Whether a page of a subfolder is an orphan depends on the rest of the site.
+        if !named.contains(&ROOT) {
+            site.survey(progress)?;
+        }
+        part.entries = project.entry_pages()?;
+    }
+    // The map of a single page shows where it leads.
+    let mut known: HashSet<FileId> = part.pages.iter().map(|facts| facts.file).collect();
+    let named_pages = part.pages.iter().filter(|facts| named.contains(&facts.file));
+    let mut targets: Vec<_> = named_pages.flat_map(Facts::targets).collect();
+    targets.retain(|&file| site.is_page(file) && site.is_read(file) && known.insert(file));
+    progress.grow(targets.len());
+    let opened = site.open_each(&targets, progress, Facts::without_links)?;
+    part.pages.extend(opened.into_iter().flatten());
+    Ok(part)
 }
 
 /// Runs a job on each selected document that can be read.
@@ -208,15 +190,15 @@ fn read_each<T: Send>(
 
 /// Asks servers for the titles and redirects that the link options need. Returns notes.
 fn ask_about_targets(project: &Project, sieve: &Sieve, progress: &Progress) -> Result<Vec<String>> {
-    let options = &project.options.documents.links;
-    let needs = [options.sieve.exclude_generic, options.notate_duplicates, options.slash_directory];
+    let switches = &sieve.switches;
+    let needs = switches.exclude_generic || switches.notate_duplicates || switches.slash_directory;
     let may_ask = project.site().is_crawled() || project.options.network.checks_external();
-    if !(may_ask && needs.contains(&Some(true))) {
+    if !(may_ask && needs) {
         return Ok(Vec::new());
     }
     let questions = read_each(project, progress, |document| {
         external::note_sign_outs(document);
-        links::questions(document, sieve, options)
+        links::questions(document, sieve)
     })?;
     external::ask_titles(project, questions.into_iter().flatten().collect(), progress)
 }
@@ -229,7 +211,9 @@ fn ranked_sections(
     progress: &Progress,
 ) -> Result<Vec<(usize, Section)>> {
     let (site, folder) = (checker.site(), &opened.request.folder);
-    let (names, roots) = (FileNames::new(site, folder), web::root_pages(site));
+    let names = FileNames::new(site, folder);
+    let roots = site.crawl_log().into_iter().flat_map(|log| &log.roots);
+    let roots: HashMap<_, _> = roots.filter_map(|root| Some((&root.asked, root.file?))).collect();
     let page_of = |source: &Source| match source {
         Source::Url(url) => roots.get(&bare(url)).copied(),
         Source::Path(_) if site.is_crawled() => None,
@@ -238,18 +222,23 @@ fn ranked_sections(
             if site.kind(file).is_folder() { site.index_page(file) } else { Some(file) }
         }
     };
-    let named = opened.named.iter().enumerate().rev();
-    let ranks: HashMap<_, _> =
-        named.filter_map(|(rank, named)| Some((page_of(&named.source)?, rank))).collect();
+    let mut ranks = HashMap::default();
+    let named = opened.sources.iter().chain(opened.listed.iter().map(|entry| &entry.source));
+    for (rank, page) in named.map(page_of).enumerate() {
+        ranks.entry(page).or_insert(rank);
+    }
     let sections = read_each(&checker.project, progress, |document| {
         if !document.language.is_page() || is_left_from_earlier_run(checker, document) {
             return None;
         }
-        let options = &checker.project.options.documents.links;
-        let mut section = links::section(document, names.of(document.file), sieve, options);
-        let rank = ranks.get(&document.file).copied().unwrap_or(usize::MAX);
-        if let Some(named) = opened.named.get(rank) {
-            (section.shown, section.captions) = (named.shown.clone(), named.captions.clone());
+
+        let mut section = links::section(document, names.of(document.file), sieve);
+        let rank = ranks.get(&Some(document.file)).copied().unwrap_or(usize::MAX);
+        if let Some(entry) =
+            rank.checked_sub(opened.sources.len()).and_then(|at| opened.listed.get(at))
+        {
+            section.shown = entry.shown.clone();
+            section.captions = entry.captions.clone();
         }
         Some((rank, section))
     })?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use askama::Template;
 
 use super::mail::{Body, Envelope};
-use super::opened::{Opened, general_options};
+use super::opened::Opened;
 use super::reading::{Reading, Wanted};
 use super::{save, status};
 use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
@@ -16,7 +16,7 @@ use crate::export::report::status::{HtmlReport, Status};
 use crate::export::sitemap::{self, Audience};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
-use crate::project::{Request, Source};
+use crate::project::{Request, Settings, Source};
 use crate::rules::Checker;
 use crate::rules::check::require_no_loss;
 use crate::source;
@@ -44,20 +44,18 @@ impl Report {
         request: &Request,
         progress: &Progress,
     ) -> Result<Opened> {
-        for copy in self.copies(&general_options(sources, request)?, request) {
+        let start = match sources.first() {
+            Some(Source::Path(path)) => source::normalise(&request.folder.join(path)),
+            _ => request.folder.clone(),
+        };
+        for copy in self.copies(&Settings::load(&start, request)?.general, request) {
             self.envelope(&copy)?;
         }
         let mut opened = Opened::new(sources, request, progress)?;
         // Sites that ask for the same copies share them.
-        let all: Vec<_> = opened
-            .checkers
-            .iter()
-            .map(|checker| self.copies(&checker.project.options, request))
-            .collect();
-        opened.checkers.sort_by_cached_key(|checker| {
-            let own = self.copies(&checker.project.options, request);
-            all.iter().position(|copies| *copies == own)
-        });
+        let copies = |checker: &Checker| self.copies(&checker.project.options, request);
+        let all: Vec<_> = opened.checkers.iter().map(copies).collect();
+        opened.checkers.sort_by_cached_key(|site| all.iter().position(|own| *own == copies(site)));
         Ok(opened)
     }
 
@@ -69,13 +67,11 @@ impl Report {
         mut done: impl FnMut(Delivery) -> Result<()>,
     ) -> Result<()> {
         let copies = |checker: &Checker| self.copies(&checker.project.options, &opened.request);
-        let groups: Vec<_> = opened
-            .checkers
-            .chunk_by(|a, b| copies(a) == copies(b))
-            .map(|sites| (sites, copies(&sites[0])))
-            .collect();
+        let groups = opened.checkers.chunk_by(|a, b| copies(a) == copies(b));
+        let groups: Vec<_> = groups.map(|sites| (sites, copies(&sites[0]))).collect();
         let mut files = foldhash::HashSet::default();
-        for file in groups.iter().flat_map(|(_, copies)| copies).filter_map(saved_to) {
+        for file in groups.iter().flat_map(|(_, copies)| copies).filter_map(|copy| copy.saved_to())
+        {
             ensure!(
                 files.insert(source::normalise(file)),
                 "two copies of the report go to {}; give each its own file",
@@ -99,7 +95,7 @@ impl Report {
             for copy in copies {
                 progress.proceed()?;
                 let rendered = Rendered::new(opened, &reading, copy)?;
-                if let Some(file) = saved_to(copy) {
+                if let Some(file) = copy.saved_to() {
                     let saved = self.require_replaceable(file, &opened.request).and_then(|()| {
                         require_no_loss(summary, file).map_err(|why| anyhow!(why.to_string()))?;
                         save(file, &opened.checkers, |out| {
@@ -141,11 +137,7 @@ impl Report {
     fn copies(&self, options: &Options, request: &Request) -> Vec<ReportOptions> {
         let (asked, usual) = (&request.overrides.documents.report, &options.documents.report);
         let to_file = |file: &PathBuf| ReportOptions {
-            file: Some(if file == Path::new("-") {
-                file.clone()
-            } else {
-                request.folder.join(file)
-            }),
+            file: Some(if file == "-" { file.clone() } else { request.folder.join(file) }),
             ..ReportOptions::default()
         };
         let mut copies: Vec<_> = self.files.iter().map(to_file).collect();
@@ -178,16 +170,8 @@ impl Report {
     }
 
     fn envelope(&self, copy: &ReportOptions) -> Result<Option<Envelope>> {
-        if copy.needs_send_mail == Some(true) && !self.sends_mail {
-            Ok(None)
-        } else {
-            Envelope::new(copy)
-        }
+        if copy.needs_consent() && !self.sends_mail { Ok(None) } else { Envelope::new(copy) }
     }
-}
-
-fn saved_to(copy: &ReportOptions) -> Option<&Path> {
-    copy.file.as_deref().filter(|&file| file != "-")
 }
 
 /// One copy, ready for any destination.
@@ -201,7 +185,7 @@ impl Rendered {
     fn new(opened: &Opened, reading: &Reading, copy: &ReportOptions) -> Result<Self> {
         let Some(outcome) = &reading.outcome else { bail!("the site was not checked") };
         let map = reading.map(Audience {
-            folder: &opened.folder_of(saved_to(copy)),
+            folder: &opened.folder_of(copy.saved_to()),
             is_editor: false,
             is_search_engine: false,
         });
@@ -231,10 +215,7 @@ impl Rendered {
                 (HtmlReport { source: Some(&html), ..page }.render()?, Body::Text(html))
             }
         };
-        Ok(Self {
-            shown,
-            subject: format!("Links of {}: {}", map.title, count(outcome.summary.errors, "error")),
-            body,
-        })
+        let subject = format!("Links of {}: {}", map.title, count(outcome.summary.errors, "error"));
+        Ok(Self { shown, subject, body })
     }
 }

@@ -2,7 +2,6 @@
 
 mod csv;
 pub mod html;
-mod json;
 mod sieve;
 mod text;
 mod tidy;
@@ -13,21 +12,21 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use self::csv::write as write_csv;
-pub use self::json::write as write_json;
 pub use self::sieve::{Dropped, Sieve};
 pub use self::text::write as write_text;
 pub use self::tidy::{questions, section};
 
 use crate::text::count;
 
-#[derive(Default)]
+/// Its fields, and those of its parts, are the JSON format.
+#[derive(Serialize)]
 pub struct LinkList {
-    pub sections: Vec<Section>,
     /// What was left out, a sentence each.
     pub notes: Vec<String>,
+    pub sections: Vec<Section>,
 }
 
-/// The links of one page. Its fields, and those of [`Item`], are the JSON format.
+/// The links of one page.
 #[derive(Default, Serialize)]
 pub struct Section {
     /// The page's URL, or its path from the current folder.
@@ -87,11 +86,9 @@ impl LinkList {
 
     /// The links whose text had to be broken within a word.
     pub fn broken_words(&self) -> impl Iterator<Item = (&Section, &Item)> {
-        let links = self
-            .sections
-            .iter()
-            .flat_map(|section| section.links.iter().map(move |link| (section, link)));
-        links.filter(|(_, link)| link.breaks_a_word)
+        self.sections.iter().flat_map(|section| {
+            section.links.iter().filter(|link| link.breaks_a_word).map(move |link| (section, link))
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use url::Url;
 
-use crate::config::{Options, SieveOptions};
+use crate::config::{LinkOptions, LinkSwitches, Options, SieveOptions};
 use crate::language::html::{Tokenizer, name};
 use crate::language::page::{LinkKind, Wording};
 use crate::rules::repeats::{Repeat, repeats};
@@ -13,7 +13,8 @@ use crate::site::{Document, Serving, Target};
 use crate::text::fold_space;
 
 pub struct Sieve {
-    options: SieveOptions,
+    pub(super) options: LinkOptions,
+    pub switches: LinkSwitches,
     pub(super) wording: Wording,
     is_active: bool,
 }
@@ -34,64 +35,61 @@ pub(super) type Clickable<'a> = (usize, Cow<'a, str>);
 
 impl Sieve {
     pub fn new(options: &Options) -> Self {
-        let sieve = options.documents.links.sieve.clone();
-        let is_active = sieve != SieveOptions::default() || options.filter.has_exclusions();
-        Self { options: sieve, wording: Wording::new(&options.rules.words), is_active }
+        let links = &options.documents.links;
+        Self {
+            options: links.clone(),
+            switches: links.switches(),
+            wording: Wording::new(&options.rules.words),
+            is_active: links.sieve != SieveOptions::default() || options.filter.has_exclusions(),
+        }
     }
 
     /// Why a link is dropped, if its text alone tells. That is all a crawl knows before it follows one.
     pub fn by_text(&self, text: &str) -> Option<Dropped> {
-        let is_navigation =
-            self.options.exclude_navigation == Some(true) && self.wording.is_navigation(text);
-        let is_contact =
-            self.options.exclude_contact == Some(true) && self.wording.is_contact(text);
-        is_navigation.then_some(Dropped::Navigation).or(is_contact.then_some(Dropped::Contact))
+        if self.switches.exclude_navigation && self.wording.is_navigation(text) {
+            return Some(Dropped::Navigation);
+        }
+        (self.switches.exclude_contact && self.wording.is_contact(text)).then_some(Dropped::Contact)
     }
 
     /// The indexes of a page's dropped links, in order.
     pub fn dropped(&self, document: &Document) -> Vec<usize> {
         let sifted = self.is_active.then(|| self.sift(document)).into_iter().flatten();
-        sifted.filter(|(_, reason)| reason.is_some()).map(|((link, _), _)| link).collect()
+        sifted.filter(|(reason, _)| reason.is_some()).map(|(_, (link, _))| link).collect()
     }
 
     /// Whether a text is to get its target's title.
     pub(super) fn wants_title(&self, text: &str) -> bool {
-        self.options.exclude_generic == Some(true)
-            && (text.is_empty() || self.wording.is_generic(text))
+        self.switches.exclude_generic && (text.is_empty() || self.wording.is_generic(text))
     }
 
     /// Every clickable link, with the reason if it is dropped.
-    pub(super) fn sift<'a>(&self, document: &'a Document) -> Vec<(Clickable<'a>, Option<Dropped>)> {
-        let options = &self.options;
-        let repeated = (options.exclude_duplicates == Some(true))
-            .then(|| repeats(document))
-            .into_iter()
-            .flatten();
-        let duplicates: HashSet<usize> = repeated
-            .filter(|&(_, repeat)| repeat == Repeat::Duplicate)
-            .map(|(label, _)| label.link)
-            .collect();
-        let reason = |index: usize, text: &str| match &document.page.links[index] {
-            link if document.is_excluded(link) => Some(Dropped::Excluded),
-            link if options.exclude_mailto == Some(true) && link.is_mailto() => {
+    pub(super) fn sift<'a>(&self, document: &'a Document) -> Vec<(Option<Dropped>, Clickable<'a>)> {
+        let mut duplicates = HashSet::default();
+        if self.switches.exclude_duplicates {
+            let repeated =
+                repeats(document).into_iter().filter(|(_, how)| *how == Repeat::Duplicate);
+            duplicates.extend(repeated.map(|(label, _)| label.link));
+        }
+        let reason = |index: usize, text: &str| {
+            let link = &document.page.links[index];
+            if document.is_excluded(link) {
+                Some(Dropped::Excluded)
+            } else if self.switches.exclude_mailto && link.is_mailto() {
                 Some(Dropped::Mailto)
-            }
-            _ if options.local_only == Some(true) && !is_local(document, index) => {
+            } else if self.switches.local_only && !is_local(document, index) {
                 Some(Dropped::OffSite)
+            } else if let Some(reason) = self.by_text(text) {
+                Some(reason)
+            } else if duplicates.contains(&index) {
+                Some(Dropped::Duplicate)
+            } else if self.wants_title(text) && target_title(document, index).is_none() {
+                Some(Dropped::Generic)
+            } else {
+                None
             }
-            _ => self
-                .by_text(text)
-                .or_else(|| duplicates.contains(&index).then_some(Dropped::Duplicate))
-                .or_else(|| {
-                    (self.wants_title(text) && target_title(document, index).is_none())
-                        .then_some(Dropped::Generic)
-                }),
         };
-        let judge = |(index, text): Clickable<'a>| {
-            let reason = reason(index, &text);
-            ((index, text), reason)
-        };
-        clickable(document).map(judge).collect()
+        clickable(document).map(|link| (reason(link.0, &link.1), link)).collect()
     }
 }
 

@@ -6,31 +6,26 @@ use url::{Position, Url};
 use super::sieve::{Clickable, home, target_title, unread_url};
 use super::wrap::wrap;
 use super::{Dropped, Item, Markup, Section, Sieve};
-use crate::config::{LinkOptions, Move};
+use crate::config::Move;
 use crate::language::page::{
     UrlParts, has_scheme, url_without_password, without_password, without_passwords,
 };
 use crate::site::{Document, Form, Target, spelling};
 use crate::text::{Column, Locator};
 
-pub fn section(
-    document: &Document,
-    source: String,
-    sieve: &Sieve,
-    options: &LinkOptions,
-) -> Section {
+pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
+    let options = &sieve.options;
     let (mut kept, mut dropped) = (Vec::new(), Vec::new());
-    for (link, reason) in sieve.sift(document) {
+    for (reason, link) in sieve.sift(document) {
         match reason {
             Some(reason) => dropped.push(reason),
             None => kept.push(link),
         }
     }
-    let namesakes =
-        if options.notate_duplicates == Some(true) { namesakes(&kept) } else { Vec::new() };
+
     let mut titled: Vec<bool> = kept.iter().map(|(_, text)| sieve.wants_title(text)).collect();
     let mut numbers = vec![None; kept.len()];
-    for group in namesakes {
+    for group in namesakes(&kept, sieve) {
         let titles: Vec<_> = group.iter().map(|&at| target_title(document, kept[at].0)).collect();
         let differ = titles.iter().any(|title| *title != titles[0]);
         for (number, at) in (1..).zip(group) {
@@ -58,7 +53,7 @@ pub fn section(
         let wrapped = options.width.filter(|&width| width > 0).map(|width| wrap(&text, width));
         let wrapped = wrapped.filter(|wrapped| wrapped.lines.len() > 1).unwrap_or_default();
         let item = Item {
-            url: rewritten(document, index, options),
+            url: rewritten(document, index, sieve),
             line: locator.position(link.span.start).line + 1,
             breaks_a_word: wrapped.breaks_a_word,
             wrapped: wrapped.lines.into_iter().map(str::to_owned).collect(),
@@ -85,27 +80,26 @@ pub fn section(
 }
 
 /// The URLs outside the site's files whose titles or redirects the options need.
-pub fn questions(document: &Document, sieve: &Sieve, options: &LinkOptions) -> Vec<Url> {
-    let may_stay = |(link, reason): (_, Option<Dropped>)| {
-        reason.is_none_or(|r| r == Dropped::Generic).then_some(link)
-    };
-    let links: Vec<Clickable> = sieve.sift(document).into_iter().filter_map(may_stay).collect();
+pub fn questions(document: &Document, sieve: &Sieve) -> Vec<Url> {
+    let mut sifted = sieve.sift(document);
+    sifted.retain(|(reason, _)| matches!(reason, None | Some(Dropped::Generic)));
+    let links: Vec<Clickable> = sifted.into_iter().map(|(_, link)| link).collect();
     let mut wanted: Vec<bool> = links.iter().map(|(_, text)| sieve.wants_title(text)).collect();
-    if options.notate_duplicates == Some(true) {
-        for at in namesakes(&links).into_iter().flatten() {
-            wanted[at] = true;
-        }
+    for at in namesakes(&links, sieve).into_iter().flatten() {
+        wanted[at] = true;
     }
-    let may_be_folder =
-        |url: &Url| options.slash_directory == Some(true) && !url.path().ends_with('/');
+    let may_be_folder = |url: &Url| sieve.switches.slash_directory && !url.path().ends_with('/');
     let question = |((link, _), is_wanted): (Clickable, bool)| {
         unread_url(document, link).filter(|url| is_wanted || may_be_folder(url))
     };
     links.into_iter().zip(wanted).filter_map(question).collect()
 }
 
-/// The places in `links` of those that share their text with another, group by group.
-fn namesakes(links: &[Clickable]) -> Vec<Vec<usize>> {
+/// The places in `links` of those that share their text and are to be told apart, by group.
+fn namesakes(links: &[Clickable], sieve: &Sieve) -> Vec<Vec<usize>> {
+    if !sieve.switches.notate_duplicates {
+        return Vec::new();
+    }
     let mut by_text = HashMap::<&str, Vec<usize>>::default();
     for (at, (_, text)) in links.iter().enumerate().filter(|(_, (_, text))| !text.is_empty()) {
         by_text.entry(text).or_default().push(at);
@@ -113,13 +107,13 @@ fn namesakes(links: &[Clickable]) -> Vec<Vec<usize>> {
     by_text.into_values().filter(|group| group.len() > 1).collect()
 }
 
-fn rewritten(document: &Document, link: usize, options: &LinkOptions) -> String {
+fn rewritten(document: &Document, link: usize, sieve: &Sieve) -> String {
     // A URL that ends within its password has nothing to tidy.
     let shown = url_without_password(document.text, document.page.links[link].span);
     if shown.ends_with("***") {
         return shown.into_owned();
     }
-    let absolute = (options.absolute == Some(true)).then(|| absolute(document, link)).flatten();
+    let absolute = if sieve.switches.absolute { absolute(document, link) } else { None };
     let mut url = absolute.unwrap_or_else(|| document.page.links[link].url.to_string());
     let is_folder = || {
         let redirects = |url: Url| {
@@ -128,14 +122,13 @@ fn rewritten(document: &Document, link: usize, options: &LinkOptions) -> String 
         spelling::slashed_directory(document, link).is_some()
             || unread_url(document, link).is_some_and(redirects)
     };
-    if (options.slash_directory == Some(true) && is_folder())
-        || (options.slash_base == Some(true) && spelling::slashed_host(document, link).is_some())
+    if (sieve.switches.slash_directory && is_folder())
+        || (sieve.switches.slash_base && spelling::slashed_host(document, link).is_some())
     {
         url = UrlParts::new(&url).with_slash();
     }
-    let conformed = options
-        .conform_www
-        .and_then(|form| spelling::with_own_www(&home(document), &url, Some(form)));
+    let form = sieve.options.conform_www;
+    let conformed = form.and_then(|_| spelling::with_own_www(&home(document), &url, form));
     without_password(conformed.as_ref().unwrap_or(&url)).into()
 }
 

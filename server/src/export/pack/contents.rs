@@ -1,5 +1,6 @@
 //! The packed pages in reading order, with their names.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -46,16 +47,15 @@ impl Contents {
         });
         let order = order::arrange(&nodes.collect::<Vec<_>>(), &numbers(&gathered.entries));
         let page = |(number, (at, level)): (usize, (usize, usize))| {
-            let (page, name) = (&found[at], &names[at]);
-            let title = page.title.as_deref().map(|title| title.replace(char::is_control, ""));
+            let (&place, page) = found.get_index(at).expect("the order is one of these pages");
+            let name = &names[at];
+            let title = page.title.as_deref().unwrap_or_default().replace(char::is_control, "");
             PackedPage {
-                place: page.place,
+                place,
                 name: name.clone(),
                 id: names::page_id(name),
                 file_name: names::file_name(number + 1, name),
-                title: title
-                    .filter(|title| !title.trim().is_empty())
-                    .unwrap_or_else(|| name.clone()),
+                title: if title.trim().is_empty() { name.clone() } else { title },
                 level,
                 images: page.images,
                 outline: page.outline.clone(),
@@ -98,10 +98,8 @@ fn name(library: &Library, place: SiteFile, origin: &Url) -> String {
     }
     let (path, root) = (site.absolute_path(place.file), site.root());
     // A site elsewhere on the disk goes by its own name, and not by the way there.
-    let first = origin
-        .to_file_path()
-        .ok()
-        .filter(|first| first.starts_with(root) || path.starts_with(first));
+    let is_near = |first: &PathBuf| first.starts_with(root) || path.starts_with(first);
+    let first = origin.to_file_path().ok().filter(is_near);
     let folder = first.as_deref().or(root.parent()).unwrap_or(root);
     names::without_leading_dots(&relative_name(&path, folder)).to_owned()
 }

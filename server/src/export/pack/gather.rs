@@ -47,7 +47,6 @@ pub struct Gathered {
 }
 
 pub struct Found {
-    pub place: SiteFile,
     pub images: ImageRules,
     pub title: Option<String>,
     pub outline: Arc<Outline>,
@@ -70,6 +69,7 @@ struct Visit {
 
 struct Walk<'a> {
     library: &'a Library<'a>,
+    neighbours: &'a Neighbours,
     seeds: &'a [Seed],
     scope: Scope,
     gathered: Gathered,
@@ -93,14 +93,15 @@ pub fn gather(
     }
     let entries = seeds.iter().filter_map(|seed| seed.pages.first().copied()).collect();
     let gathered = Gathered { entries, ..Gathered::default() };
-    let mut walk = Walk { library, seeds, scope, gathered, visited: HashSet::default() };
+    let visited = HashSet::default();
+    let mut walk = Walk { library, neighbours, seeds, scope, gathered, visited };
     progress.begin("Reading", 0);
     while !wave.is_empty() {
         wave.retain(|visit| {
             walk.visited.insert((visit.place, visit.reach.region, visit.reach.offsite))
         });
         walk.cut(&mut wave, most_pages);
-        walk.read(&wave, neighbours, progress)?;
+        walk.read(&wave, progress)?;
         wave = wave.iter().flat_map(|&visit| walk.follow(visit)).collect();
     }
     Ok(walk.gathered)
@@ -123,17 +124,10 @@ impl Walk<'_> {
         });
     }
 
-    fn read(
-        &mut self,
-        wave: &[Visit],
-        neighbours: &Neighbours,
-        progress: &Progress,
-    ) -> Result<(), Cancelled> {
+    fn read(&mut self, wave: &[Visit], progress: &Progress) -> Result<(), Cancelled> {
         let mut seen = HashSet::default();
-        let new: Vec<_> = wave
-            .iter()
-            .filter(|v| !self.gathered.pages.contains_key(&v.place) && seen.insert(v.place))
-            .collect();
+        let unread = wave.iter().filter(|visit| !self.gathered.pages.contains_key(&visit.place));
+        let new: Vec<_> = unread.filter(|visit| seen.insert(visit.place)).collect();
         progress.grow(new.len());
         let read = |readers: &mut Vec<Reader>, &&Visit { place, seed, .. }: &&Visit| {
             progress.advance();
@@ -145,7 +139,7 @@ impl Walk<'_> {
                 } else {
                     Vec::new()
                 };
-                (look_at(self.library, neighbours, place, seed, document), wanted)
+                (self.look_at(place, seed, document), wanted)
             };
             progress.proceed().map(|()| {
                 self.library.confine(place)?;
@@ -170,6 +164,48 @@ impl Walk<'_> {
             }
         }
         Ok(())
+    }
+
+    fn look_at(&self, place: SiteFile, seed: &Seed, document: &Document) -> Found {
+        let mut found = Found {
+            images: seed.images,
+            title: document.page.title(),
+            outline: document.outline.clone(),
+            links: Vec::new(),
+            next: None,
+            forwards_to: None,
+            offsite: Vec::new(),
+        };
+        let limits = &seed.root.limits;
+        let may_leave = !document.site.is_crawled()
+            && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
+        let mut seen = HashSet::default();
+        for (_, link, target) in document.links() {
+            let is_next = needs::is_next(document.text, link);
+            if !(is_next || needs::is_followed(document.text, link))
+                || self.neighbours.claims(&link.url)
+            {
+                continue;
+            }
+            match self.library.place_of(place, &document.base, &link.url, target) {
+                Ok(other) if other != place && self.library.is_page(other) => {
+                    if is_next {
+                        found.next.get_or_insert(other);
+                    }
+                    if only_forwards(document, link) {
+                        found.forwards_to.get_or_insert(other);
+                    }
+                    if seen.insert(other) {
+                        found.links.push(other);
+                    }
+                }
+                Err(Absence::OffSite) if may_leave => {
+                    found.offsite.extend(web_address(document, link))
+                }
+                _ => {}
+            }
+        }
+        found
     }
 
     fn follow(&mut self, visit: Visit) -> Vec<Visit> {
@@ -227,51 +263,6 @@ fn root(url: Url, depth: u32, keeps_images: bool) -> Root {
     }
 }
 
-fn look_at(
-    library: &Library,
-    neighbours: &Neighbours,
-    place: SiteFile,
-    seed: &Seed,
-    document: &Document,
-) -> Found {
-    let mut found = Found {
-        place,
-        images: seed.images,
-        title: document.page.title(),
-        outline: document.outline.clone(),
-        links: Vec::new(),
-        next: None,
-        forwards_to: None,
-        offsite: Vec::new(),
-    };
-    let limits = &seed.root.limits;
-    let may_leave =
-        !document.site.is_crawled() && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
-    let mut seen = HashSet::default();
-    for (_, link, target) in document.links().filter(|(_, link, _)| !neighbours.claims(&link.url)) {
-        let is_next = needs::is_next(document.text, link);
-        if !is_next && !needs::is_followed(document.text, link) {
-            continue;
-        }
-        match library.place_of(place, &document.base, &link.url, target) {
-            Ok(other) if other != place && library.is_page(other) => {
-                if is_next {
-                    found.next.get_or_insert(other);
-                }
-                if only_forwards(document, link) {
-                    found.forwards_to.get_or_insert(other);
-                }
-                if seen.insert(other) {
-                    found.links.push(other);
-                }
-            }
-            Err(Absence::OffSite) if may_leave => found.offsite.extend(web_address(document, link)),
-            _ => {}
-        }
-    }
-    found
-}
-
 /// A page with something to say is worth reading, although it moves on after a while.
 fn only_forwards(document: &Document, link: &Link) -> bool {
     if link.kind != LinkKind::Redirect {
@@ -293,12 +284,14 @@ fn offsite_resources(
     page: &Document,
     images: ImageRules,
 ) -> Vec<Url> {
-    let (mut urls, mut sheets, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+    let mut urls = Vec::new();
+    let mut sheets = Vec::new();
+    let mut seen = HashSet::default();
     let mut look = |place: SiteFile, document: &Document, sheets: &mut Vec<SiteFile>| {
-        for (_, link, target) in document
-            .links()
-            .filter(|(_, link, _)| needs::is_resource(document.text, link, images.keeps_images()))
-        {
+        for (_, link, target) in document.links() {
+            if !needs::is_resource(document.text, link, images.keeps_images()) {
+                continue;
+            }
             match library.place_of(place, &document.base, &link.url, target) {
                 Err(Absence::OffSite) => urls.extend(web_address(document, link)),
                 Ok(sheet)

@@ -19,15 +19,6 @@ use crate::project::output::{Author, Earlier, require_no_input, require_unlinked
 use crate::project::{Request, Settings, Source, write_output};
 use crate::source::normalise;
 
-pub fn export(
-    sources: &[Source],
-    request: &Request,
-    output: &Path,
-    progress: &Progress,
-) -> Result<()> {
-    pack(sources, request, output, progress).map(drop)
-}
-
 pub fn pack(
     sources: &[Source],
     request: &Request,
@@ -47,7 +38,7 @@ pub fn pack(
         Source::Path(path) => Some(path),
         Source::Url(_) => None,
     });
-    let first = request.overrides.packing.pack.description.as_ref().or(first);
+    let first = request.overrides.documents.pack.description.as_ref().or(first);
     let near =
         first.map_or_else(|| request.folder.clone(), |path| normalise(&request.folder.join(path)));
     let settings = Settings::load(&near, request)?;
@@ -56,16 +47,16 @@ pub fn pack(
         _ => None,
     };
     let options = settings.site_holding(&near).or(only_site).unwrap_or(&settings.general);
-    let map_path = options.packing.pack.write_map.as_deref().map(normalise);
+    let map_path = options.documents.pack.write_map.as_deref().map(normalise);
     ensure!(map_path.as_ref() != Some(&output), "the map needs another name than the document");
     if let Some(path) = &map_path {
         require_no_other_file(path)?;
     }
 
     let mut opened = Sources::new(request, &settings, options, progress)?;
-    let neighbours = neighbours::load(&opened, folder)?;
-    opened.open(sources, &neighbours)?;
-    let (gathered, origin) = opened.gather(&neighbours)?;
+    opened.neighbours = neighbours::load(&opened, folder)?;
+    opened.open(sources)?;
+    let (gathered, origin) = opened.gather()?;
     let library = opened.library();
     let contents = Contents::new(&library, gathered, &origin);
 
@@ -74,8 +65,8 @@ pub fn pack(
     let job = Job {
         library: &library,
         contents: &contents,
-        neighbours: &neighbours,
-        options: &options.packing.pack,
+        neighbours: &opened.neighbours,
+        options: &options.documents.pack,
         medium,
         modified,
         assets: Default::default(),

@@ -14,7 +14,7 @@ use crate::language::page::Fragment;
 use crate::site::escape_name;
 
 /// In the order in which they are tried.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Neighbours(pub Arc<[Neighbour]>);
 
 pub struct Neighbour {

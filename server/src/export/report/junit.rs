@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quick_xml::Writer;
-use quick_xml::events::BytesText;
+use quick_xml::escape::escape;
 
 use crate::config::CheckOptions;
 use crate::rules::check::{FileReport, Outcome};
@@ -19,83 +18,57 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
     let is_incomplete = outcome.summary.shortfall.is_some();
     let failed = usize::from(is_incomplete) + outcome.files.iter().map(failures).sum::<usize>();
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        r#"<testsuites name="linkwright" tests="{tests}" failures="{failed}" errors="0">"#
-    )?;
+    open(out, "testsuites", "linkwright", tests, failed)?;
 
     // A report without any case counts as a failure in some servers, so the run itself is one.
-    let summary =
-        [outcome.summary.headline()].into_iter().chain(outcome.summary.notes.iter().cloned());
-    let summary = summary.map(|line| as_xml(&line)).collect::<Vec<_>>().join("\n");
-    suite(&mut *out, "linkwright", (1, usize::from(is_incomplete)), |xml| {
-        case(xml, "linkwright", "The site was checked", |xml| {
-            if is_incomplete {
-                return failure(xml, "incomplete", "most of the site was not read", &summary);
-            }
-            output(xml, &summary)
-        })
-    })?;
+    let mut summary = vec![as_xml(&outcome.summary.headline())];
+    summary.extend(outcome.summary.notes.iter().map(|note| as_xml(note)));
+    let failure = is_incomplete.then_some(("incomplete", "most of the site was not read"));
+    open(out, "testsuite", "linkwright", 1, usize::from(is_incomplete))?;
+    case(out, "linkwright", "The site was checked", failure, &summary.join("\n"))?;
+    writeln!(out, "</testsuite>")?;
 
     outcome.write_each(b"", out, |file, part| {
-        suite(part, &file.name, (file.findings.len(), failures(file)), |xml| {
-            for located in &file.findings {
-                let finding = &located.finding;
-                let message = as_xml(&file.message(located));
-                let (line, column) = (located.position.line + 1, located.position.column + 1);
-                let name = format!("{line}:{column} {} {}", finding.rule.name, located.url);
-                let place = as_xml(&file.place(located));
-                let text = format!("{place}: {} {message}", finding.severity.name());
-                case(xml, &file.name, name.trim_end(), |xml| {
-                    if !options.fails(finding.severity) {
-                        return output(xml, &text);
-                    }
-                    failure(xml, finding.rule.name, &message, &text)
-                })?;
-            }
-            Ok(())
-        })
+        let class = as_xml(&file.name);
+        open(part, "testsuite", &class, file.findings.len(), failures(file))?;
+        for located in &file.findings {
+            let line = located.position.line + 1;
+            let column = located.position.column + 1;
+            let rule = located.finding.rule.name;
+            let severity = located.finding.severity;
+            let name = as_xml(format!("{line}:{column} {rule} {}", located.url).trim_end());
+            let message = as_xml(&file.message(located));
+            let text = format!("{}: {} {message}", as_xml(&file.place(located)), severity.name());
+            case(part, &class, &name, options.fails(severity).then_some((rule, &message)), &text)?;
+        }
+        writeln!(part, "</testsuite>")
     })?;
     Ok(writeln!(out, "</testsuites>")?)
 }
 
-fn suite<W: Write>(
-    out: W,
-    name: &str,
-    (tests, failures): (usize, usize),
-    cases: impl FnOnce(&mut Writer<W>) -> io::Result<()>,
-) -> io::Result<()> {
-    let (name, tests, failures) = (as_xml(name), tests.to_string(), failures.to_string());
-    let attributes =
-        [("name", &*name), ("tests", &tests), ("failures", &failures), ("errors", "0")];
-    let mut xml = Writer::new_with_indent(out, ' ', 2);
-    xml.create_element("testsuite").with_attributes(attributes).write_inner_content(cases)?;
-    writeln!(xml.get_mut())
+fn open(out: &mut dyn Write, tag: &str, name: &str, tests: usize, failed: usize) -> io::Result<()> {
+    writeln!(out, r#"<{tag} name="{name}" tests="{tests}" failures="{failed}" errors="0">"#)
 }
 
-fn case<W: Write>(
-    xml: &mut Writer<W>,
+/// Every text is escaped already. A `failure` is a type and a message.
+fn case(
+    out: &mut dyn Write,
     class: &str,
     name: &str,
-    content: impl FnOnce(&mut Writer<W>) -> io::Result<()>,
+    failure: Option<(&str, &str)>,
+    text: &str,
 ) -> io::Result<()> {
-    let (class, name) = (as_xml(class), as_xml(name));
-    let element =
-        xml.create_element("testcase").with_attributes([("classname", &*class), ("name", &name)]);
-    element.write_inner_content(content).map(drop)
+    writeln!(out, r#"  <testcase classname="{class}" name="{name}">"#)?;
+    match failure {
+        Some((kind, message)) => {
+            writeln!(out, r#"    <failure type="{kind}" message="{message}">{text}</failure>"#)?
+        }
+        None => writeln!(out, "    <system-out>{text}</system-out>")?,
+    }
+    writeln!(out, "  </testcase>")
 }
 
-fn failure<W: Write>(xml: &mut Writer<W>, kind: &str, message: &str, text: &str) -> io::Result<()> {
-    let element =
-        xml.create_element("failure").with_attributes([("type", kind), ("message", message)]);
-    element.write_text_content(BytesText::new(text)).map(drop)
-}
-
-fn output<W: Write>(xml: &mut Writer<W>, text: &str) -> io::Result<()> {
-    xml.create_element("system-out").write_text_content(BytesText::new(text)).map(drop)
-}
-
-/// Without the characters that XML cannot hold even when they are escaped.
+/// Escaped, and without the characters that XML cannot hold even so.
 fn as_xml(text: &str) -> String {
-    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
 }

@@ -24,11 +24,12 @@ use crate::config::{CheckFormat, CheckOptions};
 
 pub fn write(
     outcome: &Outcome,
+    format: CheckFormat,
     options: &CheckOptions,
     has_colour: bool,
     out: &mut dyn Write,
 ) -> Result<()> {
-    match options.format.unwrap_or_default() {
+    match format {
         CheckFormat::Text => text::write(outcome, has_colour, out),
         CheckFormat::Concise => concise::write(outcome, out),
         CheckFormat::Json => json::write(outcome, out),

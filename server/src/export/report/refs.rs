@@ -1,10 +1,12 @@
 //! Lists of links to or from a place.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::export::json;
 use crate::language::page::{UrlParts, url_without_password, without_password, without_passwords};
 use crate::project::FileNames;
 use crate::site::Document;
@@ -31,13 +33,7 @@ pub struct Reference {
 
 pub fn write(references: &[Reference], format: ListFormat, out: &mut dyn Write) -> Result<()> {
     if format == ListFormat::Json {
-        #[derive(Serialize)]
-        struct List<'a> {
-            version: u32,
-            links: &'a [Reference],
-        }
-        serde_json::to_writer(&mut *out, &List { version: 1, links: references })?;
-        return Ok(writeln!(out)?);
+        return Ok(json::write(&BTreeMap::from([("links", references)]), out)?);
     }
     for Reference { file, line, column, target, text, .. } in references {
         let text = if text.is_empty() { String::new() } else { format!("  \"{text}\"") };
@@ -53,6 +49,7 @@ pub fn describe(document: &Document, links: Vec<usize>, names: &FileNames) -> Ve
         let (link, target) = (&document.page.links[index], document.targets[index]);
         let position = locator.position(link.span.start);
         let url = url_without_password(document.text, link.span);
+        let label = document.labels().of(index).map_or("", |label| label.text);
         let resolved = match target.local() {
             // Parsing may take a part of the password for the host or the path.
             _ if url != document.text[link.span] => url.to_string(),
@@ -65,11 +62,7 @@ pub fn describe(document: &Document, links: Vec<usize>, names: &FileNames) -> Ve
             column: position.column + 1,
             url: url.into_owned(),
             target: without_password(&resolved).into_owned(),
-            text: document
-                .labels()
-                .of(index)
-                .map(|label| without_passwords(label.text).into_owned())
-                .unwrap_or_default(),
+            text: without_passwords(label).into_owned(),
         }
     };
     links.into_iter().map(describe).collect()

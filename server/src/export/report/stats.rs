@@ -28,20 +28,12 @@ pub struct PageFigures {
 }
 
 impl Stats {
-    /// Takes in the figures of another site.
-    pub fn add(&mut self, other: Self) {
-        self.pages.extend(other.pages);
-        for (host, links) in other.hosts {
-            *self.hosts.entry(host).or_default() += links;
-        }
-    }
-
     /// Text shows the `top` entries of each list; JSON has them all.
     pub fn write(mut self, format: ListFormat, top: usize, out: &mut dyn Write) -> Result<()> {
         self.pages.sort_by(|a, b| a.page.cmp(&b.page));
         let (pages, links) = (&self.pages, self.pages.iter().map(|page| page.links).sum());
-        let orphans: Vec<&str> =
-            pages.iter().filter(|page| page.depth.is_none()).map(|page| &*page.page).collect();
+        let orphans = pages.iter().filter(|page| page.depth.is_none());
+        let orphans: Vec<_> = orphans.map(|page| (page.inbound, page.page.clone())).collect();
         if format == ListFormat::Json {
             let summary =
                 serde_json::json!({"pages": pages.len(), "links": links, "orphans": orphans.len()});
@@ -79,17 +71,9 @@ impl Stats {
         };
         section("Most links", by(|page| page.links), top, out)?;
         section("Linked from most pages", by(|page| page.inbound), top, out)?;
-        section(
-            "Links to other hosts",
-            ranked(self.hosts.iter().map(|(host, &n)| (n, host.clone())).collect()),
-            top,
-            out,
-        )?;
-        let orphans = pages
-            .iter()
-            .filter(|page| page.depth.is_none())
-            .map(|page| (page.inbound, page.page.clone()));
-        section("Orphans, with the number of pages that link to them", orphans.collect(), top, out)
+        let hosts = self.hosts.into_iter().map(|(host, links)| (links, host));
+        section("Links to other hosts", ranked(hosts.collect()), top, out)?;
+        section("Orphans, with the number of pages that link to them", orphans, top, out)
     }
 }
 

@@ -67,17 +67,18 @@ fn folders<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Folder> {
         let mut parent = 0;
         for (level, name) in path.split_terminator(SEPARATOR).enumerate() {
             if open.get(level).is_none_or(|&(_, known)| known != name) {
-                let (index, name_with_slash) = (folders.len(), format!("{name}/"));
+                let index = folders.len();
                 open.truncate(level);
                 open.push((index, name));
                 folders[parent].children.push(index);
-                let folder = Folder {
-                    name: name_with_slash,
+                folders.push(Folder {
+                    name: format!("{name}/"),
                     parent: Some(parent),
                     depth: level + 1,
+                    start: page,
+                    middle: page,
                     ..Folder::default()
-                };
-                folders.push(Folder { start: page, middle: page, ..folder });
+                });
             }
             parent = open[level].0;
             folders[parent].end = page + 1;

@@ -17,11 +17,11 @@ use crate::site::{AnchorKey, FileId, Serving, Site};
 pub struct Part<'a> {
     pub site: &'a Site,
     pub options: &'a Options,
-    pub pages: &'a [Facts],
+    pub pages: Vec<Facts>,
     /// The sites whose pages count as local; a crawl may have several.
-    pub homes: &'a [Serving],
+    pub homes: Vec<Serving>,
     /// Where visitors come in. With none, no page is called an orphan.
-    pub entries: &'a [FileId],
+    pub entries: Vec<FileId>,
 }
 
 /// One site's pages in no order yet. Their `links` and `anchors` count within it.
@@ -40,7 +40,7 @@ struct Node<'a> {
     linked: Vec<AtomicU8>,
 }
 
-pub(super) fn connect(part: Part, audience: Audience) -> Graph {
+pub(super) fn connect(part: &Part, audience: Audience) -> Graph {
     let Part { site, options, pages, homes, entries } = part;
     let addresses = Addresses::new(site, homes, options, audience);
     let mut pages: Vec<&Facts> =
@@ -113,17 +113,10 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
         page.anchors = linked.into_iter().map(number).collect();
     }
 
-    let home = entries
-        .iter()
-        .find_map(|entry| Some(nodes[*node_of.get(entry)?].facts))
-        .or(pages.first().copied());
-    let title = options
-        .documents
-        .map
-        .title
-        .clone()
-        .filter(|title| !title.trim().is_empty())
-        .or_else(|| Some(home?.outline.title.as_deref()?.to_owned()));
+    let entry = entries.iter().find_map(|entry| node_of.get(entry));
+    let home = entry.map(|&node| nodes[node].facts).or(pages.first().copied());
+    let given = options.documents.map.title.as_deref().filter(|title| !title.trim().is_empty());
+    let title = given.or_else(|| home?.outline.title.as_deref()).map(str::to_owned);
     Graph { title, pages: placed, anchors }
 }
 
@@ -184,11 +177,10 @@ fn follow(
         if to != from {
             links.extend(node.entries[usize::from(form)]);
         }
-        for index in visits
-            .iter()
-            .filter_map(|visit| node.facts.outline.anchors.binary_search(&visit.anchor).ok())
-        {
-            node.linked[index].fetch_or(1 << u8::from(form), Relaxed);
+        for visit in visits {
+            if let Ok(index) = node.facts.outline.anchors.binary_search(&visit.anchor) {
+                node.linked[index].fetch_or(1 << u8::from(form), Relaxed);
+            }
         }
     }
     links
@@ -215,16 +207,12 @@ fn reached_by_kept_links(
         pages.iter().filter(|page| page.drops_links).map(|page| (page.file, page)).collect();
     let mut reached: HashSet<FileId> = starts.iter().copied().collect();
     while let Some(file) = starts.pop() {
-        let targets: Vec<FileId> = match sifted.get(&file) {
-            Some(page) => page.targets().collect(),
-            None => site
-                .known_outline(file)
-                .iter()
-                .flat_map(|o| &o.edges)
-                .map(|edge| edge.target)
-                .collect(),
-        };
-        starts.extend(targets.into_iter().filter(|&target| reached.insert(target)));
+        let is_new = |&target: &FileId| reached.insert(target);
+        if let Some(page) = sifted.get(&file) {
+            starts.extend(page.targets().filter(is_new));
+        } else if let Some(outline) = site.known_outline(file) {
+            starts.extend(outline.edges.iter().map(|edge| edge.target).filter(is_new));
+        }
     }
     reached
 }

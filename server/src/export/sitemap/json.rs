@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::model::{Broken, SiteMap};
+use crate::export::json;
 
 #[derive(Serialize)]
 struct JsonMap<'a> {
-    version: u32,
     title: &'a str,
     notes: &'a [String],
     pages: Vec<Entry<'a>>,
@@ -49,7 +49,5 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
             noindex: page.is_noindex,
         })
     });
-    let json = JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() };
-    serde_json::to_writer(&mut *out, &json)?;
-    writeln!(out)
+    json::write(&JsonMap { title: &map.title, notes: &map.notes, pages: pages.collect() }, out)
 }

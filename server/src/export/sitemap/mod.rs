@@ -20,7 +20,7 @@ pub use self::markdown::write as write_markdown;
 pub use self::model::{Broken, SiteMap};
 
 impl SiteMap {
-    pub fn new(parts: Vec<Part>, audience: Audience) -> Self {
-        arrange::arrange(parts.into_iter().map(|part| graph::connect(part, audience)).collect())
+    pub fn new(parts: &[Part], audience: Audience) -> Self {
+        arrange::arrange(parts.iter().map(|part| graph::connect(part, audience)).collect())
     }
 }

@@ -130,8 +130,7 @@ impl Kind {
 
 impl ImageRules {
     pub fn new(options: &PackOptions) -> Self {
-        let bits = if options.no_images == Some(true) { Some(Bits(0)) } else { options.bpp };
-        Self { bits, max_width: options.max_width, max_height: options.max_height }
+        Self { bits: options.bits(), max_width: options.max_width, max_height: options.max_height }
     }
 
     pub fn keeps_images(self) -> bool {

@@ -6,25 +6,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::Sources;
-use crate::export::pack;
-use crate::export::pack::{Neighbours, SiteFile};
+use crate::export::pack::{self, SiteFile};
 use crate::rules::check::Coverage;
 use crate::site::{Detail, LeftOut};
 use crate::source::crawl::{self, CrawlPlan, Needs, Root};
 
 impl Sources<'_> {
     /// Gives each seed for a URL its page. A description file is worth packing without them.
-    pub(super) fn crawl_named(&mut self, neighbours: &Neighbours, may_fail: bool) -> Result<()> {
+    pub(super) fn crawl_named(&mut self, may_fail: bool) -> Result<()> {
         let uncrawled = self.seeds.iter().filter(|seed| seed.pages.is_empty());
         let roots: Vec<_> = uncrawled.map(|seed| seed.root.clone()).collect();
         if roots.is_empty() {
             return Ok(());
         }
-        let site = if may_fail {
-            self.crawl_or_warn(roots, neighbours)?
-        } else {
-            Some(self.crawl(roots, neighbours)?)
-        };
+        let site = if may_fail { self.crawl_or_warn(roots)? } else { Some(self.crawl(roots)?) };
         let Some((index, site)) = site.zip(self.crawls.last()) else { return Ok(()) };
         let Some(log) = site.crawl_log() else { return Ok(()) };
         if !may_fail {
@@ -47,21 +42,17 @@ impl Sources<'_> {
         Ok(())
     }
 
-    pub(super) fn crawl_or_warn(
-        &mut self,
-        roots: Vec<Root>,
-        neighbours: &Neighbours,
-    ) -> Result<Option<usize>> {
-        let crawled = self.crawl(roots, neighbours);
+    pub(super) fn crawl_or_warn(&mut self, roots: Vec<Root>) -> Result<Option<usize>> {
+        let crawled = self.crawl(roots);
         self.progress.proceed()?;
         Ok(crawled.map_err(|why| self.progress.warn(format!("{why:#}"))).ok())
     }
 
     /// Returns the new site's index in the library.
-    fn crawl(&mut self, roots: Vec<Root>, neighbours: &Neighbours) -> Result<usize> {
-        let offsite_resources = self.options.network.checks_external()
-            && self.options.packing.pack.stay_on_host != Some(true);
-        let neighbours = neighbours.clone();
+    fn crawl(&mut self, roots: Vec<Root>) -> Result<usize> {
+        let offsite_resources =
+            self.options.network.checks_external() && !self.options.documents.pack.stays_on_host();
+        let neighbours = self.neighbours.clone();
         let needs: Needs = Arc::new(move |text, link, limits| {
             pack::needs(text, link, limits.keeps_images) && !neighbours.claims(&link.url)
         });
@@ -75,15 +66,15 @@ impl Sources<'_> {
         let site = crawl::crawl(&self.client, &plan, Detail::Anchors, self.progress)?;
         self.progress.proceed()?;
         // Depth and filters are the user's own choice; these may come as a surprise.
-        let reasons: BTreeSet<_> =
-            site.crawl_log().iter().flat_map(|log| log.left_out.values()).collect();
-        for why in reasons.into_iter().filter(|&&why| {
-            why <= LeftOut::Pages || matches!(why, LeftOut::Robots | LeftOut::SignOut)
-        }) {
-            self.progress.warn(format!("some URLs are left out: {why}"));
-        }
-        for note in site.crawl_log().iter().flat_map(|log| log.failure_notes()) {
-            self.progress.warn(note);
+        if let Some(log) = site.crawl_log() {
+            for &why in BTreeSet::from_iter(log.left_out.values()) {
+                if why <= LeftOut::Pages || matches!(why, LeftOut::Robots | LeftOut::SignOut) {
+                    self.progress.warn(format!("some URLs are left out: {why}"));
+                }
+            }
+            for note in log.failure_notes() {
+                self.progress.warn(note);
+            }
         }
         self.crawls.push(site);
         Ok(self.projects.len() + self.crawls.len() - 1)

@@ -8,7 +8,7 @@ use url::Url;
 use super::sources::{ANY_DEPTH, Sources};
 use crate::export::pack::description::{DescribedLink, Description};
 use crate::export::pack::exclusions::{EXCLUSION_LIST, add_exclusions};
-use crate::export::pack::{Absence, ImageRules, Neighbours, Seed, SiteFile};
+use crate::export::pack::{Absence, ImageRules, Seed, SiteFile};
 use crate::language::html::Dialect;
 use crate::site::{Reader, bare};
 use crate::source::crawl::Root;
@@ -16,7 +16,7 @@ use crate::source::relative_name;
 use crate::text::{self, Column, Locator, quoted};
 
 impl Sources<'_> {
-    pub(super) fn add_description(&mut self, path: &Path, neighbours: &Neighbours) -> Result<()> {
+    pub(super) fn add_description(&mut self, path: &Path) -> Result<()> {
         let shown = |path| relative_name(path, &self.request.folder);
         let list = path.with_file_name(EXCLUSION_LIST);
         if list.is_file() {
@@ -35,10 +35,8 @@ impl Sources<'_> {
         let home = holder.with_context(|| format!("{} is not a page", shown(path)))?;
         let library = self.library();
         let read = Reader::new(library.site(home.site)).open(home.file, |document| {
-            let description = Description::parse(
-                document.text,
-                document.language.dialect().unwrap_or(Dialect::Html),
-            );
+            let dialect = document.language.dialect().unwrap_or(Dialect::Html);
+            let description = Description::parse(document.text, dialect);
             if let Some((span, fault)) = description.faults.first() {
                 let position = Locator::new(document.text, Column::Characters).position(span.start);
                 bail!("{}:{}:{}: {fault}", shown(path), position.line + 1, position.column + 1);
@@ -49,8 +47,8 @@ impl Sources<'_> {
 
         let mut seeds = vec![self.seed(vec![home], library.url(home))];
         seeds[0].root.limits.depth = 0;
-        let is_named = self.request.overrides.packing.pack.description.is_some();
-        for link in links.iter().filter(|link| !neighbours.claims(&link.url)) {
+        let is_named = self.request.overrides.documents.pack.description.is_some();
+        for link in links.iter().filter(|link| !self.neighbours.claims(&link.url)) {
             let Ok(url) = base.join(&link.url) else { continue };
             let (pages, url) = match library.resolve(home, &base, &link.url) {
                 Ok(page) if page != home && library.is_page(page) => (vec![page], bare(&url)),
@@ -92,7 +90,7 @@ impl Sources<'_> {
         limits.depth = link
             .max_depth
             .map_or(network.depth.unwrap_or(0), |depth| depth.get().min(ANY_DEPTH) - 1);
-        if link.stays_on_host || self.options.packing.pack.stay_on_host == Some(true) {
+        if link.stays_on_host || self.options.documents.pack.stays_on_host() {
             (limits.offsite_depth, seed.takes_offsite_resources) = (0, false);
         } else if is_on_the_web {
             limits.offsite_depth = network.offsite_depth.unwrap_or(limits.depth.max(1));

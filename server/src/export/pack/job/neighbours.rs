@@ -34,7 +34,7 @@ pub fn load(sources: &Sources, folder: &Path) -> Result<Neighbours> {
             rule.map.as_deref().map(|map| read_map(sources, map, &name)).transpose()?.flatten();
         Ok(Neighbour { rule: rule.clone(), name, map })
     };
-    let rules = &sources.options.packing.pack.document;
+    let rules = &sources.options.documents.pack.document;
     Ok(Neighbours(rules.iter().map(neighbour).collect::<Result<_>>()?))
 }
 
@@ -46,11 +46,10 @@ fn read_map(sources: &Sources, location: &str, document: &str) -> Result<Option<
     let cannot = || format!("cannot read the map {shown}");
     let bytes = match &url {
         Some(url) => match sources.permit(url) {
-            Some(url) => sources
-                .client
-                .download(&url, progress)
-                .map(|map| map.bytes)
-                .map_err(|why| why.to_string()),
+            Some(url) => match sources.client.download(&url, progress) {
+                Ok(map) => Ok(map.bytes),
+                Err(why) => Err(why.to_string()),
+            },
             None => {
                 Err("a configuration file that was only found needs --external to fetch it"
                     .to_owned())

@@ -8,8 +8,7 @@ use rayon::prelude::*;
 use url::Url;
 
 use crate::config::{Extent, Options, Trust};
-use crate::export::pack;
-use crate::export::pack::{Gathered, ImageRules, Library, Neighbours, Seed, SiteFile};
+use crate::export::pack::{self, Gathered, ImageRules, Library, Neighbours, Seed, SiteFile};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
 use crate::project::{Project, Request, Settings, Source, web};
@@ -29,6 +28,7 @@ pub struct Sources<'a> {
     pub progress: &'a Progress,
     pub client: Client,
     pub projects: Vec<Project>,
+    pub neighbours: Neighbours,
     /// Whether the options come from the user, and not from a file that was only found.
     is_trusted: bool,
     pub(super) crawls: Vec<Site>,
@@ -51,6 +51,7 @@ impl<'a> Sources<'a> {
             progress,
             client: Client::new(&options.network)?,
             projects: Vec::new(),
+            neighbours: Neighbours::default(),
             is_trusted: settings.trust == Trust::Named,
             crawls: Vec::new(),
             seeds: Vec::new(),
@@ -71,22 +72,20 @@ impl<'a> Sources<'a> {
         }
     }
 
-    pub fn open(&mut self, sources: &[Source], neighbours: &Neighbours) -> Result<()> {
+    pub fn open(&mut self, sources: &[Source]) -> Result<()> {
         let Self { request, progress, .. } = *self;
         // Sources that are named outrank a description file that is only configured.
         let is_described =
-            sources.is_empty() || request.overrides.packing.pack.description.is_some();
+            sources.is_empty() || request.overrides.documents.pack.description.is_some();
         let description =
-            if is_described { self.options.packing.pack.description.clone() } else { None };
+            if is_described { self.options.documents.pack.description.clone() } else { None };
         let mut named: Vec<_> = description.iter().map(|path| Source::Path(path.clone())).collect();
         named.extend_from_slice(sources);
 
         // Lists and configured sites add sources, and decide which hosts are trusted.
         let crawls = web::jobs(&named, request, progress)?;
-        let urls = crawls
-            .iter()
-            .flat_map(|crawl| &crawl.plan.roots)
-            .map(|root| Source::Url(root.url.clone()));
+        let roots = crawls.iter().flat_map(|crawl| &crawl.plan.roots);
+        let urls = roots.map(|root| Source::Url(root.url.clone()));
         let listed =
             web::list_entries(&named, request, progress)?.iter().map(|entry| entry.source.clone());
         let is_path = |source: &Source| matches!(source, Source::Path(_));
@@ -103,38 +102,44 @@ impl<'a> Sources<'a> {
         }
 
         let on_disk: Vec<_> = named.iter().filter(|source| is_path(source)).cloned().collect();
-        if !on_disk.is_empty() {
-            let mut without_lists = Request { crawl: Default::default(), ..request.clone() };
-            without_lists.overrides.network.list.clear();
-            self.projects = crate::project::open(&on_disk, &without_lists, progress)?;
-        }
+        self.projects = crate::project::open_paths(&on_disk, request, progress)?;
         for (at, source) in named.into_iter().enumerate() {
             match source {
                 Source::Path(path) if at == 0 && description.is_some() => {
-                    self.add_description(&normalise(&path), neighbours)?
+                    self.add_description(&normalise(&path))?
                 }
                 Source::Path(path) => self.add_path(&normalise(&request.folder.join(path))),
                 Source::Url(url) => self.seeds.push(self.seed(Vec::new(), url)),
             }
         }
-        self.crawl_named(neighbours, description.is_some())
+        self.crawl_named(description.is_some())
     }
 
     /// The pages, and the folder that their names start from.
-    pub fn gather(&mut self, neighbours: &Neighbours) -> Result<(Gathered, Url)> {
+    pub fn gather(&mut self) -> Result<(Gathered, Url)> {
         ensure!(
             !self.seeds.is_empty(),
             "no page to pack; name a folder with HTML files, a page or a URL"
         );
         let most_pages = self.options.network.max_pages.map_or(usize::MAX, |most| most as usize);
-        let mut gathered =
-            pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
+        let mut gathered = pack::gather(
+            &self.library(),
+            &self.seeds,
+            &self.neighbours,
+            most_pages,
+            self.progress,
+        )?;
         let mut seen = HashSet::default();
         gathered.wanted.retain(|root| seen.insert((root.url.clone(), root.limits.depth)));
         if !gathered.wanted.is_empty() {
-            self.crawl_or_warn(std::mem::take(&mut gathered.wanted), neighbours)?;
-            gathered =
-                pack::gather(&self.library(), &self.seeds, neighbours, most_pages, self.progress)?;
+            self.crawl_or_warn(std::mem::take(&mut gathered.wanted))?;
+            gathered = pack::gather(
+                &self.library(),
+                &self.seeds,
+                &self.neighbours,
+                most_pages,
+                self.progress,
+            )?;
         }
         if gathered.pages.is_empty() {
             let why = gathered.warnings.first().map_or("none was found", String::as_str);
@@ -177,12 +182,12 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn seed(&self, pages: Vec<SiteFile>, url: Url) -> Seed {
-        let (network, pack) = (&self.options.network, &self.options.packing.pack);
+        let (network, pack) = (&self.options.network, &self.options.documents.pack);
         let mut limits =
             Limits::new(network, network.offsite_depth.unwrap_or(0).max(1), Extent::Site);
         let images = ImageRules::new(pack);
         limits.keeps_images = images.keeps_images();
-        let may_leave = pack.stay_on_host != Some(true);
+        let may_leave = !pack.stays_on_host();
         if !may_leave {
             limits.offsite_depth = 0;
         }

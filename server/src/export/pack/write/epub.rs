@@ -12,7 +12,6 @@ use super::own_pages::{
     APPENDIX_TITLE, BASE_STYLE, appendix, author, language, table_of_contents, title,
 };
 use super::pages::{self, convert_all};
-use crate::export::pack::assets::Asset;
 use crate::export::pack::links::APPENDIX_FILE;
 use crate::export::pack::markup::{Converted, Facts};
 use crate::export::pack::names::digest;
@@ -34,22 +33,19 @@ struct Item {
     name: String,
     media_type: &'static str,
     properties: &'static str,
-    is_in_spine: bool,
+    content: PreparedZipFile,
 }
 
 pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
     let deflated = file_options(job);
     let stored = deflated.compression_method(CompressionMethod::Stored).compression_level(None);
-    let file = |name: &str, text: &str| {
-        PreparedZipFile::from_data(format!("EPUB/{name}"), deflated, text.as_bytes())
+    let item = |name: &str, media_type, properties, options, bytes: &[u8]| {
+        let content = PreparedZipFile::from_data(format!("EPUB/{name}"), options, bytes)?;
+        anyhow::Ok(Item { name: name.to_owned(), media_type, properties, content })
     };
-    let item = |name: &str, media_type, properties, is_in_spine| Item {
-        name: name.to_owned(),
-        media_type,
-        properties,
-        is_in_spine,
+    let xhtml = |name: &str, properties, text: String| {
+        item(name, XHTML, properties, deflated, text.as_bytes())
     };
-
     let pages = convert_all(job, |index, converted| {
         let Converted { root_attributes, body, sheets, has_svg, has_math, facts } = converted;
         let page = &job.contents.pages[index];
@@ -61,51 +57,46 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
         };
         let sheets: Vec<_> = sheets.iter().map(|sheet| sheet.file_name()).collect();
         let text = document(&root_attributes, &escaped(&page.title), &sheets, &body);
-        Ok(((item(&page.file_name, XHTML, properties, true), file(&page.file_name, &text)?), facts))
+        Ok((xhtml(&page.file_name, properties, text)?, facts))
     })?;
-    let (mut files, facts): (Vec<_>, Vec<_>) = pages.into_iter().unzip();
+    let (mut items, facts): (Vec<_>, Vec<_>) = pages.into_iter().unzip();
 
     let appendix = appendix(job, &facts);
     if let Some(content) = &appendix {
-        let text = document(
-            " lang=\"en\"",
-            APPENDIX_TITLE,
-            &[],
-            &format!("<body class=\"lw-own\">{content}</body>"),
-        );
-        files.push((item(APPENDIX_FILE, XHTML, "", true), file(APPENDIX_FILE, &text)?));
+        let body = format!("<body class=\"lw-own\">{content}</body>");
+        items.push(xhtml(APPENDIX_FILE, "", document(" lang=\"en\"", APPENDIX_TITLE, &[], &body))?);
     }
-    let (title, list) = (title(job), table_of_contents(job, appendix.map(|_| APPENDIX_FILE)));
+    let in_spine = items.len();
+    let title = title(job);
+    let list = table_of_contents(job, appendix.map(|_| APPENDIX_FILE));
     let navigation = format!(
         "<body><nav epub:type=\"toc\" class=\"lw-own\"><h1>{title}</h1>\n{list}</nav></body>"
     );
     let root_attributes =
         format!(" xmlns:epub=\"http://www.idpf.org/2007/ops\" lang=\"{}\"", language(job, &facts));
-    let navigation = document(&root_attributes, &title, &[], &navigation);
-    files.push((item(NAVIGATION_FILE, XHTML, "nav", false), file(NAVIGATION_FILE, &navigation)?));
-    files.push((
-        item(STYLE_FILE, "text/css", "", false),
-        file(STYLE_FILE, &[BASE_STYLE, include_str!("epub.css")].concat())?,
-    ));
-    let asset = |asset: &Asset| {
-        let (name, options) =
-            (asset.file_name(), if asset.kind.is_compressed() { stored } else { deflated });
-        let prepared = PreparedZipFile::from_data(format!("EPUB/{name}"), options, &asset.bytes)?;
-        anyhow::Ok((item(&name, asset.kind.media_type, "", false), prepared))
-    };
-    files.extend(job.assets.all().par_iter().map(|one| asset(one)).collect::<Result<Vec<_>>>()?);
+    items.push(xhtml(
+        NAVIGATION_FILE,
+        "nav",
+        document(&root_attributes, &title, &[], &navigation),
+    )?);
+    let style = [BASE_STYLE, include_str!("epub.css")].concat();
+    items.push(item(STYLE_FILE, "text/css", "", deflated, style.as_bytes())?);
+    let assets = job.assets.all().into_par_iter().map(|asset| {
+        let options = if asset.kind.is_compressed() { stored } else { deflated };
+        item(&asset.file_name(), asset.kind.media_type, "", options, &asset.bytes)
+    });
+    items.extend(assets.collect::<Result<Vec<_>>>()?);
 
-    let (items, files): (Vec<_>, Vec<_>) = files.into_iter().unzip();
     // In memory, where no write fails: a `ZipWriter` that is dropped unfinished prints a complaint.
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mimetype = PreparedZipFile::from_data("mimetype", stored, b"application/epub+zip")?;
-    zip.add_prepared_file(mimetype)?;
-    let text = format!("{XML}\n{CONTAINER}");
-    let container =
-        PreparedZipFile::from_data("META-INF/container.xml", deflated, text.as_bytes())?;
-    zip.add_prepared_file(container)?;
-    zip.add_prepared_file(file("package.opf", &package(job, &facts, &items))?)?;
-    zip.add_prepared_files(files)?;
+    for (name, options, text) in [
+        ("mimetype", stored, "application/epub+zip".to_owned()),
+        ("META-INF/container.xml", deflated, format!("{XML}\n{CONTAINER}")),
+        ("EPUB/package.opf", deflated, package(job, &facts, &items, in_spine)),
+    ] {
+        zip.add_prepared_file(PreparedZipFile::from_data(name, options, text.as_bytes())?)?;
+    }
+    zip.add_prepared_files(items.into_iter().map(|item| item.content).collect::<Vec<_>>())?;
     out.write_all(zip.finish()?.get_ref())?;
     let map = pages::map(job, &facts);
     Ok((facts, map))
@@ -139,9 +130,10 @@ fn document(root_attributes: &str, title: &str, sheets: &[String], body: &str) -
     )
 }
 
-fn package(job: &Job, facts: &[Facts], items: &[Item]) -> String {
-    let (mut manifest, mut spine) = (String::new(), String::new());
-    for (number, Item { name, media_type, properties, is_in_spine }) in items.iter().enumerate() {
+/// The first `in_spine` items are the pages to read.
+fn package(job: &Job, facts: &[Facts], items: &[Item], in_spine: usize) -> String {
+    let mut manifest = String::new();
+    for (number, Item { name, media_type, properties, .. }) in items.iter().enumerate() {
         let properties = if properties.is_empty() {
             String::new()
         } else {
@@ -150,10 +142,8 @@ fn package(job: &Job, facts: &[Facts], items: &[Item]) -> String {
         manifest += &format!(
             "<item id=\"i{number}\" href=\"{name}\" media-type=\"{media_type}\"{properties}/>\n"
         );
-        if *is_in_spine {
-            spine += &format!("<itemref idref=\"i{number}\"/>\n");
-        }
     }
+    let spine: String = (0..in_spine).map(|at| format!("<itemref idref=\"i{at}\"/>\n")).collect();
     let (identifier, title, language) = (identifier(job), title(job), language(job, facts));
     let creator = author(job)
         .map(|author| format!("<dc:creator>{author}</dc:creator>\n"))
