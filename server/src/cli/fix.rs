@@ -112,13 +112,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     plan.left.iter().for_each(|note| terminal::warning(note));
     let verb = if arguments.diff { "Would make" } else { "Made" };
-    terminal::status(&format!(
-        "{verb} {} in {}",
-        count(plan.changes(), "change"),
-        count(plan.edits.len(), "file")
-    ));
+    terminal::status(&format!("{verb} {}", extent(&plan)));
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(ExitCode::SUCCESS)
+}
+
+/// "3 changes in 2 files".
+pub(super) fn extent(plan: &Plan) -> String {
+    format!("{} in {}", count(plan.changes(), "change"), count(plan.edits.len(), "file"))
 }
 
 fn lock_unless_diff(
@@ -165,12 +166,9 @@ fn plan_for(
                 site.lacking(page, |o| o.has_anchor(AnchorKey::new(name))).is_none()
             })
         };
-        ensure!(
-            site.locate(&site.root().join(path))
-                .is_some_and(|file| site.kind(file) != Kind::Missing)
-                && anchor.as_ref().is_none_or(has),
-            "the new target {new} does not exist"
-        );
+        let file = site.locate(&site.root().join(path));
+        let exists = file.is_some_and(|file| site.kind(file) != Kind::Missing);
+        ensure!(exists && anchor.as_ref().is_none_or(has), "the new target {new} does not exist");
     }
     if arguments.absolutize && site.serving.public_url().is_none() {
         progress.warn(
@@ -238,11 +236,8 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
             terminal::status("Apply one with --pick NUMBER");
             return Ok(());
         };
-        ensure!(
-            (1..=actions.len()).contains(&number),
-            "--pick takes a number from 1 to {} here",
-            actions.len()
-        );
+        let most = actions.len();
+        ensure!((1..=most).contains(&number), "--pick takes a number from 1 to {most} here");
         let fix = actions.remove(number - 1).fix;
         let title = fix.title.clone();
         let mut plan = fix::plan_one(fix, document, request)?;

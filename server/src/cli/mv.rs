@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::common::Common;
-use super::terminal;
+use super::{fix, terminal};
 use crate::progress::Progress;
 use crate::project::write::{self, Lock, OnFailure, Plan};
 use crate::project::{Project, Request, Settings};
@@ -12,7 +12,6 @@ use crate::refactor::rename::Renaming;
 use crate::refactor::{moving, places};
 use crate::site::Detail;
 use crate::source::{Access, as_listed, normalise, relative_name};
-use crate::text::count;
 
 /// Move a file or folder, or rename page.html#id, and repair every link
 #[derive(clap::Args)]
@@ -81,10 +80,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for note in plan.breaks.iter().chain(&plan.left) {
         terminal::warning(note);
     }
-    let changes = count(plan.changes(), "change");
-    let files = count(plan.edits.len(), "file");
+
     let ending = if arguments.diff { " would be made" } else { "" };
-    terminal::status(&format!("{deed}: {changes} in {files}{ending}"));
+    terminal::status(&format!("{deed}: {}{ending}", fix::extent(&plan)));
     std::mem::forget(project);
     Ok(ExitCode::SUCCESS)
 }

@@ -121,7 +121,7 @@ fn show(progress: &Progress, ended: &mpsc::Receiver<()>) {
     loop {
         let is_running =
             ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout);
-        if let Some(bar) = bar.take_if(|_| !is_running) {
+        if !is_running && let Some(bar) = bar.take() {
             bar.finish_and_clear();
         }
         for message in progress.take_warnings() {

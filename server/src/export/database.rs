@@ -31,12 +31,8 @@ pub fn index(sources: &[Source], request: &Request, progress: &Progress) -> Resu
     let follows_file = is_configured && request.overrides.site.root.is_none();
     let config = if follows_file { settings.file.as_deref() } else { None };
     let listed = list_entries(sources, request, progress)?.iter().map(|entry| &entry.source);
-    let paths: Vec<Source> = sources
-        .iter()
-        .chain(listed)
-        .filter(|source| matches!(source, Source::Path(_)))
-        .cloned()
-        .collect();
+    let mut paths: Vec<Source> = sources.iter().chain(listed).cloned().collect();
+    paths.retain(|source| matches!(source, Source::Path(_)));
     let groups: Vec<Vec<Source>> = if !is_configured {
         vec![paths]
     } else if settings.sites.is_empty() {

@@ -1,11 +1,9 @@
 //! Fixes for one link, for the file and for the site.
 
-use anyhow::Result;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::commands::FIX_SITE;
-use super::state::State;
 use super::subject::Subject;
 use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;
@@ -22,30 +20,32 @@ const PRUNE: &str = "source.linkwright.prune";
 const FOR_SITE: &str = "source.linkwright.site";
 pub const KINDS: [&str; 7] = [QUICK_FIX, REWRITE, FIX_ALL, ABSOLUTIZE, RELATIVIZE, PRUNE, FOR_SITE];
 
-pub fn actions(state: &State, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-    state.with_document(&params.text_document.uri, |subject| {
-        if !subject.live.is_checked(subject.document.file, true) {
-            return Ok(None);
-        }
-        let is_within = |kind: &str, group: &CodeActionKind| {
-            format!("{kind}.").starts_with(&format!("{}.", group.as_str()))
-        };
-        // Editors ask whenever the cursor moves, and then show no action for the whole file.
-        let is_automatic = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
-        let is_wanted = |kind: &str| match &params.context.only {
-            Some(groups) => groups.iter().any(|group| is_within(kind, group)),
-            None => !is_automatic || !is_within(kind, &CodeActionKind::SOURCE),
-        };
-        let mut actions = Vec::new();
-        if is_wanted(QUICK_FIX) || is_wanted(REWRITE) {
-            let start = subject.offset(params.range.start);
-            let end = subject.offset(params.range.end);
-            actions = at_cursor(subject, Span::new(start.min(end), end));
-        }
-        actions.extend(for_whole(subject, &is_wanted));
-        actions.retain(|action| action.kind.as_ref().is_some_and(|kind| is_wanted(kind.as_str())));
-        Ok(Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect()))
-    })
+pub fn actions(
+    subject: &Subject,
+    range: Range,
+    context: CodeActionContext,
+) -> Option<CodeActionResponse> {
+    if !subject.live.is_checked(subject.document.file, true) {
+        return None;
+    }
+    let is_within = |kind: &str, group: &CodeActionKind| {
+        format!("{kind}.").starts_with(&format!("{}.", group.as_str()))
+    };
+    // Editors ask whenever the cursor moves, and then show no action for the whole file.
+    let is_automatic = context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    let is_wanted = |kind: &str| match &context.only {
+        Some(groups) => groups.iter().any(|group| is_within(kind, group)),
+        None => !is_automatic || !is_within(kind, &CodeActionKind::SOURCE),
+    };
+    let mut actions = Vec::new();
+    if is_wanted(QUICK_FIX) || is_wanted(REWRITE) {
+        let start = subject.offset(range.start);
+        let end = subject.offset(range.end);
+        actions = at_cursor(subject, Span::new(start.min(end), end));
+    }
+    actions.extend(for_whole(subject, &is_wanted));
+    actions.retain(|action| action.kind.as_ref().is_some_and(|kind| is_wanted(kind.as_str())));
+    Some(actions.into_iter().map(CodeActionOrCommand::CodeAction).collect())
 }
 
 fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
@@ -176,11 +176,7 @@ fn for_site(
     mut arguments: Value,
 ) -> CodeAction {
     arguments["uri"] = json!(subject.state.uri_of(subject.path));
-    let command = Command {
-        title: title.to_owned(),
-        command: FIX_SITE.to_owned(),
-        arguments: Some(vec![arguments]),
-    };
+    let command = Command::new(title.to_owned(), FIX_SITE.to_owned(), Some(vec![arguments]));
     CodeAction { command: Some(command), ..action(title, kind) }
 }
 

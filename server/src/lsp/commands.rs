@@ -73,6 +73,13 @@ enum Export {
     Pack,
 }
 
+/// One run of a command.
+struct Invocation<'a> {
+    state: &'a State,
+    arguments: &'a Arguments,
+    progress: &'a Progress,
+}
+
 pub fn execute(
     state: &State,
     params: ExecuteCommandParams,
@@ -82,26 +89,26 @@ pub fn execute(
         None | Some(Value::Null) => Arguments::default(),
         Some(given) => Arguments::deserialize(given).context("in the command's argument")?,
     };
-    let check = |is_external| check(state, &arguments, is_external, progress);
-    let export = |kind| export(state, &arguments, kind, progress);
+    let call = Invocation { state, arguments: &arguments, progress };
     let (title, job): (_, &dyn Fn() -> Result<Value>) = match params.command.as_str() {
-        CHECK_WORKSPACE => ("Checking links", &|| check(false)),
-        CHECK_EXTERNAL => ("Checking external links", &|| check(true)),
-        MOVE_FILE => ("Moving", &|| move_file(state, &arguments, progress)),
-        REPAIR_MOVED => ("Repairing links", &|| repair_moved(state, &arguments, progress)),
-        SITE_MAP => ("Drawing the site map", &|| export(Export::Map)),
-        EXTRACT_LINKS => ("Extracting links", &|| export(Export::Links)),
-        EXPORT => ("Exporting", &|| export(Export::Pack)),
-        FIX_SITE => ("Fixing links", &|| fix_site(state, &arguments, progress)),
+        CHECK_WORKSPACE => ("Checking links", &|| call.check(false)),
+        CHECK_EXTERNAL => ("Checking external links", &|| call.check(true)),
+        MOVE_FILE => ("Moving", &|| call.move_file()),
+        REPAIR_MOVED => ("Repairing links", &|| call.repair_moved()),
+        SITE_MAP => ("Drawing the site map", &|| call.export(Export::Map)),
+        EXTRACT_LINKS => ("Extracting links", &|| call.export(Export::Links)),
+        EXPORT => ("Exporting", &|| call.export(Export::Pack)),
+        FIX_SITE => ("Fixing links", &|| call.fix_site()),
         other => bail!("there is no command {other}"),
     };
     state.showing(title, params.work_done_progress_params.work_done_token, progress, job).map(Some)
 }
 
-impl Arguments {
+impl Invocation<'_> {
     /// What `uri` names, else the workspace folders.
-    fn sources(&self, state: &State) -> Result<Vec<Source>> {
-        if let Some(uri) = &self.uri {
+    fn sources(&self) -> Result<Vec<Source>> {
+        let Self { state, arguments, .. } = *self;
+        if let Some(uri) = &arguments.uri {
             return Ok(vec![match uri.scheme() {
                 "http" | "https" => Source::Url(uri.clone()),
                 _ => Source::Path(state.path_of(uri)?),
@@ -116,7 +123,8 @@ impl Arguments {
     }
 
     /// Each key goes to the top level of the options, or to the command's own `table` if that has it.
-    fn request(&self, state: &State, source: &Source, table: Option<&str>) -> Result<Request> {
+    fn request(&self, source: &Source, table: Option<&str>) -> Result<Request> {
+        let Self { state, arguments, .. } = *self;
         let mut request = match source {
             Source::Path(path) => state.request(path),
             Source::Url(_) => state
@@ -124,7 +132,7 @@ impl Arguments {
         };
         let known = &crate::rules::schema().json()["properties"];
         let mut options = json!({});
-        for (key, value) in &self.options {
+        for (key, value) in &arguments.options {
             match table {
                 Some(table) if known[table]["properties"].get(key).is_some() => {
                     options[table][key] = value.clone()
@@ -138,154 +146,155 @@ impl Arguments {
         request.overrides = request.overrides.overridden_by(&options)?;
         Ok(request)
     }
-}
 
-fn check(
-    state: &State,
-    arguments: &Arguments,
-    is_external: bool,
-    progress: &Progress,
-) -> Result<Value> {
-    let mut total = Summary::default();
-    let mut result = json!({});
-    for source in arguments.sources(state)? {
-        let mut request = arguments.request(state, &source, None)?;
-        if let Source::Path(path) = &source {
-            check_path(state, path, &request, is_external, &mut total, progress)?;
-            continue;
+    fn check(&self, is_external: bool) -> Result<Value> {
+        let Self { state, progress, .. } = *self;
+        let mut total = Summary::default();
+        let mut result = json!({});
+        for source in self.sources()? {
+            let mut request = self.request(&source, None)?;
+            if let Source::Path(path) = &source {
+                self.check_path(path, &request, is_external, &mut total)?;
+                continue;
+            }
+            if is_external {
+                request.overrides.network.external.get_or_insert(true);
+            }
+            let checkers = Checker::of_each(project::open(&[source], &request, progress)?)?;
+            let outcome = crate::rules::check::check(&checkers, &request.folder, progress)?;
+            let mut findings = Vec::new();
+            for file in &outcome.files {
+                findings
+                    .extend(file.findings.iter().map(|located| JsonFinding::new(file, located)));
+            }
+            result["findings"] = json!(findings);
+            total = outcome.summary;
         }
+        state.foreground.settle();
+        let mut sentences = vec![total.headline()];
+        sentences.extend(total.notes);
+        result["summary"] = json!(sentences.join(". "));
+        result["errors"] = json!(total.errors);
+        result["warnings"] = json!(total.warnings);
+        result["pages"] = json!(total.pages);
+        result["links"] = json!(total.links);
+        Ok(result)
+    }
+
+    /// Publishes the findings at `path`, and adds their figures to `total`.
+    fn check_path(
+        &self,
+        path: &Path,
+        request: &Request,
+        is_external: bool,
+        total: &mut Summary,
+    ) -> Result<()> {
+        let Self { state, progress, .. } = *self;
         if is_external {
-            request.overrides.network.external.get_or_insert(true);
+            total.notes.extend(external::check(state, path, request.clone(), progress)?);
         }
-        let checkers = Checker::of_each(project::open(&[source], &request, progress)?)?;
-        let outcome = crate::rules::check::check(&checkers, &request.folder, progress)?;
-        let mut findings = Vec::new();
-        for file in &outcome.files {
-            findings.extend(file.findings.iter().map(|located| JsonFinding::new(file, located)));
+        let sites = state.require_sites(folder_of(path))?;
+        let mut sources = Vec::new();
+        // External links of one page say nothing about the rest of its site.
+        if is_external && !path.is_dir() {
+            sources.push(Source::Path(path.to_owned()));
+        } else {
+            for live in &sites {
+                state.read_whole(live, progress)?;
+                state.publish_site(live, progress)?;
+                sources.push(Source::Path(live.site().root().to_owned()));
+            }
         }
-        result["findings"] = json!(findings);
-        total = outcome.summary;
+        let mut projects = project::open(&sources, request, progress)?;
+        for (project, live) in projects.iter_mut().zip(sites.iter().cycle()) {
+            project.site_mut().answers = live.site().answers.clone();
+        }
+        let checkers = Checker::of_each(projects)?;
+        let summary = crate::rules::check::check(&checkers, &request.folder, progress)?.summary;
+        total.shortfall = total.shortfall.take().or(summary.shortfall);
+        total.notes.extend(summary.likely_causes);
+        total.pages += summary.pages;
+        total.links += summary.links;
+        total.errors += summary.errors;
+        total.warnings += summary.warnings;
+        for (checker, mut name) in checkers.iter().zip(summary.roots) {
+            // An editor has no current folder for a dot to stand for.
+            if checker.site().root() == request.folder {
+                name =
+                    request.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            }
+            total.roots.push(name);
+        }
+        Ok(())
     }
-    state.foreground.settle();
-    let mut sentences = vec![total.headline()];
-    sentences.extend(total.notes);
-    result["summary"] = json!(sentences.join(". "));
-    result["errors"] = json!(total.errors);
-    result["warnings"] = json!(total.warnings);
-    result["pages"] = json!(total.pages);
-    result["links"] = json!(total.links);
-    Ok(result)
-}
 
-/// Publishes the findings at `path`, and adds their figures to `total`.
-fn check_path(
-    state: &State,
-    path: &Path,
-    request: &Request,
-    is_external: bool,
-    total: &mut Summary,
-    progress: &Progress,
-) -> Result<()> {
-    if is_external {
-        total.notes.extend(external::check(state, path, request.clone(), progress)?);
+    fn move_file(&self) -> Result<Value> {
+        let Self { state, arguments, progress } = *self;
+        let (Some(from), Some(to)) = (&arguments.from, &arguments.to) else {
+            bail!("give `from` and `to`")
+        };
+        let relocation = (state.path_of(from)?, state.path_of(to)?);
+        Ok(counts(&moves::move_file(state, relocation, arguments.force, progress)?))
     }
-    let sites = state.require_sites(folder_of(path))?;
-    let mut sources = Vec::new();
-    // External links of one page say nothing about the rest of its site.
-    if is_external && !path.is_dir() {
-        sources.push(Source::Path(path.to_owned()));
-    } else {
-        for live in &sites {
-            state.read_whole(live, progress)?;
-            state.publish_site(live, progress)?;
-            sources.push(Source::Path(live.site().root().to_owned()));
-        }
-    }
-    let mut projects = project::open(&sources, request, progress)?;
-    for (project, live) in projects.iter_mut().zip(sites.iter().cycle()) {
-        project.site_mut().answers = live.site().answers.clone();
-    }
-    let checkers = Checker::of_each(projects)?;
-    let summary = crate::rules::check::check(&checkers, &request.folder, progress)?.summary;
-    total.shortfall = total.shortfall.take().or(summary.shortfall);
-    total.notes.extend(summary.likely_causes);
-    total.pages += summary.pages;
-    total.links += summary.links;
-    total.errors += summary.errors;
-    total.warnings += summary.warnings;
-    for (checker, mut name) in checkers.iter().zip(summary.roots) {
-        // An editor has no current folder for a dot to stand for.
-        if checker.site().root() == request.folder {
-            name = request.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        }
-        total.roots.push(name);
-    }
-    Ok(())
-}
 
-fn move_file(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
-    let (Some(from), Some(to)) = (&arguments.from, &arguments.to) else {
-        bail!("give `from` and `to`")
-    };
-    let relocation = (state.path_of(from)?, state.path_of(to)?);
-    Ok(counts(&moves::move_file(state, relocation, arguments.force, progress)?))
-}
+    fn repair_moved(&self) -> Result<Value> {
+        let Self { state, arguments, progress } = *self;
+        let except: Vec<_> = arguments.except.iter().filter_map(uri::to_path).collect();
+        let plan = moves::repair_moved(state, &arguments.files, &except, progress);
+        Ok(counts(&plan.context("Links were not repaired")?))
+    }
 
-fn repair_moved(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
-    let except: Vec<_> = arguments.except.iter().filter_map(uri::to_path).collect();
-    let plan = moves::repair_moved(state, &arguments.files, &except, progress);
-    Ok(counts(&plan.context("Links were not repaired")?))
+    fn export(&self, kind: Export) -> Result<Value> {
+        let Self { state, arguments, progress } = *self;
+        let output = arguments.output.as_ref().context("give `output`, the file to write")?;
+        let sources = self.sources()?;
+        let path = state.path_of(output)?;
+        let request = |table| self.request(&sources[0], Some(table));
+        let open = |table| Opened::for_editor(&sources, &request(table)?, progress);
+        match kind {
+            Export::Map => {
+                documents::Map::draw(&open("map")?, Some(&path), progress)?.save(&path)?
+            }
+            Export::Links => Links::extract(&open("links")?, Some(&path), progress)?.save(&path)?,
+            Export::Pack => drop(pack::job::pack(&sources, &request("pack")?, &path, progress)?),
+        }
+        Ok(json!({"output": output}))
+    }
+
+    fn fix_site(&self) -> Result<Value> {
+        let Self { state, arguments, progress } = *self;
+        let mut plan = Plan::default();
+        for source in self.sources()? {
+            let Source::Path(path) = source else { bail!("only files can be fixed") };
+            for live in state.require_sites(folder_of(&path))? {
+                state.read_whole(&live, progress)?;
+                let place =
+                    |written: &String| places::parse(live.site(), written, live.site().root());
+                let only = arguments.only.as_ref().map(place).transpose()?;
+                let retarget = arguments.retarget.as_ref().map(place).transpose()?;
+                let rule =
+                    arguments.rule.as_deref().map(crate::rules::Rule::require).transpose()?;
+                let recipe = Recipe {
+                    safe_fixes: arguments.safe_fixes,
+                    rule,
+                    prune: arguments.prune,
+                    style: arguments.style,
+                    only,
+                    retarget,
+                };
+                let documents = live.checker.project.documents();
+                plan.extend(fix::plan(&live.checker, &documents, &recipe, &live.folder, progress)?);
+            }
+        }
+        if plan.edits.is_empty() && plan.breaks.is_empty() {
+            state.tell_notes(&plan.left);
+        } else {
+            state.apply(&plan, "linkwright fix")?;
+        }
+        Ok(counts(&plan))
+    }
 }
 
 fn counts(plan: &Plan) -> Value {
     json!({"changes": plan.changes(), "files": plan.edits.len()})
-}
-
-fn export(
-    state: &State,
-    arguments: &Arguments,
-    kind: Export,
-    progress: &Progress,
-) -> Result<Value> {
-    let output = arguments.output.as_ref().context("give `output`, the file to write")?;
-    let sources = arguments.sources(state)?;
-    let path = state.path_of(output)?;
-    let request = |table| arguments.request(state, &sources[0], Some(table));
-    let open = |table| Opened::for_editor(&sources, &request(table)?, progress);
-    match kind {
-        Export::Map => documents::Map::draw(&open("map")?, Some(&path), progress)?.save(&path)?,
-        Export::Links => Links::extract(&open("links")?, Some(&path), progress)?.save(&path)?,
-        Export::Pack => drop(pack::job::pack(&sources, &request("pack")?, &path, progress)?),
-    }
-    Ok(json!({"output": output}))
-}
-
-fn fix_site(state: &State, arguments: &Arguments, progress: &Progress) -> Result<Value> {
-    let mut plan = Plan::default();
-    for source in arguments.sources(state)? {
-        let Source::Path(path) = source else { bail!("only files can be fixed") };
-        for live in state.require_sites(folder_of(&path))? {
-            state.read_whole(&live, progress)?;
-            let place = |written: &String| places::parse(live.site(), written, live.site().root());
-            let only = arguments.only.as_ref().map(place).transpose()?;
-            let retarget = arguments.retarget.as_ref().map(place).transpose()?;
-            let rule = arguments.rule.as_deref().map(crate::rules::Rule::require).transpose()?;
-            let recipe = Recipe {
-                safe_fixes: arguments.safe_fixes,
-                rule,
-                prune: arguments.prune,
-                style: arguments.style,
-                only,
-                retarget,
-            };
-            let documents = live.checker.project.documents();
-            plan.extend(fix::plan(&live.checker, &documents, &recipe, &live.folder, progress)?);
-        }
-    }
-    if plan.edits.is_empty() && plan.breaks.is_empty() {
-        state.tell_notes(&plan.left);
-    } else {
-        state.apply(&plan, "linkwright fix")?;
-    }
-    Ok(counts(&plan))
 }

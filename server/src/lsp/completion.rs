@@ -1,10 +1,8 @@
 //! Completes paths and fragments.
 
-use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
 use super::description;
-use super::state::State;
 use super::subject::Subject;
 use crate::language::page::{Anchor, Link, Quote, UrlParts, escape_fragment};
 use crate::site::{Document, FileId, Reader};
@@ -29,25 +27,19 @@ struct Completions {
     is_cut: bool,
 }
 
-pub fn complete(state: &State, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-    state.at(&params.text_document_position, |subject, offset| {
-        let text = subject.document.text;
-        let language = subject.document.language;
-        let typed = match language.dialect() {
-            Some(_) => state
-                .with_syntax(subject.path, |tree, _| language.link_before(text, offset, Some(tree)))
-                .flatten(),
-            None => language.link_before(text, offset, None),
-        };
-        if let Some(link) = typed {
-            return Ok(list(subject, &link).map(CompletionResponse::List));
-        }
-        let items = description::completions(subject, offset).unwrap_or_default();
-        if items.is_empty() {
-            return Ok(None);
-        }
-        Ok(Some(CompletionResponse::List(CompletionList { is_incomplete: false, items })))
-    })
+pub fn complete(subject: &Subject, offset: usize) -> Option<CompletionResponse> {
+    let text = subject.document.text;
+    let language = subject.document.language;
+    let in_tree = |tree: &_, _: &_| language.link_before(text, offset, Some(tree));
+    let typed = match language.dialect() {
+        Some(_) => subject.state.with_syntax(subject.path, in_tree).flatten(),
+        None => language.link_before(text, offset, None),
+    };
+    if let Some(link) = typed {
+        return list(subject, &link).map(CompletionResponse::List);
+    }
+    let items = description::completions(subject, offset).filter(|items| !items.is_empty())?;
+    Some(CompletionResponse::List(CompletionList { is_incomplete: false, items }))
 }
 
 /// `link` ends at the cursor.

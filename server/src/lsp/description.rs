@@ -56,9 +56,6 @@ pub fn completions(subject: &Subject, offset: usize) -> Option<Vec<CompletionIte
     let present: Vec<_> =
         tag.attributes.iter().filter_map(|other| Some(directive(other.name)?.name)).collect();
     let absent = DIRECTIVES.iter().filter(|directive| !present.contains(&directive.name));
-    Some(
-        absent
-            .map(|one| item(one.name, if one.values.is_some() { "=" } else { "" }, one))
-            .collect(),
-    )
+    let ending = |directive: &Directive| if directive.values.is_some() { "=" } else { "" };
+    Some(absent.map(|directive| item(directive.name, ending(directive), directive)).collect())
 }

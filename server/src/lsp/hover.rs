@@ -1,9 +1,7 @@
 //! What a link leads to, and whether it works.
 
-use anyhow::Result;
-use tower_lsp::lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
+use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
-use super::state::State;
 use super::subject::Subject;
 use crate::export::report::markdown;
 use crate::language::page::without_password;
@@ -11,17 +9,15 @@ use crate::rules::Rule;
 use crate::site::{Document, FileId, Reader, Target, Verdict};
 use crate::text::printable;
 
-pub fn hover(state: &State, params: HoverParams) -> Result<Option<Hover>> {
-    state.at(&params.text_document_position_params, |subject, offset| {
-        let Some(index) = subject.link_at(offset) else { return Ok(None) };
-        let paragraphs = describe(subject, index);
-        if paragraphs.is_empty() {
-            return Ok(None);
-        }
-        let markup = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
-        let range = subject.positions().range(subject.document.page.links[index].span);
-        Ok(Some(Hover { contents: HoverContents::Markup(markup), range: Some(range) }))
-    })
+pub fn hover(subject: &Subject, offset: usize) -> Option<Hover> {
+    let index = subject.link_at(offset)?;
+    let paragraphs = describe(subject, index);
+    if paragraphs.is_empty() {
+        return None;
+    }
+    let markup = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+    let range = subject.positions().range(subject.document.page.links[index].span);
+    Some(Hover { contents: HoverContents::Markup(markup), range: Some(range) })
 }
 
 fn describe(subject: &Subject, index: usize) -> Vec<String> {

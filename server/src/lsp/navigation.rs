@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
+use super::subject::Subject;
 use crate::language::page::{Fragment, escape_fragment};
 use crate::progress::Progress;
 use crate::refactor::{Place, references};
@@ -57,28 +59,21 @@ fn location(state: &State, site: &Site, file: FileId, fragment: Option<&str>) ->
     Some(Location::new(state.uri_of(&site.absolute_path(page))?, range))
 }
 
-pub fn definition(
-    state: &State,
-    params: GotoDefinitionParams,
-) -> Result<Option<GotoDefinitionResponse>> {
-    state.at(&params.text_document_position_params, |subject, offset| {
-        let document = subject.document;
-        let Some(index) = subject.link_at(offset) else { return Ok(None) };
-        let Some(file) = document.targets[index].file() else { return Ok(None) };
-        let link = &document.page.links[index];
-        let Some(target) = location(state, document.site, file, link.fragment()) else {
-            return Ok(None);
-        };
-        if !state.abilities.has_location_links {
-            return Ok(Some(GotoDefinitionResponse::Scalar(target)));
-        }
-        Ok(Some(GotoDefinitionResponse::Link(vec![LocationLink {
-            origin_selection_range: Some(subject.positions().range(link.span)),
-            target_uri: target.uri,
-            target_range: target.range,
-            target_selection_range: target.range,
-        }])))
-    })
+pub fn definition(subject: &Subject, offset: usize) -> Option<GotoDefinitionResponse> {
+    let document = subject.document;
+    let index = subject.link_at(offset)?;
+    let file = document.targets[index].file()?;
+    let link = &document.page.links[index];
+    let target = location(subject.state, document.site, file, link.fragment())?;
+    if !subject.state.abilities.has_location_links {
+        return Some(GotoDefinitionResponse::Scalar(target));
+    }
+    Some(GotoDefinitionResponse::Link(vec![LocationLink {
+        origin_selection_range: Some(subject.positions().range(link.span)),
+        target_uri: target.uri,
+        target_range: target.range,
+        target_selection_range: target.range,
+    }]))
 }
 
 /// On an anchor or a link, the links that lead there; anywhere else, the links to this page.
@@ -115,57 +110,47 @@ pub fn references(
     })
 }
 
-pub fn document_links(
-    state: &State,
-    params: DocumentLinkParams,
-) -> Result<Option<Vec<DocumentLink>>> {
-    state.with_document(&params.text_document.uri, |subject| {
-        let document = subject.document;
-        let site = document.site;
-        let mut positions = subject.positions();
-        let mut links = Vec::new();
-        let mut uris = HashMap::default();
-        let mut by_page = BTreeMap::<FileId, LinksIntoPage>::new();
-        for (_, link, target) in document.links().filter(|(_, link, _)| !link.span.is_empty()) {
-            let target = match target {
-                Target::File(file, _) => {
-                    let page = site.landing_page(file, link.fragment());
-                    if let Some(fragment) = link.fragment()
-                        && Fragment::parse(fragment).is_some()
-                    {
-                        let into_page = by_page.entry(page).or_default();
-                        into_page.indices.push(links.len());
-                        into_page.fragments.push(fragment);
-                    }
-                    uris.entry(page)
-                        .or_insert_with(|| state.uri_of(&site.absolute_path(page)))
-                        .clone()
-                }
-                Target::External => document.base.join(&link.url).ok(),
-                _ => continue,
-            };
-            let range = positions.range(link.span);
-            links.push(DocumentLink { range, target, tooltip: None, data: None });
-        }
-        for (number, (page, LinksIntoPage { indices, fragments })) in
-            by_page.into_iter().enumerate()
-        {
-            if number < PAGES_READ_AT_ONCE {
-                for (index, range) in
-                    indices.into_iter().zip(landings(state, site, page, &fragments))
+pub fn document_links(subject: &Subject) -> Option<Vec<DocumentLink>> {
+    let document = subject.document;
+    let site = document.site;
+    let state = subject.state;
+    let mut positions = subject.positions();
+    let mut links = Vec::new();
+    let mut uris = HashMap::default();
+    let mut by_page = BTreeMap::<FileId, LinksIntoPage>::new();
+    for (_, link, target) in document.links().filter(|(_, link, _)| !link.span.is_empty()) {
+        let target = match target {
+            Target::File(file, _) => {
+                let page = site.landing_page(file, link.fragment());
+                if let Some(fragment) = link.fragment()
+                    && Fragment::parse(fragment).is_some()
                 {
-                    links[index].target = links[index].target.take().map(|uri| at_line(uri, range));
+                    let into_page = by_page.entry(page).or_default();
+                    into_page.indices.push(links.len());
+                    into_page.fragments.push(fragment);
                 }
-                continue;
+                let uri = || state.uri_of(&site.absolute_path(page));
+                uris.entry(page).or_insert_with(uri).clone()
             }
-            for (index, fragment) in indices.into_iter().zip(fragments) {
-                let Some(page) = links[index].target.take() else { continue };
-                let deferred = DeferredAnchor { page, fragment: fragment.to_owned() };
-                links[index].data = Some(serde_json::to_value(deferred)?);
+            Target::External => document.base.join(&link.url).ok(),
+            _ => continue,
+        };
+        let range = positions.range(link.span);
+        links.push(DocumentLink { range, target, tooltip: None, data: None });
+    }
+    for (number, (page, LinksIntoPage { indices, fragments })) in by_page.into_iter().enumerate() {
+        if number < PAGES_READ_AT_ONCE {
+            for (index, range) in indices.into_iter().zip(landings(state, site, page, &fragments)) {
+                links[index].target = links[index].target.take().map(|uri| at_line(uri, range));
             }
+            continue;
         }
-        Ok(Some(links))
-    })
+        for (index, fragment) in indices.into_iter().zip(fragments) {
+            let Some(page) = links[index].target.take() else { continue };
+            links[index].data = Some(json!(DeferredAnchor { page, fragment: fragment.to_owned() }));
+        }
+    }
+    Some(links)
 }
 
 pub fn resolve_link(state: &State, mut link: DocumentLink) -> Result<DocumentLink> {

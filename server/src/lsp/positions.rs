@@ -3,7 +3,7 @@
 use ropey::Rope;
 use tower_lsp::lsp_types::{Position, Range, TextEdit};
 
-use crate::text::{Column, Edit, Locator, Span};
+use crate::text::{self, Column, Edit, Locator, Span};
 
 /// Cheapest when asked in the order of the text.
 pub struct Positions<'a>(Locator<'a>);
@@ -14,8 +14,7 @@ impl<'a> Positions<'a> {
     }
 
     pub fn position(&mut self, offset: usize) -> Position {
-        let position = self.0.position(offset);
-        Position::new(position.line as u32, position.column as u32)
+        to_protocol(self.0.position(offset))
     }
 
     pub fn range(&mut self, span: Span) -> Range {
@@ -25,6 +24,10 @@ impl<'a> Positions<'a> {
     pub fn edit(&mut self, edit: &Edit) -> TextEdit {
         TextEdit::new(self.range(edit.span), edit.text.clone())
     }
+}
+
+pub fn to_protocol(position: text::Position) -> Position {
+    Position::new(position.line as u32, position.column as u32)
 }
 
 /// A position past the end of its line, or of the text, stands for that end.

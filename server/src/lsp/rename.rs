@@ -4,21 +4,17 @@ use anyhow::{Context, Result};
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
+use super::subject::Subject;
 use super::workspace_edit::shell_word;
 use crate::progress::Progress;
 use crate::refactor::moving;
 use crate::refactor::rename::Renaming;
 use crate::source::relative_name;
 
-pub fn prepare(
-    state: &State,
-    params: TextDocumentPositionParams,
-) -> Result<Option<PrepareRenameResponse>> {
-    state.at(&params, |subject, offset| {
-        let Some(anchor) = subject.named_anchor_at(offset) else { return Ok(None) };
-        let range = subject.positions().range(anchor.span);
-        Ok(Some(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder: anchor.name }))
-    })
+pub fn prepare(subject: &Subject, offset: usize) -> Option<PrepareRenameResponse> {
+    let anchor = subject.named_anchor_at(offset)?;
+    let range = subject.positions().range(anchor.span);
+    Some(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder: anchor.name })
 }
 
 pub fn anchor(

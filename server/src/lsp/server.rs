@@ -13,6 +13,7 @@ use tower_lsp::{Client, LanguageServer};
 use super::preferences::{Abilities, Preferences};
 use super::queues::Chore;
 use super::state::{State, surviving};
+use super::subject::Subject;
 use super::workspace_edit::WouldBreak;
 use super::{
     capabilities, code_actions, code_lens, commands, completion, hover, moves, navigation, rename,
@@ -66,6 +67,26 @@ impl Backend {
         })
     }
 
+    /// Answers a request about a document, with nothing if that is in no site.
+    async fn about<T: Send + 'static>(
+        &self,
+        uri: Url,
+        handler: impl FnOnce(&Subject) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.answer(move |state, _| state.with_document(&uri, |subject| Ok(handler(subject)))).await
+    }
+
+    /// As [`Self::about`], with the cursor's offset.
+    async fn at<T: Send + 'static>(
+        &self,
+        place: TextDocumentPositionParams,
+        handler: fn(&Subject, usize) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let TextDocumentPositionParams { text_document, position } = place;
+        self.about(text_document.uri, move |subject| handler(subject, subject.offset(position)))
+            .await
+    }
+
     fn notify(&self, job: impl FnOnce(&State)) {
         let _ = surviving(|| Ok(self.state.get().map(|state| job(state))));
     }
@@ -93,17 +114,13 @@ impl LanguageServer for Backend {
         if folders.is_empty() {
             folders.extend(params.root_uri.as_ref().and_then(uri::to_path));
         }
-        let settings = params.initialization_options.filter(Value::is_object);
-        let preferences = settings.map(|settings| Preferences::parse(&settings)).transpose();
-        let preferences = preferences
-            .map_err(|error| Error::invalid_params(format!("in the settings: {error}")))?;
+        let preferences = match params.initialization_options.filter(Value::is_object) {
+            Some(settings) => Preferences::parse(&settings)
+                .map_err(|error| Error::invalid_params(format!("in the settings: {error}")))?,
+            None => Preferences::default(),
+        };
         self.state.get_or_init(|| {
-            let state = State::new(
-                self.client.clone(),
-                abilities,
-                preferences.unwrap_or_default(),
-                folders,
-            );
+            let state = State::new(self.client.clone(), abilities, preferences, folders);
             for work in [State::work_in_foreground, State::work_in_background] {
                 let state = state.clone();
                 std::thread::spawn(move || work(&state));
@@ -199,18 +216,18 @@ impl LanguageServer for Backend {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.answer(|state, _| completion::complete(state, params)).await
+        self.at(params.text_document_position, completion::complete).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.answer(|state, _| hover::hover(state, params)).await
+        self.at(params.text_document_position_params, hover::hover).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.answer(|state, _| navigation::definition(state, params)).await
+        self.at(params.text_document_position_params, navigation::definition).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
@@ -218,7 +235,7 @@ impl LanguageServer for Backend {
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        self.answer(|state, _| navigation::document_links(state, params)).await
+        self.about(params.text_document.uri, navigation::document_links).await
     }
 
     async fn document_link_resolve(&self, params: DocumentLink) -> Result<DocumentLink> {
@@ -229,7 +246,7 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.answer(|state, _| symbols::in_document(state, params)).await
+        self.about(params.text_document.uri, symbols::in_document).await
     }
 
     async fn symbol(
@@ -244,14 +261,16 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(|state, _| code_actions::actions(state, params)).await
+        let CodeActionParams { text_document, range, context, .. } = params;
+        self.about(text_document.uri, move |subject| code_actions::actions(subject, range, context))
+            .await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.answer(|state, _| rename::prepare(state, params)).await
+        self.at(params, rename::prepare).await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {

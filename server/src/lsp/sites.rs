@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use tower_lsp::lsp_types::{MessageType, Position, Range};
+use tower_lsp::lsp_types::{MessageType, Range};
 
-use super::diagnostics;
 use super::live_site::{Complaint, LiveSite, SiteChoice};
 use super::queues::Chore;
 use super::state::State;
+use super::{diagnostics, positions};
 use crate::config::ConfigError;
 use crate::progress::Progress;
 use crate::project::{self, PathFault, Placement, Request, Settings};
@@ -178,9 +178,7 @@ impl State {
             self.tell(MessageType::ERROR, &format!("Links are not checked: {message}"));
         }
         if let Some(fault) = in_file {
-            let at = fault
-                .position
-                .map_or(Position::default(), |at| Position::new(at.line as u32, at.column as u32));
+            let at = fault.position.map(positions::to_protocol).unwrap_or_default();
             let diagnostic = diagnostics::error(Range::new(at, at), fault.message.clone());
             self.publish(path, vec![diagnostic], None);
         }

@@ -79,10 +79,9 @@ impl State {
                     state.foreground.notice(&notice);
                 }
             });
-            let watcher = watcher
-                .inspect_err(|error| tracing::warn!("cannot watch files: {error}"))
-                .ok()
-                .map(Arc::new);
+            let watcher =
+                watcher.inspect_err(|error| tracing::warn!("cannot watch files: {error}"));
+            let watcher = watcher.ok().map(Arc::new);
             let disk: Arc<dyn Files> = match &watcher {
                 Some(watcher) => watcher.clone(),
                 None => Arc::new(Disk),

@@ -93,9 +93,7 @@ impl Subject<'_> {
         let outline = document.site.outline(page)?;
         let mut names = fragment.encoded.as_deref().into_iter().chain([&*fragment.name]);
         let name = names.find(|name| outline.has_anchor(AnchorKey::new(name)))?.to_owned();
-        let hash = document.text[link.span]
-            .rfind('#')
-            .map_or(link.span.start, |hash| link.span.start + hash + 1);
+        let hash = link.span.start + document.text[link.span].rfind('#').map_or(0, |at| at + 1);
         Some(NamedAnchor { page, name, span: Span::new(hash.min(offset), link.span.end) })
     }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
 use super::state::State;
+use super::subject::Subject;
 use crate::language::page::Anchor;
 use crate::language::syntax::BUDGET;
 use crate::progress::Progress;
@@ -14,43 +15,38 @@ use crate::site::Document;
 /// A search ends with this many.
 const MOST_FOUND: usize = 256;
 
-pub fn in_document(
-    state: &State,
-    params: DocumentSymbolParams,
-) -> Result<Option<DocumentSymbolResponse>> {
-    state.with_document(&params.text_document.uri, |subject| {
-        let document = subject.document;
-        let anchors = &document.page.anchors;
-        let mut own_ends: Vec<usize> = anchors.iter().map(|anchor| anchor.tag.end).collect();
-        state.with_syntax(subject.path, |syntax, rope| {
-            if *rope != document.text {
-                return;
-            }
-            let deadline = Instant::now() + BUDGET;
-            let in_time = anchors.iter().take_while(|_| Instant::now() < deadline);
-            for (anchor, end) in in_time.zip(&mut own_ends) {
-                *end = syntax.element_end(anchor.tag).unwrap_or(anchor.tag.end);
-            }
-        });
-        // Elements nest, so their ends come in another order than their starts.
-        let mut ends = own_ends.clone();
-        ends.sort_unstable();
-        let mut positions = subject.positions();
-        let end_positions: foldhash::HashMap<_, _> =
-            ends.into_iter().map(|end| (end, positions.position(end))).collect();
-        #[expect(deprecated, reason = "the type has a deprecated field and no default")]
-        let symbol = |(anchor, end): (&Anchor, usize)| DocumentSymbol {
-            name: format!("#{}", anchor.name),
-            detail: document.language.heading(document.text, anchor),
-            kind: SymbolKind::KEY,
-            range: Range::new(positions.position(anchor.tag.start), end_positions[&end]),
-            selection_range: positions.range(anchor.span),
-            tags: None,
-            deprecated: None,
-            children: None,
-        };
-        Ok(Some(DocumentSymbolResponse::Nested(anchors.iter().zip(own_ends).map(symbol).collect())))
-    })
+pub fn in_document(subject: &Subject) -> Option<DocumentSymbolResponse> {
+    let document = subject.document;
+    let anchors = &document.page.anchors;
+    let mut own_ends: Vec<usize> = anchors.iter().map(|anchor| anchor.tag.end).collect();
+    subject.state.with_syntax(subject.path, |syntax, rope| {
+        if *rope != document.text {
+            return;
+        }
+        let deadline = Instant::now() + BUDGET;
+        let in_time = anchors.iter().take_while(|_| Instant::now() < deadline);
+        for (anchor, end) in in_time.zip(&mut own_ends) {
+            *end = syntax.element_end(anchor.tag).unwrap_or(anchor.tag.end);
+        }
+    });
+    // Elements nest, so their ends come in another order than their starts.
+    let mut ends = own_ends.clone();
+    ends.sort_unstable();
+    let mut positions = subject.positions();
+    let end_positions: foldhash::HashMap<_, _> =
+        ends.into_iter().map(|end| (end, positions.position(end))).collect();
+    #[expect(deprecated, reason = "the type has a deprecated field and no default")]
+    let symbol = |(anchor, end): (&Anchor, usize)| DocumentSymbol {
+        name: format!("#{}", anchor.name),
+        detail: document.language.heading(document.text, anchor),
+        kind: SymbolKind::KEY,
+        range: Range::new(positions.position(anchor.tag.start), end_positions[&end]),
+        selection_range: positions.range(anchor.span),
+        tags: None,
+        deprecated: None,
+        children: None,
+    };
+    Some(DocumentSymbolResponse::Nested(anchors.iter().zip(own_ends).map(symbol).collect()))
 }
 
 /// A site remembers its anchors only as hashes, so this reads pages until it has enough.

@@ -142,11 +142,8 @@ impl<'a> Map<'a> {
 }
 
 fn sitemaps(map: &mut SiteMap) -> Result<Vec<String>> {
-    let mut hosts: Vec<_> = map.folders[0]
-        .children
-        .iter()
-        .map(|&site| UrlParts::new(&map.folders[site].name).origin)
-        .collect();
+    let sites = map.folders[0].children.iter().map(|&site| &map.folders[site]);
+    let mut hosts: Vec<_> = sites.map(|site| UrlParts::new(&site.name).origin).collect();
     hosts.dedup();
     ensure!(
         hosts.len() == 1,
@@ -159,11 +156,9 @@ fn sitemaps(map: &mut SiteMap) -> Result<Vec<String>> {
         "no page may be listed in an XML sitemap: all redirect, or say `noindex`"
     );
     if too_long > 0 {
-        map.notes.push(format!(
-            "{} left out for an address of more than {} characters",
-            count(too_long, "page"),
-            xml::LONGEST_URL
-        ));
+        let pages = count(too_long, "page");
+        let most = xml::LONGEST_URL;
+        map.notes.push(format!("{pages} left out for an address of more than {most} characters"));
     }
     Ok(files)
 }

@@ -16,12 +16,8 @@ pub fn write(list: &LinkList, out: &mut dyn Write) -> io::Result<()> {
         for link in &section.links {
             let lines: Vec<_> = link.lines().iter().map(|line| printable(line)).collect();
             let space = if link.text.is_empty() { "" } else { " " };
-            writeln!(
-                out,
-                "{prepend}{}{space}<{}>{append}",
-                lines.join("\n"),
-                printable(&link.url)
-            )?;
+            let url = printable(&link.url);
+            writeln!(out, "{prepend}{}{space}<{url}>{append}", lines.join("\n"))?;
         }
     }
     Ok(())

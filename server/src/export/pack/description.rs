@@ -82,12 +82,8 @@ impl Description {
     fn read_link(&mut self, tag: &Tag) {
         let mut link = DescribedLink::default();
         // Of a repeated attribute the first counts, and leaving images out overrules `BPP`.
-        let mut attributes: Vec<_> = tag
-            .attributes
-            .iter()
-            .rev()
-            .filter_map(|a| Some((directive(a.name)?.name, a)))
-            .collect();
+        let known = tag.attributes.iter().filter_map(|a| Some((directive(a.name)?.name, a)));
+        let mut attributes: Vec<_> = known.rev().collect();
         attributes.sort_by_key(|(name, _)| *name == "NOIMAGES");
         for &(name, attribute) in &attributes {
             let value = value::decode(&tag.text[attribute.value]);

@@ -180,14 +180,12 @@ impl<'a> Library<'a> {
         }
         let own = Url::from_file_path(self.site(from.site).absolute_path(from.file)).ok()?;
         let path = own.join(url).ok()?.to_file_path().ok()?;
-        self.sites.iter().enumerate().filter(|(_, site)| !site.is_crawled()).find_map(
-            |(index, site)| {
-                let found = site.locate(&path)?;
-                let file =
-                    if site.kind(found).is_served() { found } else { site.index_page(found)? };
-                Some(SiteFile { site: index, file })
-            },
-        )
+        let mut on_disk = self.sites.iter().enumerate().filter(|(_, site)| !site.is_crawled());
+        on_disk.find_map(|(index, site)| {
+            let found = site.locate(&path)?;
+            let file = if site.kind(found).is_served() { found } else { site.index_page(found)? };
+            Some(SiteFile { site: index, file })
+        })
     }
 }
 

@@ -81,18 +81,16 @@ impl<'a> Linker<'a> {
             .or_else(|| base.join(url).ok())
             .filter(|whole| target != Target::Dynamic && !has_misread_password(url, whole))
             .map(without_credentials);
-        if whole
-            .as_ref()
-            .is_some_and(|url| matches!(url.scheme(), "javascript" | "vbscript" | "data"))
+        if matches!(whole.as_ref().map(Url::scheme), Some("javascript" | "vbscript" | "data"))
             || url.trim_start().to_ascii_lowercase().starts_with("javascript:")
         {
             return None;
         }
         let href = whole.as_ref().filter(|url| !site.is_unpublished(url)).and_then(live);
-        let label = whole
-            .as_ref()
-            .map_or_else(|| without_password(url), |whole| site.shown(whole).into())
-            .into_owned();
+        let label = match &whole {
+            Some(whole) => site.shown(whole).to_owned(),
+            None => without_password(url).into_owned(),
+        };
         self.gap(label, reason, href, job.options.unresolved.unwrap_or_default())
     }
 
@@ -139,13 +137,13 @@ impl<'a> Linker<'a> {
         mode: Unresolved,
     ) -> Option<String> {
         let key = digest(label.as_bytes());
-        let (own_href, is_listed) = match (mode, self.job.medium) {
-            (Unresolved::None, _) => (None, false),
-            (Unresolved::Web, _) if href.is_some() => (href.clone(), false),
-            (_, Medium::Epub) => {
-                (Some(format!("{APPENDIX_FILE}#{}", entry_id(key, Medium::Epub))), true)
+        let (own_href, is_listed) = match mode {
+            Unresolved::None => (None, false),
+            Unresolved::Web if href.is_some() => (href.clone(), false),
+            _ => {
+                let file = if self.job.medium == Medium::Epub { APPENDIX_FILE } else { "" };
+                (Some(format!("{file}#{}", entry_id(key, self.job.medium))), true)
             }
-            (_, Medium::Html) => (Some(format!("#{}", entry_id(key, Medium::Html))), true),
         };
         if self.seen.insert(key ^ u64::from(is_listed)) {
             self.gaps.push(Gap { key, label, reason, href, is_listed });

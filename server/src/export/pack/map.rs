@@ -74,10 +74,8 @@ impl Map {
 
     pub(super) fn find(&self, page: &str, anchor: Option<&str>) -> Option<&MapTarget> {
         let name = target_name(page, anchor);
-        self.targets
-            .binary_search_by(|target| target.name.cmp(&name))
-            .ok()
-            .map(|at| &self.targets[at])
+        let at = self.targets.binary_search_by(|target| target.name.cmp(&name)).ok()?;
+        Some(&self.targets[at])
     }
 }
 

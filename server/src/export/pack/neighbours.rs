@@ -50,10 +50,8 @@ impl Neighbour {
     fn target_in<'u>(&self, url: &'u str) -> Option<&'u str> {
         let (url, prefix) = (without_leading_dots(url), without_leading_dots(&self.rule.prefix));
         let (start, rest) = url.split_at_checked(prefix.len())?;
-        let is_match = start
-            .chars()
-            .flat_map(char::to_lowercase)
-            .eq(prefix.chars().flat_map(char::to_lowercase));
+        let folded = |text| str::chars(text).flat_map(char::to_lowercase);
+        let is_match = folded(start).eq(folded(prefix));
         is_match.then_some(if self.rule.keep_prefix { url } else { rest })
     }
 
@@ -120,10 +118,8 @@ impl Neighbour {
             url.set_fragment(None);
             return live(&url);
         }
-        let names = self
-            .name
-            .split(['/', '\\'])
-            .map(|name| escape_name(name.as_bytes()).replace(':', "%3A"));
+        let escape = |name: &str| escape_name(name.as_bytes()).replace(':', "%3A");
+        let names = self.name.split(['/', '\\']).map(escape);
         (from == Medium::Html).then(|| names.collect::<Vec<_>>().join("/"))
     }
 }

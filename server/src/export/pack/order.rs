@@ -24,16 +24,11 @@ pub fn arrange(nodes: &[Node], entries: &[usize]) -> Vec<(usize, usize)> {
     for node in rest {
         roots.extend(tree.grow(nodes, &[node]));
     }
-    let children: Vec<Vec<usize>> = (0..nodes.len())
-        .map(|node| {
-            nodes[node]
-                .links
-                .iter()
-                .copied()
-                .filter(|&link| tree.parents[link] == Some(node))
-                .collect()
-        })
-        .collect();
+    let mut children: Vec<Vec<usize>> = Vec::new();
+    for (node, Node { links, .. }) in nodes.iter().enumerate() {
+        let is_child = |&link: &usize| tree.parents[link] == Some(node);
+        children.push(links.iter().copied().filter(is_child).collect());
+    }
 
     let order = reading_order(nodes, &roots, &children);
     // The pages that the next one could go under, each with the level of its children.
@@ -115,10 +110,8 @@ fn reading_order(nodes: &[Node], roots: &[usize], children: &[Vec<usize>]) -> Ve
 
 fn folder_distance(from: &str, to: &str) -> usize {
     let shared = from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count();
-    [from, to]
-        .iter()
-        .map(|name| name.bytes().skip(shared).filter(|&byte| byte == b'/').count())
-        .sum()
+    let slashes = |name: &str| name.bytes().skip(shared).filter(|&byte| byte == b'/').count();
+    slashes(from) + slashes(to)
 }
 
 /// Folder by folder, each one's index page first, and `2` before `10`.

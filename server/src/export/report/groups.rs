@@ -90,31 +90,27 @@ impl<'a> Group<'a> {
     /// The message for the whole group, and the suggestion if one holds for all of it.
     pub fn describe(&self) -> (String, Option<String>) {
         let (file, first) = self.members[0];
-        let (site, explanation) = (file.checker.site(), || file.explain(first));
-        let mut causes = self.members.iter().map(|(_, located)| &located.finding.cause);
-        match first.finding.cause {
-            Cause::Missing { path, .. }
-                if causes.any(|c| !matches!(c, Cause::Missing { path: p, .. } if *p == path)) =>
-            {
-                let folder = quoted(&format!("{}/", site.name(site.highest_missing(path))));
-                let example = explanation()
-                    .suggestion
-                    .as_ref()
-                    .map(|s| format!("for {}, {s}", quoted(&site.name(path))));
-                (format!("the folder {folder} does not exist"), example)
-            }
-            _ if self.rule.groups_by_page() && self.members.len() > 1 => (
-                format!(
-                    "{} in this page repeat an earlier name",
-                    count(self.members.len(), "anchor")
-                ),
-                None,
-            ),
-            _ => (explanation().message.clone(), explanation().suggestion.clone()),
+        let site = file.checker.site();
+        let is_for = |wanted, (_, located): &Member| matches!(located.finding.cause, Cause::Missing { path, .. } if path == wanted);
+        if let Cause::Missing { path, .. } = first.finding.cause
+            && !self.members.iter().all(|member| is_for(path, member))
+        {
+            let folder = quoted(&format!("{}/", site.name(site.highest_missing(path))));
+            let example = |suggestion| format!("for {}, {suggestion}", quoted(&site.name(path)));
+            let example = file.explain(first).suggestion.as_ref().map(example);
+            return (format!("the folder {folder} does not exist"), example);
         }
+        if self.rule.groups_by_page() && self.members.len() > 1 {
+            let anchors = count(self.members.len(), "anchor");
+            return (format!("{anchors} in this page repeat an earlier name"), None);
+        }
+        let explanation = file.explain(first);
+        (explanation.message.clone(), explanation.suggestion.clone())
     }
 
-    pub fn file_count(&self) -> usize {
-        self.members.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count()
+    /// "3 findings in 2 files", where `noun` is "finding".
+    pub fn extent(&self, noun: &str) -> String {
+        let files = self.members.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count();
+        format!("{} in {}", count(self.members.len(), noun), count(files, "file"))
     }
 }

@@ -31,11 +31,8 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
         }
     }
     if groups.len() > shown.len() {
-        writeln!(
-            out,
-            "\n{} not shown; `--format concise` lists all.",
-            count(groups.len() - shown.len(), "more cause")
-        )?;
+        let more = count(groups.len() - shown.len(), "more cause");
+        writeln!(out, "\n{more} not shown; `--format concise` lists all.")?;
     }
     Ok(())
 }
@@ -48,12 +45,7 @@ fn entry(group: &Group, out: &mut dyn Write) -> std::io::Result<()> {
         writeln!(out, "  - {}", code(&file.place(located)))?;
     }
     if group.members.len() > PLACES {
-        writeln!(
-            out,
-            "  - {} in {} in all",
-            count(group.members.len(), "time"),
-            count(group.file_count(), "file")
-        )?;
+        writeln!(out, "  - {} in all", group.extent("time"))?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::language::page::strict_uri;
 use crate::rules::check::{FileReport, Located, Outcome};
 use crate::rules::{Context, Effect, Fix, RULES, Rule, Safety};
 use crate::site::{Document, Reader, escape_name};
-use crate::text::{Column, Locator, Span};
+use crate::text::{Column, Edit, Locator, Span};
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     let driver = json!({"name": "linkwright", "version": env!("CARGO_PKG_VERSION"), "rules": RULES.map(describe)});
@@ -62,11 +62,8 @@ fn results(file: &FileReport, document: Option<&Document>, part: &mut Vec<u8>) -
             opened.as_mut().filter(|(context, _)| is_current(context, located))
         {
             place = region(locator, finding.span);
-            let fixes: Vec<_> = context
-                .fixes(finding)
-                .iter()
-                .filter_map(|one| fix(one, &artifact, locator))
-                .collect();
+            let offered = context.fixes(finding);
+            let fixes: Vec<_> = offered.iter().filter_map(|f| fix(f, &artifact, locator)).collect();
             if !fixes.is_empty() {
                 result["fixes"] = fixes.into();
             }
@@ -89,17 +86,16 @@ fn is_current(context: &Context, located: &Located) -> bool {
 
 fn fix(fix: &Fix, artifact: &Value, locator: &mut Locator) -> Option<Value> {
     let Effect::Edit(edits) = &fix.effect else { return None };
-    let replacements: Vec<_> = edits
-        .iter()
-        .map(|edit| json!({"deletedRegion": region(locator, edit.span), "insertedContent": {"text": edit.text}}))
-        .collect();
-    (!replacements.is_empty()).then(|| {
-        json!({
-            "description": message(&fix.title),
-            "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
-            "properties": {"safe": fix.safety == Safety::Safe},
-        })
-    })
+    if edits.is_empty() {
+        return None;
+    }
+    let replacement = |edit: &Edit| json!({"deletedRegion": region(locator, edit.span), "insertedContent": {"text": edit.text}});
+    let replacements: Vec<_> = edits.iter().map(replacement).collect();
+    Some(json!({
+        "description": message(&fix.title),
+        "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements}],
+        "properties": {"safe": fix.safety == Safety::Safe},
+    }))
 }
 
 fn region(locator: &mut Locator, span: Span) -> Value {

@@ -37,11 +37,8 @@ impl Stats {
         if format == ListFormat::Json {
             let summary =
                 serde_json::json!({"pages": pages.len(), "links": links, "orphans": orphans.len()});
-            write!(
-                out,
-                "{{\"version\":1,\"summary\":{summary},\"hosts\":{},\"pages\":",
-                serde_json::to_string(&self.hosts)?
-            )?;
+            let hosts = serde_json::to_string(&self.hosts)?;
+            write!(out, r#"{{"version":1,"summary":{summary},"hosts":{hosts},"pages":"#)?;
             serde_json::to_writer(&mut *out, pages)?;
             return Ok(writeln!(out, "}}")?);
         }
@@ -49,12 +46,8 @@ impl Stats {
         let mut per_page: Vec<usize> = pages.iter().map(|page| page.links).collect();
         per_page.sort_unstable();
         let median = count(per_page.get(per_page.len() / 2).copied().unwrap_or(0), "link");
-        writeln!(
-            out,
-            "{} in {}; the median page has {median}",
-            count(links, "link"),
-            count(pages.len(), "page")
-        )?;
+        let totals = format!("{} in {}", count(links, "link"), count(pages.len(), "page"));
+        writeln!(out, "{totals}; the median page has {median}")?;
         let mut by_depth = BTreeMap::<usize, usize>::new();
         for depth in pages.iter().filter_map(|page| page.depth) {
             *by_depth.entry(depth).or_default() += 1;

@@ -45,14 +45,6 @@ impl<'a> Status<'a> {
         Self { outcome, causes: groups(outcome), accounts }
     }
 
-    fn extent(cause: &Group) -> String {
-        format!(
-            "{} in {}",
-            count(cause.members.len(), "finding"),
-            count(cause.file_count(), "file")
-        )
-    }
-
     /// "and 3 more places", if not all of `total` are `shown`.
     fn more(total: usize, shown: usize, noun: &str) -> Option<String> {
         (total > shown).then(|| format!("and {}", count(total - shown, &format!("more {noun}"))))

@@ -36,13 +36,10 @@ pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) ->
         let mut firsts = run.iter().map(|(_, group)| group.members[0].1);
         let needs_text =
             firsts.any(|first| first.excerpt.is_none() && first.finding.span != Span::at(0));
-        let text = needs_text
-            .then(|| file.checker.site().text(file.file).ok())
-            .flatten()
-            .unwrap_or_default();
-        run.par_iter()
-            .map(|&(index, group)| (index, entry(group, &text, &renderer)))
-            .collect::<Vec<_>>()
+        let text = if needs_text { file.checker.site().text(file.file).ok() } else { None };
+        let text = text.unwrap_or_default();
+        let render = |&(index, group): &(usize, &Group)| (index, entry(group, &text, &renderer));
+        run.par_iter().map(render).collect::<Vec<_>>()
     };
     let runs = by_file.par_chunk_by(|a, b| std::ptr::eq(a.1.members[0].0, b.1.members[0].0));
     let mut entries: Vec<_> = runs.flat_map_iter(render_file).collect();
@@ -55,11 +52,8 @@ pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) ->
     }
 
     for (rule, entries) in mild.into_iter().filter(|&(_, entries)| entries > MILD_ENTRIES) {
-        writeln!(
-            out,
-            "{rule}: {} not shown; --format concise lists all",
-            count(entries - MILD_ENTRIES, "more cause")
-        )?;
+        let more = count(entries - MILD_ENTRIES, "more cause");
+        writeln!(out, "{rule}: {more} not shown; --format concise lists all")?;
     }
     writeln!(out, "{}", printable(&outcome.summary.headline()))?;
     for note in &outcome.summary.notes {
@@ -89,16 +83,12 @@ fn entry(group: &Group, text: &str, renderer: &Renderer) -> String {
             None => title.element(Origin::path(&*name).line(line).char_column(column)),
         };
     if group.members.len() > 1 {
-        let places = group.members[1..]
-            .iter()
-            .take(PLACES)
-            .map(|(file, located)| printable(&file.place(located)).into_owned());
+        let others = group.members[1..].iter().take(PLACES);
+        let places: Vec<_> = others.map(|(file, located)| file.place(located)).collect();
         let more = if group.members.len() > PLACES + 1 { ", …" } else { "" };
-        let (times, files) =
-            (count(group.members.len(), "time"), count(group.file_count(), "file"));
-        let places = places.collect::<Vec<_>>().join(", ");
-        entry = entry
-            .element(Level::NOTE.message(format!("{times} in {files}; also at {places}{more}")));
+        let note =
+            format!("{}; also at {}{more}", group.extent("time"), printable(&places.join(", ")));
+        entry = entry.element(Level::NOTE.message(note));
     }
     let entry = entry.elements(suggestion.map(|suggestion| Level::HELP.message(suggestion)));
     // The renderer counts the column in the excerpt, which may start in the middle of the line.

@@ -51,11 +51,10 @@ impl<'a> Addresses<'a> {
         audience: Audience,
     ) -> Self {
         let DocumentOptions { map, links, .. } = &options.documents;
-        let conformed = map
-            .conform_www
-            .or(links.conform_www)
-            .filter(|&form| form != Www::Keep)
-            .map(|form| form == Www::Add);
+        let conformed = match map.conform_www.or(links.conform_www) {
+            None | Some(Www::Keep) => None,
+            Some(form) => Some(form == Www::Add),
+        };
         let to_root = match relative_name(site.root(), audience.folder) {
             same if same == "." || same.is_empty() => String::new(),
             path => path + "/",
@@ -84,14 +83,10 @@ impl<'a> Addresses<'a> {
     /// Whether a link to `file` is mapped with `www.`, given how it writes the host, if it does.
     /// Where the forms are not kept apart, all links share one.
     pub fn form(&self, file: FileId, written: Option<bool>) -> bool {
-        let found = || {
-            has_www(&if self.site.is_crawled() {
-                self.site.name(file)
-            } else {
-                self.site.serving.url.as_str().into()
-            })
-        };
-        self.has_two_forms() && written.unwrap_or_else(found)
+        let site = self.site;
+        let found =
+            || if site.is_crawled() { site.name(file) } else { site.serving.url.as_str().into() };
+        self.has_two_forms() && written.unwrap_or_else(|| has_www(&found()))
     }
 
     /// The page with only its names filled in.
@@ -114,10 +109,8 @@ impl<'a> Addresses<'a> {
                 }
                 let top =
                     if site.is_crawled() { &url[..Position::BeforePath] } else { url.as_str() };
-                in_form(
-                    top.trim_end_matches('/'),
-                    if self.mode == MapWww::Separate { form } else { usual },
-                )
+                let form = if self.mode == MapWww::Separate { form } else { usual };
+                in_form(top.trim_end_matches('/'), form)
             }
         };
         place.folder = format!("{section}{SEPARATOR}{}", place.folder);
@@ -165,14 +158,9 @@ impl<'a> Addresses<'a> {
         let is_index = url.query().is_none()
             && (name.is_empty() || self.site.serving.is_index_name(name.as_bytes()));
         let folder = names.iter().flat_map(|name| [name, "\0"]).collect();
-        let name = format!(
-            "{}{}",
-            if name.is_empty() { "./" } else { &name },
-            &url[Position::AfterPath..]
-        );
-        (
-            Location { folder, is_index },
-            MappedPage { name, address: url.into(), ..MappedPage::default() },
-        )
+        let name =
+            if name.is_empty() { "./".to_owned() } else { name } + &url[Position::AfterPath..];
+        let page = MappedPage { name, address: url.into(), ..MappedPage::default() };
+        (Location { folder, is_index }, page)
     }
 }

@@ -6,22 +6,16 @@ use super::model::SiteMap;
 use crate::text::printable;
 
 pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "digraph site {{\nlabel={};\nrankdir=LR;\nnode [shape=box, style=rounded];",
-        quoted(&map.title)
-    )?;
+    writeln!(out, "digraph site {{\nlabel={};", quoted(&map.title))?;
+    writeln!(out, "rankdir=LR;\nnode [shape=box, style=rounded];")?;
     for (number, (folder, pages, ends)) in map.outline().enumerate() {
         writeln!(out, "subgraph cluster_{number} {{\nlabel={};", quoted(&folder.name))?;
         for (index, page) in (folder.start..).zip(pages) {
             let colour = if page.broken.is_empty() { "" } else { ", color=red" };
             let style = if page.is_orphan { ", style=\"rounded,dashed\"" } else { "" };
-            writeln!(
-                out,
-                "{index} [label={}, URL={}{colour}{style}];",
-                quoted(page.label()),
-                quoted(&page.address)
-            )?;
+            let label = quoted(page.label());
+            let url = quoted(&page.address);
+            writeln!(out, "{index} [label={label}, URL={url}{colour}{style}];")?;
         }
         write!(out, "{}", "}\n".repeat(ends))?;
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::model::Broken;
-use crate::language::page::{Fragment, UrlParts, with_www};
+use crate::language::page::{Anchor, Fragment, UrlParts, with_www};
 use crate::site::{AnchorKey, Document, FileId, Outline};
 
 pub struct Facts {
@@ -40,11 +40,8 @@ impl Facts {
             let is_own = file == document.file;
             // A source listing makes each line number a link to itself, which says nothing of its worth.
             while anchors.next_if(|anchor| anchor.tag.start < link.tag.start).is_some() {}
-            if is_own
-                && anchors
-                    .peek()
-                    .is_some_and(|anchor| anchor.tag == link.tag && written == Some(&anchor.name))
-            {
+            let is_its_anchor = |own: &&Anchor| own.tag == link.tag && written == Some(&own.name);
+            if is_own && anchors.peek().is_some_and(is_its_anchor) {
                 continue;
             }
             // Most URLs are relative, which their first letter shows.

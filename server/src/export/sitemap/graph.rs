@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::addresses::{Addresses, Audience, Location};
@@ -102,16 +103,12 @@ pub(super) fn connect(part: &Part, audience: Audience) -> Graph {
 
     let linked: Vec<_> =
         listed.par_iter().map(|&(node, form)| nodes[node].linked_anchors(form)).collect();
-    let (mut anchors, mut known) = (Vec::new(), HashMap::<AnchorKey, u32>::default());
+    let mut anchors = IndexMap::<AnchorKey, &str, foldhash::fast::RandomState>::default();
     for ((_, page), linked) in placed.iter_mut().zip(linked) {
-        let number = |(key, name): (AnchorKey, &str)| {
-            *known.entry(key).or_insert_with(|| {
-                anchors.push(name.into());
-                anchors.len() as u32 - 1
-            })
-        };
+        let number = |(key, name)| anchors.insert_full(key, name).0 as u32;
         page.anchors = linked.into_iter().map(number).collect();
     }
+    let anchors = anchors.into_values().map(Box::from).collect();
 
     let entry = entries.iter().find_map(|entry| node_of.get(entry));
     let home = entry.map(|&node| nodes[node].facts).or(pages.first().copied());

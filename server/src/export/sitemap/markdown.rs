@@ -26,12 +26,8 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
             }
             writeln!(out)?;
             for (name, address) in map.anchors_of(page) {
-                writeln!(
-                    out,
-                    "{indent}    - <small>[#{}]({})</small>",
-                    as_text(name),
-                    destination(&address)
-                )?;
+                let link = format!("[#{}]({})", as_text(name), destination(&address));
+                writeln!(out, "{indent}    - <small>{link}</small>")?;
             }
         }
     }

@@ -60,11 +60,8 @@ impl Sources<'_> {
                     (Vec::new(), self.permit(&url).context(refusal)?)
                 }
                 Err(Absence::Fault(why)) => {
-                    self.progress.warn(format!(
-                        "{}: {} is left out: {why}",
-                        shown(path),
-                        quoted(&link.url)
-                    ));
+                    let url = quoted(&link.url);
+                    self.progress.warn(format!("{}: {url} is left out: {why}", shown(path)));
                     continue;
                 }
                 _ => continue,

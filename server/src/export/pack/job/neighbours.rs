@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 
 use super::Sources;
@@ -19,9 +19,9 @@ pub fn load(sources: &Sources, folder: &Path) -> Result<Neighbours> {
         let existing =
             names.iter().find(|name| name.contains("://") || folder.join(name).is_file());
         let name = existing.or(names.first()).filter(|name| !name.is_empty());
-        let name = name
-            .with_context(|| format!("the document for the prefix {prefix} needs a name"))?
-            .clone();
+        let Some(name) = name.cloned() else {
+            bail!("the document for the prefix {prefix} needs a name")
+        };
         ensure!(
             rule.prefix.contains(|c| !"./\\".contains(c)),
             "the prefix {prefix} would match every link"

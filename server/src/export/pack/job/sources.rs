@@ -121,25 +121,12 @@ impl<'a> Sources<'a> {
             !self.seeds.is_empty(),
             "no page to pack; name a folder with HTML files, a page or a URL"
         );
-        let most_pages = self.options.network.max_pages.map_or(usize::MAX, |most| most as usize);
-        let mut gathered = pack::gather(
-            &self.library(),
-            &self.seeds,
-            &self.neighbours,
-            most_pages,
-            self.progress,
-        )?;
+        let mut gathered = self.gather_once()?;
         let mut seen = HashSet::default();
         gathered.wanted.retain(|root| seen.insert((root.url.clone(), root.limits.depth)));
         if !gathered.wanted.is_empty() {
             self.crawl_or_warn(std::mem::take(&mut gathered.wanted))?;
-            gathered = pack::gather(
-                &self.library(),
-                &self.seeds,
-                &self.neighbours,
-                most_pages,
-                self.progress,
-            )?;
+            gathered = self.gather_once()?;
         }
         if gathered.pages.is_empty() {
             let why = gathered.warnings.first().map_or("none was found", String::as_str);
@@ -163,6 +150,11 @@ impl<'a> Sources<'a> {
         }
         let origin = self.origin.clone().or_else(|| self.seeds[0].root.url.join("./").ok());
         Ok((gathered, origin.context("the first source has no folder")?))
+    }
+
+    fn gather_once(&self) -> Result<Gathered> {
+        let most_pages = self.options.network.max_pages.map_or(usize::MAX, |most| most as usize);
+        Ok(pack::gather(&self.library(), &self.seeds, &self.neighbours, most_pages, self.progress)?)
     }
 
     fn note_on_unlisted(&self, gathered: &Gathered) -> Option<String> {

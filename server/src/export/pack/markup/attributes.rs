@@ -71,11 +71,8 @@ impl Converter<'_, '_> {
         let own = node.get("class").unwrap_or_default().trim_ascii();
         // MathML takes only name characters for a class.
         let is_name = |c: char| c.is_ascii_alphanumeric() || " -_.:".contains(c);
-        let own = if node.namespace() != Some(Namespace::MathMl) || own.chars().all(is_name) {
-            own
-        } else {
-            ""
-        };
+        let is_valid = node.namespace() != Some(Namespace::MathMl) || own.chars().all(is_name);
+        let own = if is_valid { own } else { "" };
         match (classes, own) {
             ("", "") => {}
             ("", only) | (only, "") => push_attribute(&mut self.out, "class", only),
@@ -125,10 +122,8 @@ impl Converter<'_, '_> {
             "ol" => {
                 self.number(node, "start", i32::MIN, i32::MAX);
                 self.flag(node, "reversed");
-                self.attribute(
-                    "type",
-                    node.get("type").filter(|kind| ["1", "a", "A", "i", "I"].contains(kind)),
-                );
+                let is_numbering = |kind: &&str| ["1", "a", "A", "i", "I"].contains(kind);
+                self.attribute("type", node.get("type").filter(is_numbering));
             }
             "li" if node.parent().is_some_and(|list| list.name() == "ol") => {
                 self.number(node, "value", i32::MIN, i32::MAX);

@@ -71,12 +71,8 @@ impl Converter<'_, '_> {
     }
 
     pub(super) fn area(&mut self, node: Node, context: Context) {
-        let numbers = node
-            .get("coords")
-            .unwrap_or_default()
-            .split([',', ' ', ';'])
-            .filter_map(hints::integer);
-        let numbers: Vec<_> = numbers.collect();
+        let written = node.get("coords").unwrap_or_default();
+        let numbers: Vec<_> = written.split([',', ' ', ';']).filter_map(hints::integer).collect();
         let (shape, count) =
             match node.keyword("shape", &["default", "circle", "circ", "poly", "polygon"]) {
                 Some("default") => ("default", 0),
@@ -109,8 +105,7 @@ impl Converter<'_, '_> {
         let url =
             url.or_else(|| node.child("source")?.get("src")).filter(|url| !url.trim().is_empty());
         let is_image = |url: &&str| {
-            let guessed =
-                mime_guess::from_path(url.split(['?', '#']).next().unwrap_or(url)).first_raw();
+            let guessed = mime_guess::from_path(path_of(url)).first_raw();
             node.get("type").or(guessed).is_some_and(|kind| kind.starts_with("image/"))
         };
         if let Some(image) = url.filter(is_image).and_then(|url| self.loader.image(url)) {
@@ -122,10 +117,7 @@ impl Converter<'_, '_> {
             // The link is noted even where no `a` may stand.
             let href = self.link(url);
             let href = if context.excludes("a") { None } else { href };
-            let file = url
-                .split(['?', '#'])
-                .next()
-                .and_then(|path| path.rsplit('/').find(|name| !name.is_empty()));
+            let file = path_of(url).rsplit('/').find(|name| !name.is_empty());
             let file = file.filter(|file| !file.contains([':', '@', ',']));
             let label = node.get("title").or(file).unwrap_or(name);
             if href.is_some() {
@@ -197,6 +189,10 @@ impl Converter<'_, '_> {
     fn map_name(&self, name: &str) -> String {
         format!("_xmap{:x}", digest(self.id(name).as_bytes()))
     }
+}
+
+fn path_of(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
 }
 
 /// The image's `src`, else the first candidate that a browser accepts.

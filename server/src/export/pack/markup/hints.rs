@@ -110,13 +110,8 @@ fn families(value: &str) -> String {
         let is_word = name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
         if is_word { name.to_owned() } else { string(name) }
     };
-    value
-        .split(',')
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(family)
-        .collect::<Vec<_>>()
-        .join(",")
+    let names = value.split(',').map(str::trim).filter(|name| !name.is_empty());
+    names.map(family).collect::<Vec<_>>().join(",")
 }
 
 fn string(text: &str) -> String {

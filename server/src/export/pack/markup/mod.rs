@@ -81,10 +81,8 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
             "its elements nest past the limit of {DEEPEST}; the deeper ones are laid flat"
         ));
     }
-    let sheets = sheets(root, body, &mut loader)
-        .iter()
-        .map(|sheet| loader.keep_sheet(sheet, &id_prefix))
-        .collect();
+    let sheets = sheets(root, body, &mut loader);
+    let sheets = sheets.iter().map(|sheet| loader.keep_sheet(sheet, &id_prefix)).collect();
 
     let tree = TreeFacts::new(&dom);
     let mut converter = Converter::new(&mut loader, &tree, id_prefix);
@@ -126,9 +124,8 @@ fn sheets(root: Node, body: Node, loader: &mut Loader) -> Vec<Arc<Asset>> {
     for node in root.descendants().filter(|node| matches!(node.name(), "link" | "style")) {
         let relations = || node.get("rel").unwrap_or_default().split_ascii_whitespace();
         let is = |relation| relations().any(|listed| listed.eq_ignore_ascii_case(relation));
-        let is_css = node
-            .get("type")
-            .is_none_or(|kind| kind.is_empty() || kind.to_ascii_lowercase().contains("css"));
+        let kind = node.get("type").unwrap_or_default();
+        let is_css = kind.is_empty() || kind.to_ascii_lowercase().contains("css");
         let media = node.get("media").unwrap_or_default();
         match node.get("href").map(str::trim) {
             _ if !is_css || is("alternate") || node.has("disabled") => {}

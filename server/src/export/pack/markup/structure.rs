@@ -9,10 +9,8 @@ const BARE: &str = " class=\"lw-bare\">";
 
 impl Converter<'_, '_> {
     pub(super) fn items(&mut self, list: Node, context: Context) {
-        for run in self
-            .shown_children(list)
-            .chunk_by(|a, b| a.html_name() != "li" && b.html_name() != "li")
-        {
+        let children = self.shown_children(list);
+        for run in children.chunk_by(|a, b| a.html_name() != "li" && b.html_name() != "li") {
             match run {
                 [item] if item.html_name() == "li" => self.write_as("li", *item, "", context),
                 strays => self.wrap("li", strays, context),

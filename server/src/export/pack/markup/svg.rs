@@ -82,11 +82,8 @@ impl Converter<'_, '_> {
     }
 
     fn borrowed_prefix(&self, file: SiteFile) -> String {
-        format!(
-            "{}_xuse{:x}-",
-            self.id_prefix,
-            digest(self.loader.job.library.name(file).as_bytes())
-        )
+        let key = digest(self.loader.job.library.name(file).as_bytes());
+        format!("{}_xuse{key:x}-", self.id_prefix)
     }
 
     fn graphic(&mut self, tag: &str, element: &Element, node: Node, extra: &str, context: Context) {
@@ -158,10 +155,8 @@ impl Converter<'_, '_> {
                 tag = if reference.is_some() { "a" } else { "g" };
             }
             "image" => {
-                reference = node
-                    .get("href")
-                    .and_then(|url| self.loader.image(url))
-                    .map(|image| self.loader.url_of(&image))
+                let image = node.get("href").and_then(|url| self.loader.image(url));
+                reference = image.map(|image| self.loader.url_of(&image));
             }
             "use" | "textPath" | "pattern" | "linearGradient" | "radialGradient" => {
                 reference = node.get("href").and_then(|url| self.graphic_reference(url));

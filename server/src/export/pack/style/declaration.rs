@@ -41,17 +41,13 @@ impl Declarations<'_, '_> {
         };
         let name =
             if name.starts_with("--") { name.to_string() } else { name.to_ascii_lowercase() };
+        let is_stray = |part: &Part| matches!(part.token, Token::Colon | Token::Delim('='));
         let is_refused = match &*name {
             "behavior" | "-ms-behavior" | "-moz-binding" => true,
             // EPUB wants the `dir` attribute in their place.
             "direction" | "unicode-bidi" => self.loader.job.medium == Medium::Epub,
             // What follows a colon here is a filter for Internet Explorer, or a lost semicolon.
-            _ => {
-                value.is_empty()
-                    || value
-                        .iter()
-                        .any(|part| matches!(part.token, Token::Colon | Token::Delim('=')))
-            }
+            _ => value.is_empty() || value.iter().any(is_stray),
         };
         if is_refused {
             return None;

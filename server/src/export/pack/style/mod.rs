@@ -81,10 +81,9 @@ impl Writer<'_, '_> {
     /// A list of rules. Within a rule for `selectors`, declarations stand among them.
     fn rules(&mut self, mut parts: &[Part], selectors: &[String]) -> String {
         let (mut out, mut declarations) = (String::new(), String::new());
-        while let Some(start) = parts
-            .iter()
-            .position(|p| !matches!(p.token, Token::WhiteSpace(_) | Token::CDO | Token::CDC))
-        {
+        let is_gap =
+            |part: &Part| matches!(part.token, Token::WhiteSpace(_) | Token::CDO | Token::CDC);
+        while let Some(start) = parts.iter().position(|part| !is_gap(part)) {
             parts = &parts[start..];
             let may_be_statement =
                 !selectors.is_empty() || matches!(parts[0].token, Token::AtKeyword(_));

@@ -89,18 +89,11 @@ fn is_simple(parts: &[Part]) -> bool {
 
 fn has_plain_arguments(function: &Part) -> bool {
     use Token::*;
-    let is_plain = |part: &Part| {
-        matches!(
-            part.token,
-            Ident(_)
-                | Number { .. }
-                | Dimension { .. }
-                | WhiteSpace(_)
-                | Comma
-                | Delim('+' | '-' | '>')
-        )
-    };
-    function.inside.iter().all(is_plain)
+    function.inside.iter().all(|part| match part.token {
+        Delim(sign) => "+->".contains(sign),
+        Ident(_) | Number { .. } | Dimension { .. } | WhiteSpace(_) | Comma => true,
+        _ => false,
+    })
 }
 
 fn source(parts: &[Part]) -> String {
@@ -111,12 +104,8 @@ fn source(parts: &[Part]) -> String {
 pub fn font(property: &str, value: &str) -> Vec<(&'static str, String)> {
     let parts = tree::parse(value);
     if property == "font-size" {
-        return parts
-            .first()
-            .and_then(|first| size(first, value))
-            .map(|size| ("font-size", size))
-            .into_iter()
-            .collect();
+        let size = parts.first().and_then(|first| size(first, value));
+        return Vec::from_iter(size.map(|size| ("font-size", size)));
     }
     let is_size = |part: &Part| match part.token {
         Token::Number { value, .. } => value == 0.0,

@@ -69,12 +69,10 @@ impl Part<'_> {
 
     /// As it was written, for text that has been cleaned already.
     pub fn source(&self) -> String {
-        let inside = self.inside.iter().map(Part::source);
-        [self.written.to_owned()]
-            .into_iter()
-            .chain(inside)
-            .chain(self.closing().map(Into::into))
-            .collect()
+        let mut source = self.written.to_owned();
+        source.extend(self.inside.iter().map(Part::source));
+        source.extend(self.closing());
+        source
     }
 
     pub fn string(&self) -> Option<&str> {

@@ -69,16 +69,12 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let in_spine = items.len();
     let title = title(job);
     let list = table_of_contents(job, appendix.map(|_| APPENDIX_FILE));
-    let navigation = format!(
+    let body = format!(
         "<body><nav epub:type=\"toc\" class=\"lw-own\"><h1>{title}</h1>\n{list}</nav></body>"
     );
     let root_attributes =
         format!(" xmlns:epub=\"http://www.idpf.org/2007/ops\" lang=\"{}\"", language(job, &facts));
-    items.push(xhtml(
-        NAVIGATION_FILE,
-        "nav",
-        document(&root_attributes, &title, &[], &navigation),
-    )?);
+    items.push(xhtml(NAVIGATION_FILE, "nav", document(&root_attributes, &title, &[], &body))?);
     let style = [BASE_STYLE, include_str!("epub.css")].concat();
     items.push(item(STYLE_FILE, "text/css", "", deflated, style.as_bytes())?);
     let assets = job.assets.all().into_par_iter().map(|asset| {

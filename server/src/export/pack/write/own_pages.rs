@@ -33,12 +33,8 @@ pub(super) fn language<'a>(job: &'a Job, facts: &'a [Facts]) -> &'a str {
 
 /// Nested lists of all pages but those that only forward, and of the last page if there is one.
 pub(super) fn table_of_contents(job: &Job, appendix_href: Option<&str>) -> String {
-    let pages = job
-        .contents
-        .pages
-        .iter()
-        .enumerate()
-        .filter(|(at, page)| *at == 0 || page.forwards_to.is_none());
+    let pages = job.contents.pages.iter().enumerate();
+    let pages = pages.filter(|(at, page)| *at == 0 || page.forwards_to.is_none());
     let ending = site_name_ending(&job.contents.pages);
     let entries = pages.map(|(_, page)| {
         (page.level, page.href(job.medium), page.title.strip_suffix(ending).unwrap_or(&page.title))
@@ -75,22 +71,22 @@ pub(super) fn appendix(job: &Job, facts: &[Facts]) -> Option<String> {
     let mut entries = BTreeMap::new();
     for (page, facts) in job.contents.pages.iter().zip(facts) {
         for gap in facts.gaps.iter().filter(|gap| gap.is_listed) {
-            entries
-                .entry(&gap.label)
-                .and_modify(|(_, _, more)| *more += 1)
-                .or_insert((gap, page, 0));
+            entries.entry(&gap.label).or_insert((gap, page, 0)).2 += 1;
         }
     }
     let mut out = format!("<h1>{APPENDIX_TITLE}</h1>\n<dl>\n");
-    for (label, &(gap, page, more)) in &entries {
+    for (label, &(gap, page, pages)) in &entries {
         let (id, mut label) = (entry_id(gap.key, job.medium), escaped(label));
         if let Some(href) = &gap.href {
             label = format!("<a href=\"{}\">{label}</a>", escaped(href));
         }
         let (reason, href, title) =
             (escaped(&gap.reason), page.href(job.medium), escaped(&page.title));
-        let more =
-            if more > 0 { format!(" and {}", count(more, "more page")) } else { String::new() };
+        let more = if pages > 1 {
+            format!(" and {}", count(pages - 1, "more page"))
+        } else {
+            String::new()
+        };
         let _ = writeln!(
             out,
             "<dt id=\"{id}\">{label}</dt><dd>Not packed: {reason}. Linked from <a href=\"{href}\">{title}</a>{more}.</dd>"

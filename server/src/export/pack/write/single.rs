@@ -12,7 +12,7 @@ use super::sheet_order::SheetOrder;
 use crate::export::pack::assets::Asset;
 use crate::export::pack::contents::PackedPage;
 use crate::export::pack::hole::{self, Hole};
-use crate::export::pack::markup::Facts;
+use crate::export::pack::markup::{Converted, Facts};
 use crate::export::pack::names::{SEPARATOR, numbered_id, offset_id};
 use crate::export::pack::xml::escaped;
 use crate::export::pack::{Job, Map};
@@ -42,25 +42,17 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let facts: Vec<_> = pages.iter_mut().map(|page| std::mem::take(&mut page.facts)).collect();
     let map = pages::map(job, &facts);
     let mut order = SheetOrder::default();
-    let scopes: Vec<_> = pages
-        .iter()
-        .map(|page| order.place(page.sheets.iter().map(|sheet| sheet.key).collect()))
-        .collect();
-    let sheets: Vec<_> = order
-        .sorted()
-        .into_iter()
-        .filter_map(|copy| Some((copy, job.assets.get(order.keys[copy])?)))
-        .collect();
+    let place = |page: &Converted| order.place(page.sheets.iter().map(|sheet| sheet.key).collect());
+    let scopes: Vec<_> = pages.iter().map(place).collect();
+    let sheet = |copy: usize| Some((copy, job.assets.get(order.keys[copy])?));
+    let sheets: Vec<_> = order.sorted().into_iter().filter_map(sheet).collect();
     let texts = pages.iter().flat_map(|page| [&*page.root_attributes, &page.body]);
     let shared = shared_images(texts.chain(sheets.iter().map(|(_, sheet)| sheet.text())));
     let mut writer = Writer { job, out, shared, map: map.as_ref(), offsets: HashSet::default() };
 
     let title = title(job);
-    write!(
-        writer.out,
-        "<!DOCTYPE html>\n<html lang=\"{}\">\n{PACK_HEAD}<title>{title}</title>\n",
-        language(job, &facts)
-    )?;
+    writeln!(writer.out, "<!DOCTYPE html>\n<html lang=\"{}\">", language(job, &facts))?;
+    writeln!(writer.out, "{PACK_HEAD}<title>{title}</title>")?;
     if let Some(author) = author(job) {
         writeln!(writer.out, "<meta name=\"author\" content=\"{author}\">")?;
     }
@@ -85,11 +77,8 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
         let classes: Vec<_> = scopes.iter().map(|copy| format!("lw-s{copy}")).collect();
         write!(writer.out, "<p class=\"lw-bar\" id=\"{}\"><span>", page.id)?;
         writer.numbered_anchors(page, None)?;
-        writeln!(
-            writer.out,
-            "{}</span> <a href=\"#{SEPARATOR}contents\">Contents</a></p>",
-            escaped(&page.title)
-        )?;
+        let title = escaped(&page.title);
+        writeln!(writer.out, "{title}</span> <a href=\"#{SEPARATOR}contents\">Contents</a></p>")?;
         write!(writer.out, "<lw-page class=\"{}\"><lw-html data-lw-root", classes.join(" "))?;
         for text in [&converted.root_attributes, ">", &converted.body, "</lw-html></lw-page>\n"] {
             writer.page_text(text, page, facts)?;
