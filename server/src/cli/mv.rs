@@ -124,9 +124,8 @@ fn rename(
     let site = project.site();
     let (written, new) = places::split_anchor(site.files(), &arguments.new, &request.folder);
     let is_same_page = written.is_empty() || normalise(&request.folder.join(written)) == path;
-    let (Some(new), true) = (new, is_same_page) else {
-        anyhow::bail!("an anchor stays in its page: write the new name as '#name'");
-    };
+    let new = if is_same_page { new } else { None };
+    let new = new.context("an anchor stays in its page: write the new name as '#name'")?;
     ensure!(!arguments.redirect, "--redirect is for pages; an anchor cannot redirect");
     let page = places::page_at(site, path.strip_prefix(site.root())?)
         .context("that folder has no index page")?;

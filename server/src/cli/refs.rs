@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::common::Common;
 use super::output::ListOutput;
 use super::terminal;
-use crate::export::database::Stored;
+use crate::export::database::StoredSites;
 use crate::export::report::refs::{self, ListFormat, Reference};
 use crate::progress::Progress;
 use crate::project::{FileNames, Project};
@@ -42,7 +42,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let request = arguments.common.request(|_| {})?;
     let sources = arguments.common.sources(&arguments.sources, &request)?;
     if let Some(stored) =
-        terminal::with_progress(|progress| Stored::open(&sources, &request, progress))?
+        terminal::with_progress(|progress| StoredSites::open(&sources, &request, progress))?
     {
         return list_stored(&stored, &arguments);
     }
@@ -53,7 +53,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let found: Vec<_> = found.collect::<Result<_>>()?;
         anyhow::Ok((projects, found))
     })?;
-    if let (Some(page), true) = (&arguments.from, found.iter().all(Option::is_none)) {
+    if let Some(page) = &arguments.from
+        && found.iter().all(Option::is_none)
+    {
         bail!("{page} is no page of the site");
     }
     let found: Vec<_> = found.into_iter().flatten().flatten().collect();
@@ -65,7 +67,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 /// JSON has each link's history. Text tells of the target that was asked about, and of those that fail.
-fn list_stored(stored: &Stored, arguments: &Arguments) -> Result<ExitCode> {
+fn list_stored(stored: &StoredSites, arguments: &Arguments) -> Result<ExitCode> {
     let found = stored.references(arguments.target.as_deref(), arguments.from.as_deref())?;
     let output = arguments.output.file();
     stored.require_other_file(output)?;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::common::Inputs;
 use super::output::ListOutput;
 use super::terminal;
-use crate::export::database::Stored;
+use crate::export::database::StoredSites;
 use crate::export::report::stats::Stats;
 use crate::site::Detail;
 
@@ -32,7 +32,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         arguments.inputs.read(|options| options.rules.entry = arguments.entry.clone())?;
     request.detail = Detail::Graph;
     let (projects, stats) = terminal::interruptible(|progress| {
-        if let Some(stored) = Stored::open(&sources, &request, progress)? {
+        if let Some(stored) = StoredSites::open(&sources, &request, progress)? {
             stored.require_other_file(arguments.output.file())?;
             return Ok((&mut [][..], stored.stats()?));
         }

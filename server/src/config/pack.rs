@@ -24,7 +24,7 @@ pub struct PackOptions {
 
     /// The document's language, such as en or pt-BR [default: that of its first page]
     #[arg(long, value_name = "TAG")]
-    pub language: Option<Language>,
+    pub language: Option<LanguageTag>,
 
     /// What becomes of links to anything that is not packed [default: web]
     #[arg(long, value_name = "MODE")]
@@ -120,7 +120,7 @@ pub struct Bits(pub u8);
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
-pub struct Language(pub String);
+pub struct LanguageTag(pub String);
 
 impl PackOptions {
     pub fn stays_on_host(&self) -> bool {
@@ -174,7 +174,7 @@ impl FromStr for Bits {
     }
 }
 
-impl FromStr for Language {
+impl FromStr for LanguageTag {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, Self::Err> {
@@ -191,4 +191,4 @@ impl FromStr for Language {
     }
 }
 
-read_from_text!(Language);
+read_from_text!(LanguageTag);

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// How a pattern's text becomes a regular expression.
-pub trait Syntax {
+pub trait Flavour {
     fn to_regex(written: &str) -> String;
 }
 
@@ -23,19 +23,19 @@ pub struct AnyCase;
 #[derive(Clone, Debug)]
 pub struct Wildcard;
 
-impl Syntax for Exact {
+impl Flavour for Exact {
     fn to_regex(written: &str) -> String {
         written.to_owned()
     }
 }
 
-impl Syntax for AnyCase {
+impl Flavour for AnyCase {
     fn to_regex(written: &str) -> String {
         format!("(?i){written}")
     }
 }
 
-impl Syntax for Wildcard {
+impl Flavour for Wildcard {
     fn to_regex(written: &str) -> String {
         let (flags, glob) = written.strip_prefix("(?-i)").map_or(("(?i)", written), |g| ("", g));
         let mut regex = flags.to_owned();
@@ -52,8 +52,8 @@ impl Syntax for Wildcard {
 
 /// A pattern that may match anywhere in a text.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "String", bound = "S: Syntax")]
-#[schemars(with = "String", inline, bound = "S: Syntax", description = "")]
+#[serde(try_from = "String", bound = "S: Flavour")]
+#[schemars(with = "String", inline, bound = "S: Flavour", description = "")]
 pub struct Pattern<S> {
     written: String,
     regex: fancy_regex::Regex,
@@ -67,7 +67,7 @@ impl<S> Pattern<S> {
     }
 }
 
-impl<S: Syntax> FromStr for Pattern<S> {
+impl<S: Flavour> FromStr for Pattern<S> {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
@@ -84,7 +84,7 @@ impl<S: Syntax> FromStr for Pattern<S> {
     }
 }
 
-impl<S: Syntax> TryFrom<String> for Pattern<S> {
+impl<S: Flavour> TryFrom<String> for Pattern<S> {
     type Error = String;
 
     fn try_from(written: String) -> Result<Self, String> {

@@ -8,7 +8,7 @@ mod web;
 use anyhow::Result;
 
 pub use self::indexed::Indexed;
-pub use self::reading::{Stored, StoredReference};
+pub use self::reading::{StoredReference, StoredSites};
 use crate::progress::{Cancelled, Progress};
 use crate::project::open_paths;
 use crate::project::web::{jobs, list_entries, replaces_default_source};

@@ -16,7 +16,8 @@ use crate::site::{FileId, Target};
 /// Adds a site's figures to `stats`. Needs `Detail::Graph`.
 pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progress) -> Result<()> {
     let site = project.site();
-    let (names, mut pages) = (FileNames::new(site, folder), project.documents());
+    let names = FileNames::new(site, folder);
+    let mut pages = project.documents();
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, folder)?;
     pages.retain(|&file| site.language(file).is_none_or(|language| language.is_page()));
@@ -58,8 +59,8 @@ pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progr
         for (host, links) in hosts {
             *stats.hosts.entry(host).or_default() += links;
         }
-        let (inbound, depth) =
-            (inbound.get(&file).copied().unwrap_or(0), depths.get(&file).copied());
+        let inbound = inbound.get(&file).copied().unwrap_or(0);
+        let depth = depths.get(&file).copied();
         stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });
     }
     Ok(())

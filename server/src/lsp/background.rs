@@ -10,12 +10,12 @@ use tower_lsp::lsp_types::MessageType;
 use super::external;
 use super::live_site::LiveSite;
 use super::queues::Chore;
-use super::state::{State, surviving};
+use super::state::{LspState, surviving};
 use crate::language;
 use crate::progress::{Cancelled, Progress};
 use crate::site::{FileId, Reader};
 
-impl State {
+impl LspState {
     pub(super) fn work_in_background(self: &Arc<Self>) {
         // One core is left for the keystrokes.
         let threads =

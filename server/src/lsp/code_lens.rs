@@ -5,13 +5,13 @@ use foldhash::HashMap;
 use serde_json::json;
 use tower_lsp::lsp_types::{CodeLens, CodeLensParams, Command, Range};
 
-use super::state::State;
+use super::state::LspState;
 use crate::progress::Progress;
 use crate::site::AnchorKey;
 use crate::text::count;
 
 pub fn lenses(
-    state: &State,
+    state: &LspState,
     params: CodeLensParams,
     progress: &Progress,
 ) -> Result<Option<Vec<CodeLens>>> {

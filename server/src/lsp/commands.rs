@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 
-use super::state::{State, folder_of};
+use super::state::{LspState, folder_of};
 use super::{external, moves, uri};
 use crate::config::Options;
 use crate::export::documents::{self, Links, Opened};
@@ -75,13 +75,13 @@ enum Export {
 
 /// One run of a command.
 struct Invocation<'a> {
-    state: &'a State,
+    state: &'a LspState,
     arguments: &'a Arguments,
     progress: &'a Progress,
 }
 
 pub fn execute(
-    state: &State,
+    state: &LspState,
     params: ExecuteCommandParams,
     progress: &Arc<Progress>,
 ) -> Result<Option<Value>> {
@@ -127,8 +127,10 @@ impl Invocation<'_> {
         let Self { state, arguments, .. } = *self;
         let mut request = match source {
             Source::Path(path) => state.request(path),
-            Source::Url(_) => state
-                .request(&state.folders.read().first().cloned().unwrap_or_else(std::env::temp_dir)),
+            Source::Url(_) => {
+                let first = state.folders.read().first().cloned();
+                state.request(&first.unwrap_or_else(std::env::temp_dir))
+            }
         };
         let known = &crate::rules::schema().json()["properties"];
         let mut options = json!({});

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Range
 use super::description;
 use super::live_site::LiveSite;
 use super::positions::Positions;
-use super::state::State;
+use super::state::LspState;
 use crate::config::Severity;
 use crate::rules::Finding;
 use crate::rules::check::findings_of;
@@ -21,7 +21,7 @@ const SOURCE: &str = "linkwright";
 /// VS Code drops every diagnostic of a file past the thousandth.
 const MOST_PER_RULE: usize = 100;
 
-impl State {
+impl LspState {
     /// The diagnostics of a file. Only an open one gets hints, which are about text being written.
     pub fn diagnose(
         &self,

@@ -8,11 +8,11 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
 use super::positions;
 use super::queues::Chore;
-use super::state::{OpenDocument, State};
+use super::state::{LspState, OpenDocument};
 use crate::language::syntax::{Splice, Syntax};
 use crate::text::Span;
 
-impl State {
+impl LspState {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
         let document = OpenDocument {
             uri: item.uri,

@@ -8,7 +8,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 use tower_lsp::lsp_types::MessageType;
 
-use super::state::{State, folder_of, surviving};
+use super::state::{LspState, folder_of, surviving};
 use crate::config::NetworkOptions;
 use crate::language::page::Link;
 use crate::progress::Progress;
@@ -21,7 +21,7 @@ const QUIET_TIME: Duration = Duration::from_secs(600);
 
 /// Asks about the external links at or below `path`, and lets the live sites see the answers.
 pub fn check(
-    state: &State,
+    state: &LspState,
     path: &Path,
     mut request: Request,
     progress: &Progress,
@@ -39,7 +39,7 @@ pub fn check(
 }
 
 /// For a document that was just opened or saved, if the setting is on.
-pub fn check_in_background(state: &Arc<State>, path: PathBuf) {
+pub fn check_in_background(state: &Arc<LspState>, path: PathBuf) {
     if !state.preferences.read().check_external {
         return;
     }
@@ -58,7 +58,7 @@ struct Asked {
     questions: Questions,
 }
 
-fn check_new_links(state: &State, path: &Path) -> Result<()> {
+fn check_new_links(state: &LspState, path: &Path) -> Result<()> {
     // One document at a time, or each would bring connections of its own to the same hosts.
     static ASKED: Mutex<Option<Asked>> = Mutex::new(None);
     let mut asked = ASKED.lock();

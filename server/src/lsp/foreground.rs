@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::live_site::LiveSite;
 use super::queues::{Chore, Edited, Work};
-use super::state::{State, surviving};
+use super::state::{LspState, surviving};
 use crate::config::FILE_NAME;
 use crate::site::{AnchorKey, Change, FileId, Outline, Reader};
 
@@ -23,7 +23,7 @@ struct DueCheck<'a> {
     in_site: Option<(Arc<LiveSite>, FileId)>,
 }
 
-impl State {
+impl LspState {
     pub(super) fn work_in_foreground(self: &Arc<Self>) {
         loop {
             let work = self.foreground.take();

@@ -9,10 +9,10 @@ use tower_lsp::lsp_types::notification::Progress as ProgressNotification;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::*;
 
-use super::state::State;
+use super::state::LspState;
 use crate::progress::Progress;
 
-impl State {
+impl LspState {
     pub fn cancel_job(&self, token: &ProgressToken) {
         if let Some(progress) = self.jobs.by_token.get(token) {
             progress.cancel();

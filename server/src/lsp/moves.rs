@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use tower_lsp::lsp_types::{FileRename, MessageType, RenameFilesParams, Url, WorkspaceEdit};
 
 use super::live_site::LiveSite;
-use super::state::State;
+use super::state::LspState;
 use super::uri;
 use super::workspace_edit::shell_word;
 use crate::language::{self, is_template_name, unread_language};
@@ -23,7 +23,7 @@ type Relocation = (PathBuf, PathBuf);
 
 /// The client moves the files whatever the answer, so the user is told all that goes unrepaired.
 pub fn will_rename(
-    state: &State,
+    state: &LspState,
     params: RenameFilesParams,
     progress: &Progress,
 ) -> Result<Option<WorkspaceEdit>> {
@@ -52,7 +52,7 @@ pub fn will_rename(
 /// Repairs links after a move that the client made without asking, as an undo is. The files in
 /// `except` are right already.
 pub fn repair_moved(
-    state: &State,
+    state: &LspState,
     files: &[FileRename],
     except: &[PathBuf],
     progress: &Progress,
@@ -85,7 +85,7 @@ pub fn repair_moved(
 
 /// Unless `force` is set, nothing moves if a link would break.
 pub fn move_file(
-    state: &State,
+    state: &LspState,
     pair: Relocation,
     force: bool,
     progress: &Progress,
@@ -102,7 +102,7 @@ pub fn move_file(
 }
 
 fn plan_moves(
-    state: &State,
+    state: &LspState,
     moves: &[Relocation],
     occupied: Occupied,
     progress: &Progress,
@@ -121,7 +121,7 @@ fn plan_moves(
 
 /// One plan, from that of each site in which something moves.
 fn plan_each_site(
-    state: &State,
+    state: &LspState,
     moves: &[Relocation],
     plan_site: impl Fn(&LiveSite, &[Relocation]) -> Result<Plan>,
 ) -> Result<Plan> {
@@ -148,13 +148,13 @@ fn plan_each_site(
 }
 
 /// Whether a file from outside the configured roots lands in one.
-fn enters_a_site(state: &State, from: &Arc<LiveSite>, new: &Path) -> bool {
+fn enters_a_site(state: &LspState, from: &Arc<LiveSite>, new: &Path) -> bool {
     let holds_it = |to: &Arc<LiveSite>| to != from && new.starts_with(to.site().root());
     from.site().serving.is_inferred && state.sites_at(&from.folder).iter().any(holds_it)
 }
 
 /// Leaves only the edits that the client can make, and tells the user of the rest.
-fn keep_possible_repairs(state: &State, plan: &mut Plan, moves: &[Relocation], command: &str) {
+fn keep_possible_repairs(state: &LspState, plan: &mut Plan, moves: &[Relocation], command: &str) {
     plan.moves.clear();
     state.set_aside_unsafe_edits(plan, command);
     let breaks = std::mem::take(&mut plan.breaks);
@@ -186,7 +186,7 @@ fn paths(files: &[FileRename]) -> Vec<Relocation> {
 }
 
 /// The command that makes the first of the moves.
-fn command_line(state: &State, moves: &[Relocation]) -> String {
+fn command_line(state: &LspState, moves: &[Relocation]) -> String {
     let Some((old, new)) = moves.first() else { return String::new() };
     let folder = state.request(old).folder;
     let word = |path| shell_word(&relative_name(path, &folder));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::state::State;
+use super::state::LspState;
 use super::subject::Subject;
 use crate::language::page::{Fragment, escape_fragment};
 use crate::progress::Progress;
@@ -33,7 +33,7 @@ struct LinksIntoPage<'a> {
 }
 
 /// Where each of `fragments` lands in `page`; the top for one that names no anchor.
-fn landings(state: &State, site: &Site, page: FileId, fragments: &[&str]) -> Vec<Range> {
+fn landings(state: &LspState, site: &Site, page: FileId, fragments: &[&str]) -> Vec<Range> {
     let mut ranges = vec![Range::default(); fragments.len()];
     if site.language(page).is_some_and(|language| language.has_anchors()) {
         // An unreadable page is opened at its top.
@@ -52,7 +52,12 @@ fn landings(state: &State, site: &Site, page: FileId, fragments: &[&str]) -> Vec
     ranges
 }
 
-fn location(state: &State, site: &Site, file: FileId, fragment: Option<&str>) -> Option<Location> {
+fn location(
+    state: &LspState,
+    site: &Site,
+    file: FileId,
+    fragment: Option<&str>,
+) -> Option<Location> {
     let page = site.landing_page(file, fragment);
     let range =
         fragment.map(|fragment| landings(state, site, page, &[fragment])[0]).unwrap_or_default();
@@ -78,7 +83,7 @@ pub fn definition(subject: &Subject, offset: usize) -> Option<GotoDefinitionResp
 
 /// On an anchor or a link, the links that lead there; anywhere else, the links to this page.
 pub fn references(
-    state: &State,
+    state: &LspState,
     params: ReferenceParams,
     progress: &Progress,
 ) -> Result<Option<Vec<Location>>> {
@@ -153,7 +158,7 @@ pub fn document_links(subject: &Subject) -> Option<Vec<DocumentLink>> {
     Some(links)
 }
 
-pub fn resolve_link(state: &State, mut link: DocumentLink) -> Result<DocumentLink> {
+pub fn resolve_link(state: &LspState, mut link: DocumentLink) -> Result<DocumentLink> {
     let Some(data) = link.data.take() else { return Ok(link) };
     let DeferredAnchor { page, fragment } = serde_json::from_value(data)?;
     let range = match state.locate(&state.path_of(&page)?) {

@@ -46,6 +46,7 @@ pub fn offset(rope: &Rope, position: Position, column: Column) -> usize {
 }
 
 pub fn span(rope: &Rope, range: Range, column: Column) -> Span {
-    let (start, end) = (offset(rope, range.start, column), offset(rope, range.end, column));
+    let start = offset(rope, range.start, column);
+    let end = offset(rope, range.end, column);
     Span::new(start.min(end), start.max(end))
 }

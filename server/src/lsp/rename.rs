@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use tower_lsp::lsp_types::*;
 
-use super::state::State;
+use super::state::LspState;
 use super::subject::Subject;
 use super::workspace_edit::shell_word;
 use crate::progress::Progress;
@@ -18,7 +18,7 @@ pub fn prepare(subject: &Subject, offset: usize) -> Option<PrepareRenameResponse
 }
 
 pub fn anchor(
-    state: &State,
+    state: &LspState,
     params: RenameParams,
     progress: &Progress,
 ) -> Result<Option<WorkspaceEdit>> {

@@ -12,7 +12,7 @@ use tower_lsp::{Client, LanguageServer};
 
 use super::preferences::{Abilities, Preferences};
 use super::queues::Chore;
-use super::state::{State, surviving};
+use super::state::{LspState, surviving};
 use super::subject::Subject;
 use super::workspace_edit::WouldBreak;
 use super::{
@@ -24,7 +24,7 @@ use crate::source::Notice;
 
 pub struct Backend {
     client: Client,
-    state: OnceLock<Arc<State>>,
+    state: OnceLock<Arc<LspState>>,
 }
 
 /// Cancels a job when its request is dropped, which is how tower-lsp passes a cancellation on.
@@ -48,7 +48,7 @@ impl Backend {
     /// Answers a request on a thread of its own.
     async fn answer<T: Send + 'static>(
         &self,
-        handler: impl FnOnce(&State, &Arc<Progress>) -> anyhow::Result<T> + Send + 'static,
+        handler: impl FnOnce(&LspState, &Arc<Progress>) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T> {
         let state = self.state.get().ok_or_else(Error::invalid_request)?.clone();
         let guard = CancelOnDrop(Arc::default());
@@ -87,11 +87,11 @@ impl Backend {
             .await
     }
 
-    fn notify(&self, job: impl FnOnce(&State)) {
+    fn notify(&self, job: impl FnOnce(&LspState)) {
         let _ = surviving(|| Ok(self.state.get().map(|state| job(state))));
     }
 
-    fn notify_about(&self, uri: &Url, job: impl FnOnce(&State, PathBuf)) {
+    fn notify_about(&self, uri: &Url, job: impl FnOnce(&LspState, PathBuf)) {
         if let Some(path) = uri::to_path(uri) {
             self.notify(|state| job(state, path));
         }
@@ -120,8 +120,8 @@ impl LanguageServer for Backend {
             None => Preferences::default(),
         };
         self.state.get_or_init(|| {
-            let state = State::new(self.client.clone(), abilities, preferences, folders);
-            for work in [State::work_in_foreground, State::work_in_background] {
+            let state = LspState::new(self.client.clone(), abilities, preferences, folders);
+            for work in [LspState::work_in_foreground, LspState::work_in_background] {
                 let state = state.clone();
                 std::thread::spawn(move || work(&state));
             }

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{MessageType, Range};
 
 use super::live_site::{Complaint, LiveSite, SiteChoice};
 use super::queues::Chore;
-use super::state::State;
+use super::state::LspState;
 use super::{diagnostics, positions};
 use crate::config::ConfigError;
 use crate::progress::Progress;
@@ -26,7 +26,7 @@ struct SitePart {
     is_apart: bool,
 }
 
-impl State {
+impl LspState {
     /// The innermost site that holds `path`, and the file in it.
     pub fn locate(&self, path: &Path) -> Option<(Arc<LiveSite>, FileId)> {
         let own = self.find_sites(path.parent()?, SiteChoice::Own).pop()?;

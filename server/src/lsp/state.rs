@@ -26,7 +26,7 @@ use crate::rules::CATALOG;
 use crate::site::Files;
 use crate::source::{Disk, Overlay, Watcher};
 
-pub struct State {
+pub struct LspState {
     pub client: Client,
     pub abilities: Abilities,
     pub preferences: RwLock<Preferences>,
@@ -65,7 +65,7 @@ pub struct Jobs {
     pub warned: DashSet<String>,
 }
 
-impl State {
+impl LspState {
     pub fn new(
         client: Client,
         abilities: Abilities,

@@ -9,14 +9,14 @@ use tower_lsp::lsp_types::{Position, TextDocumentPositionParams, Url};
 
 use super::live_site::LiveSite;
 use super::positions::{self, Positions};
-use super::state::State;
+use super::state::LspState;
 use super::uri;
 use crate::language::page::{Anchor, Fragment};
 use crate::site::{AnchorKey, Document, FileId, Reader};
 use crate::text::Span;
 
 pub struct Subject<'a> {
-    pub state: &'a State,
+    pub state: &'a LspState,
     pub live: &'a Arc<LiveSite>,
     pub path: &'a Path,
     pub document: &'a Document<'a>,
@@ -30,7 +30,7 @@ pub struct NamedAnchor {
     pub span: Span,
 }
 
-impl State {
+impl LspState {
     /// Opens the document at `uri` in its site. `None` if it is in none.
     pub fn with_document<T>(
         &self,

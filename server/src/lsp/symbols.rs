@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use tower_lsp::lsp_types::*;
 
-use super::state::State;
+use super::state::LspState;
 use super::subject::Subject;
 use crate::language::page::Anchor;
 use crate::language::syntax::BUDGET;
@@ -51,7 +51,7 @@ pub fn in_document(subject: &Subject) -> Option<DocumentSymbolResponse> {
 
 /// A site remembers its anchors only as hashes, so this reads pages until it has enough.
 pub fn in_workspace(
-    state: &State,
+    state: &LspState,
     params: WorkspaceSymbolParams,
     progress: &Progress,
 ) -> Result<Option<Vec<SymbolInformation>>> {

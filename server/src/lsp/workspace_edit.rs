@@ -5,7 +5,7 @@ use encoding_rs::UTF_8;
 use rayon::prelude::*;
 use tower_lsp::lsp_types::*;
 
-use super::state::State;
+use super::state::LspState;
 use crate::project::write::{FileEdit, Plan};
 
 /// The refusal of a plan that would break working links. It names the first few.
@@ -29,7 +29,7 @@ impl DocumentEdit {
     }
 }
 
-impl State {
+impl LspState {
     /// `command` does the same on the command line, for what an editor cannot do safely.
     pub fn workspace_edit(&self, plan: &Plan, command: &str) -> Result<WorkspaceEdit> {
         if !plan.breaks.is_empty() {

@@ -35,14 +35,16 @@ pub fn index(
     progress: &Progress,
 ) -> Result<Indexed> {
     progress.proceed()?;
-    let (site, path) = (project.site(), path_of(&project.options)?);
+    let site = project.site();
+    let path = path_of(&project.options)?;
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, &request.folder)?;
     let name = site.root().to_string_lossy().into_owned();
     let record = SiteRecord { name: &name, folder: Some(site.root()), config };
     let refresh = Refresh::start(path, &record, progress)?;
 
-    let (documents, mut notes) = (project.documents(), Vec::new());
+    let documents = project.documents();
+    let mut notes = Vec::new();
     let mut unread: Vec<(FileId, String)> = walk.faults.clone();
     // Each of the site's files that is a page or a target, with whether it is there.
     let mut local = BTreeMap::<FileId, bool>::new();
@@ -115,7 +117,8 @@ fn read_batch(
     rest: &mut Chunks<FileId>,
     progress: &Progress,
 ) -> Result<Option<Vec<(FileId, Read)>>> {
-    let (mut batch, mut rows) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut rows = 0;
     while rows < LINKS_AT_ONCE
         && let Some(files) = rest.next()
     {
@@ -137,7 +140,8 @@ fn address_of(site: &Site, file: FileId) -> Url {
 }
 
 fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
-    let (site, mut known) = (document.site, HashMap::default());
+    let site = document.site;
+    let mut known = HashMap::default();
     let target = |link: usize| match document.targets[link] {
         // The path of `http:/me:secret@host` holds the password.
         Target::Missing(_)
@@ -163,7 +167,8 @@ fn confirm_visible(
     request: &Request,
     progress: &Progress,
 ) -> Result<Vec<String>> {
-    let (site, options) = (project.site(), &project.options.network);
+    let site = project.site();
+    let options = &project.options.network;
     if !options.checks_external() {
         return Ok(Vec::new());
     }

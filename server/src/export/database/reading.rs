@@ -19,7 +19,7 @@ use crate::source::store::{Database, History, Named, StoredLink, StoredSite, Url
 use crate::source::{normalise, relative_name};
 
 /// The indexed sites that a job is about.
-pub struct Stored<'a> {
+pub struct StoredSites<'a> {
     database: Database,
     sites: Vec<StoredSite>,
     request: &'a Request,
@@ -40,7 +40,7 @@ struct Typed {
     anchor: Option<String>,
 }
 
-impl<'a> Stored<'a> {
+impl<'a> StoredSites<'a> {
     /// `None` if the job has to read the pages: no database is named, or it lacks one of `sources`.
     pub fn open(
         sources: &[Source],

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use askama::Template;
 
 use super::opened::Opened;
-use super::reading::{Reading, Wanted};
+use super::reading::{ReadSites, Requested};
 use super::{format_of, save};
 use crate::config::LinkFormat;
 use crate::export::json;
@@ -29,9 +29,10 @@ impl<'a> Links<'a> {
         let asked = opened.request.overrides.documents.links.format;
         let configured = opened.checkers[0].project.options.documents.links.format;
         let format = asked.or(format_of(output)).or(configured).unwrap_or(LinkFormat::Text);
-        let wanted = Wanted { links: true, ..Wanted::default() };
-        let mut list =
-            Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?.list;
+        let wanted = Requested { links: true, ..Requested::default() };
+        let mut list = ReadSites::new(opened, &opened.checkers, wanted, progress)?
+            .require_most(progress)?
+            .list;
         ensure!(
             !list.sections.is_empty(),
             "no page to list; name a folder, an HTML file or the URL of a page"
@@ -63,7 +64,7 @@ impl<'a> Links<'a> {
             LinkFormat::Json => json::write(list, out)?,
             LinkFormat::Html => {
                 let title = &self.summary();
-                let sections = &[("links", &links::html::Section { list } as _)];
+                let sections = &[("links", &links::html::ListSection { list } as _)];
                 HtmlReport { title, notes: &list.notes, sections, source: None }.write_into(out)?;
             }
         }

@@ -24,7 +24,7 @@ pub struct Envelope {
     subject: Option<String>,
 }
 
-pub enum Body {
+pub enum MailBody {
     /// With a summary for programs that show no HTML.
     Page {
         html: String,
@@ -58,16 +58,16 @@ impl Envelope {
         }))
     }
 
-    pub fn send(&self, usual_subject: &str, body: Body) -> Result<()> {
+    pub fn send(&self, usual_subject: &str, body: MailBody) -> Result<()> {
         let subject =
             self.subject.as_deref().unwrap_or(usual_subject).replace(char::is_control, " ");
         let message = Message::builder().from(self.from.clone()).subject(fold_space(&subject));
         let message = self.to.iter().cloned().fold(message, |message, to| message.to(to));
         let message = match body {
-            Body::Page { html, summary } => {
+            MailBody::Page { html, summary } => {
                 message.multipart(MultiPart::alternative_plain_html(summary, html))
             }
-            Body::Text(text) => message.header(ContentType::TEXT_PLAIN).body(text),
+            MailBody::Text(text) => message.header(ContentType::TEXT_PLAIN).body(text),
         };
         let sent = self.transport.send(&message?);
         sent.map(drop)

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use askama::Template;
 
 use super::opened::Opened;
-use super::reading::{Reading, Wanted};
+use super::reading::{ReadSites, Requested};
 use super::{format_of, save};
 use crate::config::MapFormat;
 use crate::export::sitemap::{self, Audience, SiteMap, xml};
@@ -39,9 +39,9 @@ impl<'a> Map<'a> {
             "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
         );
 
-        let wanted = Wanted { findings: !is_search_engine, map: true, links: false };
+        let wanted = Requested { findings: !is_search_engine, map: true, links: false };
         let reading =
-            Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?;
+            ReadSites::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?;
         let mut map = reading.map(Audience {
             folder: &opened.folder_of(output),
             is_editor: opened.is_for_editor,
@@ -88,7 +88,8 @@ impl<'a> Map<'a> {
         if self.sitemaps.len() <= 1 {
             return save(path, inputs, |out| self.write(out));
         }
-        let (served_at, mut urls) = (self.served_at(path), Vec::new());
+        let served_at = self.served_at(path);
+        let mut urls = Vec::new();
         for (number, sitemap) in (1..).zip(&self.sitemaps) {
             let mut name = path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("-{number}.xml"));

@@ -9,7 +9,7 @@ use super::is_generated;
 use super::opened::Opened;
 use crate::config::Severity;
 use crate::export::links::{self, LinkList, Section, Sieve};
-use crate::export::sitemap::{Audience, Broken, Facts, Part, SiteMap};
+use crate::export::sitemap::{Audience, Broken, MapFacts, SiteMap, SitePages};
 use crate::progress::Progress;
 use crate::project::{FileNames, Project, Source, external};
 use crate::rules::Checker;
@@ -18,14 +18,14 @@ use crate::site::{Document, FileId, ROOT, Serving, bare};
 use crate::source::normalise;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Wanted {
+pub(super) struct Requested {
     /// A map needs them too, to mark broken links.
     pub findings: bool,
     pub map: bool,
     pub links: bool,
 }
 
-pub(super) struct Reading<'a> {
+pub(super) struct ReadSites<'a> {
     pub checkers: &'a [Checker],
     pub outcome: Option<Outcome<'a>>,
     pub list: LinkList,
@@ -34,20 +34,20 @@ pub(super) struct Reading<'a> {
     /// Says so if most pages of a site were not read.
     shortfall: Option<String>,
     /// One for each site, if a map is wanted.
-    parts: Vec<Part<'a>>,
+    parts: Vec<SitePages<'a>>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> ReadSites<'a> {
     pub fn new(
         opened: &Opened,
         checkers: &'a [Checker],
-        wanted: Wanted,
+        wanted: Requested,
         progress: &Progress,
     ) -> Result<Self> {
         let folder = &opened.request.folder;
         let sieves: Vec<_> =
             checkers.iter().map(|checker| Sieve::new(&checker.project.options)).collect();
-        let mapped: Vec<Mutex<Vec<Facts>>> = checkers.iter().map(|_| Mutex::default()).collect();
+        let mapped: Vec<Mutex<Vec<MapFacts>>> = checkers.iter().map(|_| Mutex::default()).collect();
         // Pages that an earlier run wrote into a site, each with the site's index.
         let generated = Mutex::new(HashSet::default());
         let gather = |document: &Document| {
@@ -56,17 +56,19 @@ impl<'a> Reading<'a> {
             if is_left_from_earlier_run(&checkers[index], document) {
                 generated.lock().insert((index, document.file));
             } else if document.language.is_page() {
-                let facts = Facts::new(document, &sieves[index].dropped(document));
+                let facts = MapFacts::new(document, &sieves[index].dropped(document));
                 mapped[index].lock().push(facts);
             }
         };
         let checked = wanted.findings.then(|| check_visiting(checkers, folder, progress, gather));
         let mut outcome = checked.transpose()?.map(|(outcome, _)| outcome);
 
-        let (mut notes, mut sections) = (Vec::new(), Vec::new());
+        let mut notes = Vec::new();
+        let mut sections = Vec::new();
         let mut shortfall = None;
         for (checker, sieve) in checkers.iter().zip(&sieves) {
-            let (site, walk) = (checker.site(), checker.site().walk(&checker.project.selection));
+            let site = checker.site();
+            let walk = checker.site().walk(&checker.project.selection);
             require_pages(&checker.project, &walk, folder)?;
             notes.extend(checker.project.notes.iter().cloned());
             if wanted.map && outcome.is_none() {
@@ -129,7 +131,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn mark_broken_links(pages: &mut [Facts], checker: &Checker, outcome: &Outcome) {
+fn mark_broken_links(pages: &mut [MapFacts], checker: &Checker, outcome: &Outcome) {
     let own = outcome.files.iter().filter(|report| std::ptr::eq(report.checker, checker));
     let reports: HashMap<_, _> = own.map(|report| (report.file, &report.findings)).collect();
     for facts in pages {
@@ -143,9 +145,14 @@ fn mark_broken_links(pages: &mut [Facts], checker: &Checker, outcome: &Outcome) 
     }
 }
 
-fn map_part<'a>(project: &'a Project, pages: Vec<Facts>, progress: &Progress) -> Result<Part<'a>> {
+fn map_part<'a>(
+    project: &'a Project,
+    pages: Vec<MapFacts>,
+    progress: &Progress,
+) -> Result<SitePages<'a>> {
     let site = project.site();
-    let mut part = Part { site, options: &project.options, pages, homes: vec![], entries: vec![] };
+    let mut part =
+        SitePages { site, options: &project.options, pages, homes: vec![], entries: vec![] };
     // The threads finished in any order.
     part.pages.par_sort_by_cached_key(|facts| site.path(facts.file).as_os_str());
     if site.is_crawled() {
@@ -169,10 +176,10 @@ fn map_part<'a>(project: &'a Project, pages: Vec<Facts>, progress: &Progress) ->
     // The map of a single page shows where it leads.
     let mut known: HashSet<FileId> = part.pages.iter().map(|facts| facts.file).collect();
     let named_pages = part.pages.iter().filter(|facts| named.contains(&facts.file));
-    let mut targets: Vec<_> = named_pages.flat_map(Facts::targets).collect();
+    let mut targets: Vec<_> = named_pages.flat_map(MapFacts::targets).collect();
     targets.retain(|&file| site.is_page(file) && site.is_read(file) && known.insert(file));
     progress.grow(targets.len());
-    let opened = site.open_each(&targets, progress, Facts::without_links)?;
+    let opened = site.open_each(&targets, progress, MapFacts::without_links)?;
     part.pages.extend(opened.into_iter().flatten());
     Ok(part)
 }
@@ -210,7 +217,8 @@ fn ranked_sections(
     sieve: &Sieve,
     progress: &Progress,
 ) -> Result<Vec<(usize, Section)>> {
-    let (site, folder) = (checker.site(), &opened.request.folder);
+    let site = checker.site();
+    let folder = &opened.request.folder;
     let names = FileNames::new(site, folder);
     let roots = site.crawl_log().into_iter().flat_map(|log| &log.roots);
     let roots: HashMap<_, _> = roots.filter_map(|root| Some((&root.asked, root.file?))).collect();

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use askama::Template;
 
-use super::mail::{Body, Envelope};
+use super::mail::{Envelope, MailBody};
 use super::opened::Opened;
-use super::reading::{Reading, Wanted};
+use super::reading::{ReadSites, Requested};
 use super::{save, status};
 use crate::config::{Options, ReportForm, ReportOptions, ReportSection};
 use crate::export::links;
@@ -83,13 +83,12 @@ impl Report {
         for (checkers, copies) in &groups {
             let has = |section| copies.iter().any(|copy| copy.sections.contains(&section));
             // The status tells what the link options did, whether or not the list is shown.
-            let has_link_options = checkers
-                .iter()
-                .any(|checker| checker.project.options.documents.links != Default::default());
+            let mut options = checkers.iter().map(|checker| &checker.project.options.documents);
+            let has_link_options = options.any(|options| options.links != Default::default());
             let links =
                 has(ReportSection::Links) || (has(ReportSection::Status) && has_link_options);
-            let wanted = Wanted { findings: true, map: true, links };
-            let reading = Reading::new(opened, checkers, wanted, progress)?;
+            let wanted = Requested { findings: true, map: true, links };
+            let reading = ReadSites::new(opened, checkers, wanted, progress)?;
             let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
             failures.extend(summary.require_complete().err());
             for copy in copies {
@@ -135,7 +134,8 @@ impl Report {
     }
 
     fn copies(&self, options: &Options, request: &Request) -> Vec<ReportOptions> {
-        let (asked, usual) = (&request.overrides.documents.report, &options.documents.report);
+        let asked = &request.overrides.documents.report;
+        let usual = &options.documents.report;
         let to_file = |file: &PathBuf| ReportOptions {
             file: Some(if file == "-" { file.clone() } else { request.folder.join(file) }),
             ..ReportOptions::default()
@@ -178,11 +178,11 @@ impl Report {
 struct Rendered {
     shown: String,
     subject: String,
-    body: Body,
+    body: MailBody,
 }
 
 impl Rendered {
-    fn new(opened: &Opened, reading: &Reading, copy: &ReportOptions) -> Result<Self> {
+    fn new(opened: &Opened, reading: &ReadSites, copy: &ReportOptions) -> Result<Self> {
         let Some(outcome) = &reading.outcome else { bail!("the site was not checked") };
         let map = reading.map(Audience {
             folder: &opened.folder_of(copy.saved_to()),
@@ -191,8 +191,8 @@ impl Rendered {
         });
         let accounts = status::accounts(reading, outcome, &opened.request.folder);
         let status = Status::new(outcome, &accounts);
-        let tree = sitemap::html::Section { map: &map };
-        let list = links::html::Section { list: &reading.list };
+        let tree = sitemap::html::MapSection { map: &map };
+        let list = links::html::ListSection { list: &reading.list };
         let mut sections: Vec<(_, &dyn Display)> = Vec::new();
         for (at, section) in copy.sections.iter().enumerate() {
             if !copy.sections[..at].contains(section) {
@@ -209,10 +209,10 @@ impl Rendered {
         let html = page.render()?;
         let (shown, body) = match copy.form.unwrap_or_default() {
             ReportForm::Page => {
-                (html.clone(), Body::Page { html, summary: outcome.summary.headline() })
+                (html.clone(), MailBody::Page { html, summary: outcome.summary.headline() })
             }
             ReportForm::Source => {
-                (HtmlReport { source: Some(&html), ..page }.render()?, Body::Text(html))
+                (HtmlReport { source: Some(&html), ..page }.render()?, MailBody::Text(html))
             }
         };
         let subject = format!("Links of {}: {}", map.title, count(outcome.summary.errors, "error"));

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::links::lacking_address;
-use super::reading::Reading;
+use super::reading::ReadSites;
 use crate::export::report::status::Account;
 use crate::project::FileNames;
 use crate::rules::check::Outcome;
 use crate::site::LeftOut;
 use crate::text::count;
 
-pub(super) fn accounts(reading: &Reading, outcome: &Outcome, folder: &Path) -> Vec<Account> {
+pub(super) fn accounts(reading: &ReadSites, outcome: &Outcome, folder: &Path) -> Vec<Account> {
     let account = |heading| Account { heading, sentences: Vec::new(), details: Vec::new() };
     let [mut read, mut skipped, mut cut_short, mut changed] =
         ["Read", "Skipped", "Cut short", "Changed in the link list"].map(account);

@@ -9,7 +9,8 @@ pub fn write(list: &LinkList, out: &mut dyn Write) -> csv::Result<()> {
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(["source", "line", "text", "url", "caption"])?;
     for section in &list.sections {
-        let (source, caption) = (section.addresses().join(" "), section.captions.join(" "));
+        let source = section.addresses().join(" ");
+        let caption = section.captions.join(" ");
         for link in &section.links {
             let cells =
                 [&source, &link.line.to_string(), &link.lines().join("\n"), &link.url, &caption];

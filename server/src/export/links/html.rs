@@ -11,11 +11,11 @@ const SAFE_SCHEMES: [&str; 9] =
 
 #[derive(Template)]
 #[template(path = "links.html")]
-pub struct Section<'a> {
+pub struct ListSection<'a> {
     pub list: &'a LinkList,
 }
 
-impl Section<'_> {
+impl ListSection<'_> {
     /// The parser sees through the capitals and line breaks that can hide a scheme.
     fn is_safe(url: &str) -> bool {
         match Url::parse(url) {

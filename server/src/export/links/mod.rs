@@ -37,8 +37,8 @@ pub struct Section {
     /// Other text that a custom list shows with it.
     pub captions: Vec<String>,
     #[serde(skip)]
-    pub markup: Markup,
-    pub links: Vec<Item>,
+    pub markup: Additions,
+    pub links: Vec<ListedLink>,
     /// Why each of the other links is not listed.
     #[serde(skip)]
     pub dropped: Vec<Dropped>,
@@ -46,14 +46,14 @@ pub struct Section {
 
 /// The user's own additions, which alone are written as they are.
 #[derive(Clone, Default)]
-pub struct Markup {
+pub struct Additions {
     pub prepend: String,
     pub append: String,
     pub attribute: String,
 }
 
 #[derive(Serialize)]
-pub struct Item {
+pub struct ListedLink {
     pub text: String,
     pub url: String,
     /// In the source, from 1.
@@ -85,7 +85,7 @@ impl LinkList {
     }
 
     /// The links whose text had to be broken within a word.
-    pub fn broken_words(&self) -> impl Iterator<Item = (&Section, &Item)> {
+    pub fn broken_words(&self) -> impl Iterator<Item = (&Section, &ListedLink)> {
         self.sections.iter().flat_map(|section| {
             section.links.iter().filter(|link| link.breaks_a_word).map(move |link| (section, link))
         })
@@ -99,7 +99,7 @@ impl Section {
     }
 }
 
-impl Item {
+impl ListedLink {
     pub fn lines(&self) -> &[String] {
         if self.wrapped.is_empty() { std::slice::from_ref(&self.text) } else { &self.wrapped }
     }

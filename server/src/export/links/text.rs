@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{LinkList, Markup};
+use super::{Additions, LinkList};
 use crate::text::printable;
 
 pub fn write(list: &LinkList, out: &mut dyn Write) -> io::Result<()> {
@@ -12,7 +12,7 @@ pub fn write(list: &LinkList, out: &mut dyn Write) -> io::Result<()> {
         for caption in &section.captions {
             writeln!(out, "{}", printable(caption))?;
         }
-        let Markup { prepend, append, .. } = &section.markup;
+        let Additions { prepend, append, .. } = &section.markup;
         for link in &section.links {
             let lines: Vec<_> = link.lines().iter().map(|line| printable(line)).collect();
             let space = if link.text.is_empty() { "" } else { " " };

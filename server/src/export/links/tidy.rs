@@ -5,7 +5,7 @@ use url::{Position, Url};
 
 use super::sieve::{Clickable, home, target_title, unread_url};
 use super::wrap::wrap;
-use super::{Dropped, Item, Markup, Section, Sieve};
+use super::{Additions, Dropped, ListedLink, Section, Sieve};
 use crate::config::Move;
 use crate::language::page::{
     UrlParts, has_scheme, url_without_password, without_password, without_passwords,
@@ -15,7 +15,8 @@ use crate::text::{Column, Locator};
 
 pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
     let options = &sieve.options;
-    let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut dropped = Vec::new();
     for (reason, link) in sieve.sift(document) {
         match reason {
             Some(reason) => dropped.push(reason),
@@ -52,7 +53,7 @@ pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
         text.extend(numbers[at].map(|number: usize| format!(" ({number})")));
         let wrapped = options.width.filter(|&width| width > 0).map(|width| wrap(&text, width));
         let wrapped = wrapped.filter(|wrapped| wrapped.lines.len() > 1).unwrap_or_default();
-        let item = Item {
+        let item = ListedLink {
             url: rewritten(document, index, sieve),
             line: locator.position(link.span.start).line + 1,
             breaks_a_word: wrapped.breaks_a_word,
@@ -68,7 +69,7 @@ pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
     Section {
         source,
         title: document.page.title(),
-        markup: Markup {
+        markup: Additions {
             prepend: given(&options.prepend),
             append: given(&options.append),
             attribute: given(&options.attribute),
@@ -134,7 +135,8 @@ fn rewritten(document: &Document, link: usize, sieve: &Sieve) -> String {
 
 /// A list stands apart from its page, so this also covers what a fix leaves alone, such as `#part`.
 fn absolute(document: &Document, link: usize) -> Option<String> {
-    let (site, written) = (document.site, &document.page.links[link].url);
+    let site = document.site;
+    let written = &document.page.links[link].url;
     let joined = match document.targets[link] {
         _ if has_scheme(written) => return None,
         Target::File(file, Form::Itself) => site.url(file).join(written).ok()?,

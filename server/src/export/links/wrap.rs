@@ -11,7 +11,8 @@ pub struct Wrapped<'a> {
 /// Breaks at the last space that fits, else after or before punctuation, else within a word.
 /// `width` counts characters, accents aside, and is at least 1.
 pub fn wrap(text: &str, width: usize) -> Wrapped<'_> {
-    let (mut wrapped, mut rest) = (Wrapped::default(), text);
+    let mut wrapped = Wrapped::default();
+    let mut rest = text;
     while let Some((limit, next)) =
         rest.char_indices().filter(|&(_, c)| !is_combining_mark(c)).nth(width)
     {

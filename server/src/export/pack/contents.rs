@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use url::Url;
 
-use super::order::{self, Node};
+use super::order::{self, Chapter};
 use super::{Gathered, ImageRules, Library, Medium, SiteFile, names};
 use crate::site::Outline;
 use crate::source::relative_name;
@@ -40,7 +40,7 @@ impl Contents {
         let numbers = |places: &[SiteFile]| {
             places.iter().filter_map(|place| found.get_index_of(place)).collect::<Vec<_>>()
         };
-        let nodes = found.values().zip(&names).map(|(page, name)| Node {
+        let nodes = found.values().zip(&names).map(|(page, name)| Chapter {
             name,
             links: numbers(&page.links),
             next: numbers(page.next.as_slice()).pop(),
@@ -73,18 +73,14 @@ impl Contents {
 }
 
 impl PackedPage {
-    pub fn href(&self, medium: Medium) -> String {
-        match medium {
-            Medium::Epub => self.file_name.clone(),
-            Medium::Html => format!("#{}", self.id),
-        }
-    }
-
-    pub fn anchor_href(&self, anchor: &str, medium: Medium) -> String {
-        let id = names::anchor_id(anchor);
-        match medium {
-            Medium::Epub => format!("{}#{id}", self.file_name),
-            Medium::Html => format!("#{}{}{id}", self.id, names::SEPARATOR),
+    /// The URL of the page, or of an anchor in it, within the document.
+    pub fn href(&self, anchor: Option<&str>, medium: Medium) -> String {
+        match (medium, anchor) {
+            (Medium::Epub, None) => self.file_name.clone(),
+            (Medium::Epub, Some(anchor)) => {
+                format!("{}#{}", self.file_name, names::anchor_id(anchor))
+            }
+            (Medium::Html, _) => format!("#{}", names::target_id(&self.name, anchor)),
         }
     }
 }
@@ -96,7 +92,8 @@ fn name(library: &Library, place: SiteFile, origin: &Url) -> String {
         let relative = origin.make_relative(&url);
         return names::page_name(relative.as_deref().unwrap_or(&url[url::Position::BeforeHost..]));
     }
-    let (path, root) = (site.absolute_path(place.file), site.root());
+    let path = site.absolute_path(place.file);
+    let root = site.root();
     // A site elsewhere on the disk goes by its own name, and not by the way there.
     let is_near = |first: &PathBuf| first.starts_with(root) || path.starts_with(first);
     let first = origin.to_file_path().ok().filter(is_near);
@@ -106,9 +103,11 @@ fn name(library: &Library, place: SiteFile, origin: &Url) -> String {
 
 /// Pages above the first source, or on other hosts, may share a name with one that came earlier.
 fn unique(names: impl Iterator<Item = String>) -> Vec<String> {
-    let (mut taken, mut uses) = (HashSet::default(), HashMap::<String, usize>::default());
+    let mut taken = HashSet::default();
+    let mut uses = HashMap::<String, usize>::default();
     let free = |name: String| {
-        let (uses, mut candidate) = (uses.entry(name.clone()).or_insert(1), name.clone());
+        let uses = uses.entry(name.clone()).or_insert(1);
+        let mut candidate = name.clone();
         while !taken.insert(candidate.clone()) {
             *uses += 1;
             candidate = format!("{name}.{uses}");

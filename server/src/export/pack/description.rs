@@ -69,7 +69,8 @@ pub struct DescribedLink {
 
 impl Description {
     pub fn parse(text: &str, dialect: Dialect) -> Self {
-        let (mut description, mut tokenizer) = (Self::default(), Tokenizer::new(text, dialect));
+        let mut description = Self::default();
+        let mut tokenizer = Tokenizer::new(text, dialect);
         while let Some(token) = tokenizer.next() {
             if token.kind == TokenKind::StartTag && tokenizer.tag.name == A {
                 description.read_link(&tokenizer.tag);

@@ -1,7 +1,7 @@
 //! The list of URLs to leave out, in the format of Plucker.
 
 use crate::config::FilterOptions;
-use crate::config::pattern::{Syntax, Wildcard};
+use crate::config::pattern::{Flavour, Wildcard};
 
 /// The list of patterns beside a description file.
 pub const EXCLUSION_LIST: &str = "exclusionlist.txt";

@@ -35,7 +35,7 @@ pub struct Seed {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub pages: IndexMap<SiteFile, Found>,
+    pub pages: IndexMap<SiteFile, FoundPage>,
     pub entries: Vec<SiteFile>,
     /// Why each other page that a link names is not packed.
     pub left_out: HashMap<SiteFile, String>,
@@ -46,7 +46,7 @@ pub struct Gathered {
     pub is_cut: bool,
 }
 
-pub struct Found {
+pub struct FoundPage {
     pub images: ImageRules,
     pub title: Option<String>,
     pub outline: Arc<Outline>,
@@ -61,13 +61,13 @@ pub struct Found {
 
 /// A page, and how it was reached.
 #[derive(Clone, Copy)]
-struct Visit {
+struct Arrival {
     place: SiteFile,
     seed: usize,
     reach: crawl::Distance,
 }
 
-struct Walk<'a> {
+struct Gatherer<'a> {
     library: &'a Library<'a>,
     neighbours: &'a Neighbours,
     seeds: &'a [Seed],
@@ -89,12 +89,12 @@ pub fn gather(
     let scope = Scope::new(&roots, &FilterOptions::default(), library.site(0).serving.local);
     let mut wave = Vec::new();
     for (seed, Seed { pages, .. }) in seeds.iter().enumerate() {
-        wave.extend(pages.iter().map(|&place| Visit { place, seed, reach: scope.start(seed) }));
+        wave.extend(pages.iter().map(|&place| Arrival { place, seed, reach: scope.start(seed) }));
     }
     let entries = seeds.iter().filter_map(|seed| seed.pages.first().copied()).collect();
     let gathered = Gathered { entries, ..Gathered::default() };
     let visited = HashSet::default();
-    let mut walk = Walk { library, neighbours, seeds, scope, gathered, visited };
+    let mut walk = Gatherer { library, neighbours, seeds, scope, gathered, visited };
     progress.begin("Reading", 0);
     while !wave.is_empty() {
         wave.retain(|visit| {
@@ -107,9 +107,9 @@ pub fn gather(
     Ok(walk.gathered)
 }
 
-impl Walk<'_> {
+impl Gatherer<'_> {
     /// Drops the new pages that there is no room for.
-    fn cut(&mut self, wave: &mut Vec<Visit>, most_pages: usize) {
+    fn cut(&mut self, wave: &mut Vec<Arrival>, most_pages: usize) {
         let mut new = HashSet::default();
         wave.retain(|visit| {
             let has_room = self.gathered.pages.len() + new.len() < most_pages;
@@ -124,12 +124,12 @@ impl Walk<'_> {
         });
     }
 
-    fn read(&mut self, wave: &[Visit], progress: &Progress) -> Result<(), Cancelled> {
+    fn read(&mut self, wave: &[Arrival], progress: &Progress) -> Result<(), Cancelled> {
         let mut seen = HashSet::default();
         let unread = wave.iter().filter(|visit| !self.gathered.pages.contains_key(&visit.place));
         let new: Vec<_> = unread.filter(|visit| seen.insert(visit.place)).collect();
         progress.grow(new.len());
-        let read = |readers: &mut Vec<Reader>, &&Visit { place, seed, .. }: &&Visit| {
+        let read = |readers: &mut Vec<Reader>, &&Arrival { place, seed, .. }: &&Arrival| {
             progress.advance();
             let seed = &self.seeds[seed];
             let look = |document: &Document| {
@@ -166,8 +166,8 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn look_at(&self, place: SiteFile, seed: &Seed, document: &Document) -> Found {
-        let mut found = Found {
+    fn look_at(&self, place: SiteFile, seed: &Seed, document: &Document) -> FoundPage {
+        let mut found = FoundPage {
             images: seed.images,
             title: document.page.title(),
             outline: document.outline.clone(),
@@ -208,7 +208,7 @@ impl Walk<'_> {
         found
     }
 
-    fn follow(&mut self, visit: Visit) -> Vec<Visit> {
+    fn follow(&mut self, visit: Arrival) -> Vec<Arrival> {
         let Some(page) = self.gathered.pages.get(&visit.place) else { return Vec::new() };
         let seed = &self.seeds[visit.seed];
         let mut next = Vec::new();
@@ -228,7 +228,7 @@ impl Walk<'_> {
                 self.scope.step(visit.reach, &self.library.url(place), step)
             };
             match reach {
-                Ok(reach) => next.push(Visit { place, reach, ..visit }),
+                Ok(reach) => next.push(Arrival { place, reach, ..visit }),
                 Err(why) => {
                     _ = self.gathered.left_out.entry(place).or_insert_with(|| why.to_string())
                 }

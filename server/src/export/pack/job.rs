@@ -13,10 +13,10 @@ use jiff::Timestamp;
 
 use self::sources::Sources;
 use super::write::write;
-use super::{Contents, Job, Library, Map, Medium, Packed, SiteFile};
+use super::{Contents, Library, Medium, PackJob, Packed, SiteFile, TargetMap};
 use crate::progress::Progress;
 use crate::project::output::{Author, Earlier, require_no_input, require_unlinked};
-use crate::project::{Request, Settings, Source, write_output};
+use crate::project::{Request, Settings, Source, format_of, write_output};
 use crate::source::normalise;
 
 pub fn pack(
@@ -28,7 +28,7 @@ pub fn pack(
     let unknown = || {
         format!("cannot tell the format of {}; end its name in .epub or .html", output.display())
     };
-    let medium = Medium::of(output).with_context(unknown)?;
+    let medium = format_of::<Medium>(Some(output)).with_context(unknown)?;
     let output = normalise(&request.folder.join(output));
     let folder = output.parent().unwrap_or(&output);
     ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", output.display());
@@ -62,7 +62,7 @@ pub fn pack(
 
     let modified =
         epoch.or_else(|| last_change(&library, &contents)).unwrap_or_else(Timestamp::now);
-    let job = Job {
+    let job = PackJob {
         library: &library,
         contents: &contents,
         neighbours: &opened.neighbours,
@@ -96,7 +96,7 @@ pub fn pack(
 
 /// A map replaces only an earlier map.
 fn require_no_other_file(map: &Path) -> Result<()> {
-    let is_free = |bytes: Vec<u8>| bytes.is_empty() || Map::is_any_version(&bytes);
+    let is_free = |bytes: Vec<u8>| bytes.is_empty() || TargetMap::is_any_version(&bytes);
     ensure!(
         !map.is_file() || fs::read(map).is_ok_and(is_free),
         "{} exists and is no map; choose another name for the map",

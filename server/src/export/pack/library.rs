@@ -75,7 +75,8 @@ impl<'a> Library<'a> {
         url: &str,
         target: Target,
     ) -> Result<SiteFile, Absence> {
-        let (site, fault) = (self.site(from.site), |why: &'static str| Absence::Fault(why.into()));
+        let site = self.site(from.site);
+        let fault = |why: &'static str| Absence::Fault(why.into());
         if target.file() != Some(from.file) && site.excludes(base, url) {
             return Err(Absence::Filtered);
         }

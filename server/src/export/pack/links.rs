@@ -7,7 +7,7 @@ use super::contents::PackedPage;
 use super::names::{SEPARATOR, anchor_id, digest};
 use super::neighbours::Crossing;
 use super::urls::{live, without_credentials};
-use super::{Job, Medium, SiteFile};
+use super::{Medium, PackJob, SiteFile};
 use crate::config::Unresolved;
 use crate::language::page::{Fragment, LinkKind, has_misread_password, trim_url, without_password};
 use crate::site::{AnchorKey, Document, Form, Target};
@@ -19,12 +19,12 @@ pub const APPENDIX_FILE: &str = "unresolved.xhtml";
 const MOST_FORWARDS: usize = 20;
 
 pub struct Linker<'a> {
-    job: &'a Job<'a>,
+    job: &'a PackJob<'a>,
     page: &'a PackedPage,
     document: &'a Document<'a>,
     /// What the site has resolved already.
     targets: HashMap<&'a str, Target>,
-    gaps: Vec<Gap>,
+    pub gaps: Vec<Gap>,
     seen: HashSet<u64>,
 }
 
@@ -40,19 +40,17 @@ pub struct Gap {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(job: &'a Job<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
+    pub fn new(job: &'a PackJob<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
         let links = document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink);
         let targets = links.map(|(_, link, target)| (&*link.url, target)).collect();
         Self { job, page, document, targets, gaps: Vec::new(), seen: HashSet::default() }
     }
 
-    pub fn finish(self) -> Vec<Gap> {
-        self.gaps
-    }
-
     /// `None` leaves plain text.
     pub fn href(&mut self, written: &str) -> Option<String> {
-        let (url, base, job) = (&written[trim_url(written)], &self.document.base, self.job);
+        let url = &written[trim_url(written)];
+        let base = &self.document.base;
+        let job = self.job;
         match job.neighbours.cross(url, job.medium) {
             Some(Crossing::Direct(href)) => return Some(href),
             Some(Crossing::Described { label, reason, href }) => {
@@ -114,8 +112,8 @@ impl<'a> Linker<'a> {
             {
                 format!("#{}", anchor_id(name))
             }
-            Some((page, name)) => page.anchor_href(name, self.job.medium),
-            None => trail().last().unwrap_or(page).href(self.job.medium),
+            Some((page, name)) => page.href(Some(name), self.job.medium),
+            None => trail().last().unwrap_or(page).href(None, self.job.medium),
         }
     }
 

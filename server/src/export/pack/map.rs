@@ -13,7 +13,7 @@ use crate::text;
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Map {
+pub struct TargetMap {
     version: u64,
     pub(super) format: Medium,
     /// Sorted by name.
@@ -32,7 +32,7 @@ pub(super) struct MapTarget {
     pub location: String,
 }
 
-impl Map {
+impl TargetMap {
     /// Numbers the targets.
     pub(super) fn new(format: Medium, mut targets: Vec<MapTarget>) -> Self {
         targets.sort_by(|a, b| a.name.cmp(&b.name));

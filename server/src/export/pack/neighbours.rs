@@ -6,11 +6,12 @@ use std::sync::Arc;
 use url::Url;
 
 use super::Medium;
-use super::map::{Map, MapTarget, target_name};
+use super::map::{MapTarget, TargetMap, target_name};
 use super::names::{numbered_id, offset_id, page_name, target_id, without_leading_dots};
 use super::urls::{live, without_credentials};
 use crate::config::{Lookup, OtherDocument};
 use crate::language::page::Fragment;
+use crate::project::format_of;
 use crate::site::escape_name;
 
 /// In the order in which they are tried.
@@ -22,7 +23,7 @@ pub struct Neighbour {
     /// The candidate that was chosen.
     pub name: String,
     /// `None` without one, or before the first pass has written it.
-    pub map: Option<Map>,
+    pub map: Option<TargetMap>,
 }
 
 pub(super) enum Crossing {
@@ -48,7 +49,8 @@ impl Neighbours {
 
 impl Neighbour {
     fn target_in<'u>(&self, url: &'u str) -> Option<&'u str> {
-        let (url, prefix) = (without_leading_dots(url), without_leading_dots(&self.rule.prefix));
+        let url = without_leading_dots(url);
+        let prefix = without_leading_dots(&self.rule.prefix);
         let (start, rest) = url.split_at_checked(prefix.len())?;
         let folded = |text| str::chars(text).flat_map(char::to_lowercase);
         let is_match = folded(start).eq(folded(prefix));
@@ -77,8 +79,8 @@ impl Neighbour {
                 (Some(offset_id(found.offset)), format!(", at the offset {}", found.offset))
             }
         };
-        let is_html = self.map.as_ref().map(|map| map.format).or(Medium::of(Path::new(&self.name)))
-            != Some(Medium::Epub);
+        let named = format_of(Some(Path::new(&self.name)));
+        let is_html = self.map.as_ref().map(|map| map.format).or(named) != Some(Medium::Epub);
         match (self.href(from), id) {
             (Some(href), Some(id)) if is_html => Crossing::Direct(format!("{href}#{id}")),
             (href, _) => Crossing::Described {
@@ -95,7 +97,7 @@ impl Neighbour {
     /// Tries the names that a server would, and settles for the page if it lacks the anchor.
     fn look_up<'m>(
         &self,
-        map: &'m Map,
+        map: &'m TargetMap,
         address: &str,
         page: &str,
         anchor: Option<&str>,

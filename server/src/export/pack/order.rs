@@ -9,14 +9,14 @@ use std::collections::BinaryHeap;
 /// The table of contents nests no deeper.
 const DEEPEST: usize = 4;
 
-pub struct Node<'a> {
+pub struct Chapter<'a> {
     pub name: &'a str,
     pub links: Vec<usize>,
     pub next: Option<usize>,
 }
 
 /// Every node once, with its level.
-pub fn arrange(nodes: &[Node], entries: &[usize]) -> Vec<(usize, usize)> {
+pub fn arrange(nodes: &[Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
     let mut tree = Tree { parents: vec![None; nodes.len()], is_reached: vec![false; nodes.len()] };
     let mut roots = tree.grow(nodes, entries);
     let mut rest: Vec<_> = (0..nodes.len()).filter(|&node| !tree.is_reached[node]).collect();
@@ -25,7 +25,7 @@ pub fn arrange(nodes: &[Node], entries: &[usize]) -> Vec<(usize, usize)> {
         roots.extend(tree.grow(nodes, &[node]));
     }
     let mut children: Vec<Vec<usize>> = Vec::new();
-    for (node, Node { links, .. }) in nodes.iter().enumerate() {
+    for (node, Chapter { links, .. }) in nodes.iter().enumerate() {
         let is_child = |&link: &usize| tree.parents[link] == Some(node);
         children.push(links.iter().copied().filter(is_child).collect());
     }
@@ -57,8 +57,10 @@ struct Tree {
 
 impl Tree {
     /// Adds the shortest paths from those of `roots` that are new, and returns those.
-    fn grow(&mut self, nodes: &[Node], roots: &[usize]) -> Vec<usize> {
-        let (mut queue, mut new_roots, mut turn) = (BinaryHeap::new(), Vec::new(), 0);
+    fn grow(&mut self, nodes: &[Chapter], roots: &[usize]) -> Vec<usize> {
+        let mut queue = BinaryHeap::new();
+        let mut new_roots = Vec::new();
+        let mut turn = 0;
         let mut best = foldhash::HashMap::default();
         queue.extend(
             roots.iter().enumerate().map(|(turn, &root)| Reverse((0, 0, turn, root, None))),
@@ -83,12 +85,13 @@ impl Tree {
     }
 }
 
-fn reading_order(nodes: &[Node], roots: &[usize], children: &[Vec<usize>]) -> Vec<usize> {
+fn reading_order(nodes: &[Chapter], roots: &[usize], children: &[Vec<usize>]) -> Vec<usize> {
     let mut previous = vec![None; nodes.len()];
     for (node, next) in nodes.iter().enumerate().filter_map(|(at, node)| Some((at, node.next?))) {
         previous[next] = previous[next].or(Some(node));
     }
-    let (mut order, mut is_placed) = (Vec::new(), vec![false; nodes.len()]);
+    let mut order = Vec::new();
+    let mut is_placed = vec![false; nodes.len()];
     let mut pending: Vec<_> = roots.iter().rev().copied().collect();
     while let Some(node) = pending.pop() {
         // Where some pages form a book, the others are its indexes and its search page.
@@ -144,7 +147,7 @@ mod tests {
         };
         let node = |(page, &name): (&&str, &&'static str)| {
             let links = || page.split_whitespace().skip(1);
-            Node {
+            Chapter {
                 name,
                 links: links().map(find).collect(),
                 next: links().find(|link| link.starts_with('>')).map(find),

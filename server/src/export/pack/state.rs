@@ -6,7 +6,7 @@ use crate::config::PackOptions;
 use crate::progress::Progress;
 
 /// One document in the making.
-pub struct Job<'a> {
+pub struct PackJob<'a> {
     pub library: &'a Library<'a>,
     pub contents: &'a Contents,
     pub neighbours: &'a Neighbours,
@@ -17,7 +17,7 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
 }
 
-impl Job<'_> {
+impl PackJob<'_> {
     pub(super) fn writes_map(&self) -> bool {
         self.options.write_map.is_some()
     }

@@ -27,7 +27,8 @@ pub fn push_own_attribute(out: &mut String, name: &str, value: &str) {
 
 /// Characters that XML forbids are left out.
 fn push_escaped(out: &mut String, text: &str, is_quoted: bool, keeps_holes: bool) {
-    let (bytes, mut written) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut written = 0;
     for (at, &byte) in bytes.iter().enumerate() {
         let (replacement, length) = match byte {
             b'?'..0xef | b'\t' | b'\n' | b' ' => continue,

@@ -32,7 +32,8 @@ fn annotation(file: &FileReport, located: &Located) -> String {
         Severity::Warning => "warning",
         Severity::Info | Severity::Hint | Severity::Off => "notice",
     };
-    let (line, column) = (located.position.line + 1, located.position.column + 1);
+    let line = located.position.line + 1;
+    let column = located.position.column + 1;
     let place = if file.checker.site().is_crawled() {
         String::new()
     } else {

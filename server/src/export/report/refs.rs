@@ -46,7 +46,8 @@ pub fn write(references: &[Reference], format: ListFormat, out: &mut dyn Write) 
 pub fn describe(document: &Document, links: Vec<usize>, names: &FileNames) -> Vec<Reference> {
     let mut locator = Locator::new(document.text, Column::Characters);
     let describe = |index: usize| {
-        let (link, target) = (&document.page.links[index], document.targets[index]);
+        let link = &document.page.links[index];
+        let target = document.targets[index];
         let position = locator.position(link.span.start);
         let url = url_without_password(document.text, link.span);
         let label = document.labels().of(index).map_or("", |label| label.text);

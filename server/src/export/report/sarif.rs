@@ -50,7 +50,8 @@ fn results(file: &FileReport, document: Option<&Document>, part: &mut Vec<u8>) -
     let mut opened =
         document.map(|d| (file.checker.context(d), Locator::new(d.text, Column::Characters)));
     for (index, located) in file.findings.iter().enumerate() {
-        let (finding, start) = (&located.finding, located.position);
+        let finding = &located.finding;
+        let start = located.position;
         let mut place = json!({"startLine": start.line + 1, "startColumn": start.column + 1});
         let mut result = json!({
             "ruleId": finding.rule.name,
@@ -99,7 +100,8 @@ fn fix(fix: &Fix, artifact: &Value, locator: &mut Locator) -> Option<Value> {
 }
 
 fn region(locator: &mut Locator, span: Span) -> Value {
-    let (start, end) = (locator.position(span.start), locator.position(span.end));
+    let start = locator.position(span.start);
+    let end = locator.position(span.end);
     json!({"startLine": start.line + 1, "startColumn": start.column + 1, "endLine": end.line + 1, "endColumn": end.column + 1})
 }
 

@@ -31,7 +31,8 @@ impl Stats {
     /// Text shows the `top` entries of each list; JSON has them all.
     pub fn write(mut self, format: ListFormat, top: usize, out: &mut dyn Write) -> Result<()> {
         self.pages.sort_by(|a, b| a.page.cmp(&b.page));
-        let (pages, links) = (&self.pages, self.pages.iter().map(|page| page.links).sum());
+        let pages = &self.pages;
+        let links = self.pages.iter().map(|page| page.links).sum();
         let orphans = pages.iter().filter(|page| page.depth.is_none());
         let orphans: Vec<_> = orphans.map(|page| (page.inbound, page.page.clone())).collect();
         if format == ListFormat::Json {

@@ -21,7 +21,8 @@ const MILD_ENTRIES: usize = 50;
 
 pub(super) fn write(outcome: &Outcome, has_colour: bool, out: &mut dyn Write) -> Result<()> {
     let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
-    let (mut groups, mut mild) = (groups(outcome), BTreeMap::<&str, usize>::new());
+    let mut groups = groups(outcome);
+    let mut mild = BTreeMap::<&str, usize>::new();
     groups.retain(|group| {
         group.severity == Severity::Error
             || group.severity.min(group.rule.default) >= Severity::Warning
@@ -69,9 +70,12 @@ fn entry(group: &Group, text: &str, renderer: &Renderer) -> String {
         Severity::Info => Level::INFO,
         Severity::Hint | Severity::Off => Level::NOTE.with_name("hint"),
     };
-    let ((message, suggestion), (file, first)) = (group.describe(), group.members[0]);
-    let (name, position) = (printable(&file.name), first.position);
-    let (line, title) = (position.line + 1, level.primary_title(message).id(group.rule.name));
+    let (message, suggestion) = group.describe();
+    let (file, first) = group.members[0];
+    let name = printable(&file.name);
+    let position = first.position;
+    let line = position.line + 1;
+    let title = level.primary_title(message).id(group.rule.name);
     let mut column = position.column + 1;
     let mut entry =
         match first.excerpt.as_deref().cloned().or_else(|| excerpt(text, first.finding.span)) {

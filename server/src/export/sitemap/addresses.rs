@@ -91,7 +91,8 @@ impl<'a> Addresses<'a> {
 
     /// The page with only its names filled in.
     pub fn place(&self, file: FileId, form: bool) -> (Location, MappedPage) {
-        let (site, home) = (self.site, self.home(file).unwrap_or(&self.site.serving));
+        let site = self.site;
+        let home = self.home(file).unwrap_or(&self.site.serving);
         let (mut place, mut page) =
             if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
         let section = match home.public_url() {
@@ -125,7 +126,8 @@ impl<'a> Addresses<'a> {
     }
 
     fn on_disk(&self, file: FileId) -> (Location, MappedPage) {
-        let (site, path) = (self.site, self.site.name(file));
+        let site = self.site;
+        let path = self.site.name(file);
         let is_index = site.serving.is_index_name(site.file_name(file))
             && site.index_page(site.parent(file)) == Some(file);
         let address = match site.serving.public_url() {

@@ -3,14 +3,16 @@
 use rayon::prelude::*;
 
 use super::addresses::SEPARATOR;
-use super::graph::Graph;
-use super::model::{Folder, SiteMap};
+use super::graph::JoinedSite;
+use super::model::{MapFolder, SiteMap};
 
-pub(super) fn arrange(graphs: Vec<Graph>) -> SiteMap {
+pub(super) fn arrange(graphs: Vec<JoinedSite>) -> SiteMap {
     let title = graphs.iter().find_map(|graph| graph.title.clone());
-    let (mut listed, mut anchors) = (Vec::new(), Vec::new());
+    let mut listed = Vec::new();
+    let mut anchors = Vec::new();
     for graph in graphs {
-        let (first_page, first_anchor) = (listed.len(), anchors.len() as u32);
+        let first_page = listed.len();
+        let first_anchor = anchors.len() as u32;
         for (place, mut page) in graph.pages {
             for anchor in &mut page.anchors {
                 *anchor += first_anchor;
@@ -60,8 +62,8 @@ pub(super) fn arrange(graphs: Vec<Graph>) -> SiteMap {
 }
 
 /// `paths` gives the folder of each page, in order.
-fn folders<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Folder> {
-    let mut folders = vec![Folder::default()];
+fn folders<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<MapFolder> {
+    let mut folders = vec![MapFolder::default()];
     let mut open: Vec<(usize, &str)> = Vec::new();
     for (page, path) in paths.enumerate() {
         let mut parent = 0;
@@ -71,13 +73,13 @@ fn folders<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<Folder> {
                 open.truncate(level);
                 open.push((index, name));
                 folders[parent].children.push(index);
-                folders.push(Folder {
+                folders.push(MapFolder {
                     name: format!("{name}/"),
                     parent: Some(parent),
                     depth: level + 1,
                     start: page,
                     middle: page,
-                    ..Folder::default()
+                    ..MapFolder::default()
                 });
             }
             parent = open[level].0;

@@ -6,12 +6,12 @@ use super::model::Broken;
 use crate::language::page::{Anchor, Fragment, UrlParts, with_www};
 use crate::site::{AnchorKey, Document, FileId, Outline};
 
-pub struct Facts {
+pub struct MapFacts {
     pub file: FileId,
     pub broken: Vec<Broken>,
     pub(super) outline: Arc<Outline>,
     /// Those to one page stand together.
-    pub(super) visits: Vec<Visit>,
+    pub(super) visits: Vec<PageLink>,
     pub(super) drops_links: bool,
     /// The page's anchors in order, each followed by a NUL, which saves an allocation for each.
     anchor_names: String,
@@ -19,17 +19,18 @@ pub struct Facts {
 
 /// A link to a page.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Visit {
+pub(super) struct PageLink {
     pub target: FileId,
     /// Whether its host starts with `www.`, if it names one.
     pub has_www: Option<bool>,
     pub anchor: AnchorKey,
 }
 
-impl Facts {
+impl MapFacts {
     /// `dropped` lists the indexes of the links to leave out, in order.
     pub fn new(document: &Document, dropped: &[usize]) -> Self {
-        let (mut visits, mut own) = (Vec::new(), Vec::new());
+        let mut visits = Vec::new();
+        let mut own = Vec::new();
         let mut anchors = document.page.anchors.iter().peekable();
         for (index, link, target) in document.links() {
             let Some(file) = target.file() else { continue };
@@ -49,7 +50,7 @@ impl Facts {
                 && !UrlParts::new(&link.url).origin.is_empty();
             let has_www = names_host.then(|| has_www(&link.url));
             let list = if is_own { &mut own } else { &mut visits };
-            let visit = |anchor| Visit { target: file, has_www, anchor };
+            let visit = |anchor| PageLink { target: file, has_www, anchor };
             match written.and_then(Fragment::parse) {
                 Some(fragment) => {
                     list.extend(fragment.anchor_names().map(AnchorKey::new).map(visit))

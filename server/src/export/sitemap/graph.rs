@@ -8,17 +8,17 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::addresses::{Addresses, Audience, Location};
-use super::facts::Facts;
+use super::facts::MapFacts;
 use super::model::MappedPage;
 use crate::config::Options;
 use crate::language::page::with_www;
 use crate::site::{AnchorKey, FileId, Serving, Site};
 
 /// One site's share of a map.
-pub struct Part<'a> {
+pub struct SitePages<'a> {
     pub site: &'a Site,
     pub options: &'a Options,
-    pub pages: Vec<Facts>,
+    pub pages: Vec<MapFacts>,
     /// The sites whose pages count as local; a crawl may have several.
     pub homes: Vec<Serving>,
     /// Where visitors come in. With none, no page is called an orphan.
@@ -26,25 +26,25 @@ pub struct Part<'a> {
 }
 
 /// One site's pages in no order yet. Their `links` and `anchors` count within it.
-pub(super) struct Graph {
+pub(super) struct JoinedSite {
     pub title: Option<String>,
     pub pages: Vec<(Location, MappedPage)>,
     pub anchors: Vec<Box<str>>,
 }
 
 /// A page, whichever form of its address a link uses.
-struct Node<'a> {
-    facts: &'a Facts,
+struct MapNode<'a> {
+    facts: &'a MapFacts,
     /// Its entry in the map without `www.`, and with it.
     entries: [Option<u32>; 2],
     /// For each anchor of the outline, a bit for each form in which it is linked to.
     linked: Vec<AtomicU8>,
 }
 
-pub(super) fn connect(part: &Part, audience: Audience) -> Graph {
-    let Part { site, options, pages, homes, entries } = part;
+pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
+    let SitePages { site, options, pages, homes, entries } = part;
     let addresses = Addresses::new(site, homes, options, audience);
-    let mut pages: Vec<&Facts> =
+    let mut pages: Vec<&MapFacts> =
         pages.iter().filter(|page| addresses.home(page.file).is_some()).collect();
     let reached = site.graph().reached_from(entries);
     let is_orphan = |file| !entries.is_empty() && !reached.contains_key(&file);
@@ -79,7 +79,7 @@ pub(super) fn connect(part: &Part, audience: Audience) -> Graph {
     let mut placed: Vec<(Location, MappedPage)> = listed
         .par_iter()
         .map(|&(node, form)| {
-            let Facts { file, outline, broken, .. } = nodes[node].facts;
+            let MapFacts { file, outline, broken, .. } = nodes[node].facts;
             let (place, mut page) = addresses.place(*file, form);
             page.title = outline.title.as_deref().map(str::to_owned);
             page.is_redirect = outline.redirect.is_some()
@@ -114,20 +114,20 @@ pub(super) fn connect(part: &Part, audience: Audience) -> Graph {
     let home = entry.map(|&node| nodes[node].facts).or(pages.first().copied());
     let given = options.documents.map.title.as_deref().filter(|title| !title.trim().is_empty());
     let title = given.or_else(|| home?.outline.title.as_deref()).map(str::to_owned);
-    Graph { title, pages: placed, anchors }
+    JoinedSite { title, pages: placed, anchors }
 }
 
 /// All but the hidden pages, drafts and error pages that no other leads to.
-fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<FileId> {
-    let is_public = |page: &&Facts| {
+fn public_pages(site: &Site, pages: &[&MapFacts], entries: &[FileId]) -> HashSet<FileId> {
+    let is_public = |page: &&MapFacts| {
         let is_draft = page.outline.is_noindex && !entries.contains(&page.file);
         !site.is_error_page(page.file)
             && !is_draft
             && (!site.is_hidden(page.file) || entries.contains(&page.file))
     };
-    let (mut waiting, others): (Vec<&Facts>, Vec<&Facts>) =
+    let (mut waiting, others): (Vec<&MapFacts>, Vec<&MapFacts>) =
         pages.iter().copied().partition(is_public);
-    let mut others: HashMap<FileId, &Facts> =
+    let mut others: HashMap<FileId, &MapFacts> =
         others.into_iter().map(|page| (page.file, page)).collect();
     let mut public = HashSet::default();
     while let Some(page) = waiting.pop() {
@@ -140,9 +140,10 @@ fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<Fi
 }
 
 /// A crawl may have fetched a page under both forms of its host; those share a node.
-fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId, usize>) {
-    let (mut nodes, mut node_of, mut by_address) =
-        (Vec::new(), HashMap::default(), HashMap::default());
+fn nodes<'a>(site: &Site, pages: &[&'a MapFacts]) -> (Vec<MapNode<'a>>, HashMap<FileId, usize>) {
+    let mut nodes = Vec::new();
+    let mut node_of = HashMap::default();
+    let mut by_address = HashMap::default();
     for &facts in pages {
         let mut node = nodes.len();
         if site.is_crawled() {
@@ -153,7 +154,7 @@ fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId
         }
         if node == nodes.len() {
             let linked = facts.outline.anchors.iter().map(|_| AtomicU8::new(0)).collect();
-            nodes.push(Node { facts, entries: [None; 2], linked });
+            nodes.push(MapNode { facts, entries: [None; 2], linked });
         }
         node_of.insert(facts.file, node);
     }
@@ -163,14 +164,16 @@ fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId
 /// The entries that a page links to. Marks the anchors that it links to.
 fn follow(
     from: usize,
-    nodes: &[Node],
+    nodes: &[MapNode],
     node_of: &HashMap<FileId, usize>,
     addresses: &Addresses,
 ) -> Vec<u32> {
-    let (facts, mut links) = (nodes[from].facts, Vec::new());
+    let facts = nodes[from].facts;
+    let mut links = Vec::new();
     for visits in facts.visits.chunk_by(|a, b| (a.target, a.has_www) == (b.target, b.has_www)) {
         let Some(&to) = node_of.get(&visits[0].target) else { continue };
-        let (node, form) = (&nodes[to], addresses.form(visits[0].target, visits[0].has_www));
+        let node = &nodes[to];
+        let form = addresses.form(visits[0].target, visits[0].has_www);
         if to != from {
             links.extend(node.entries[usize::from(form)]);
         }
@@ -183,9 +186,10 @@ fn follow(
     links
 }
 
-impl<'a> Node<'a> {
+impl<'a> MapNode<'a> {
     fn linked_anchors(&self, form: bool) -> Vec<(AnchorKey, &'a str)> {
-        let (bit, known) = (1 << u8::from(form), &self.facts.outline.anchors);
+        let bit = 1 << u8::from(form);
+        let known = &self.facts.outline.anchors;
         let wanted = self.linked.iter().filter(|forms| forms.load(Relaxed) & bit != 0).count();
         // Clearing the bit lists a repeated name once.
         let take = |index: usize| self.linked[index].fetch_and(!bit, Relaxed) & bit != 0;
@@ -197,7 +201,7 @@ impl<'a> Node<'a> {
 /// What visitors would reach from `starts` if the dropped links were not there.
 fn reached_by_kept_links(
     site: &Site,
-    pages: &[&Facts],
+    pages: &[&MapFacts],
     mut starts: Vec<FileId>,
 ) -> HashSet<FileId> {
     let sifted: HashMap<_, _> =

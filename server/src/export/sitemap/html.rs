@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::model::{Folder, SiteMap};
+use super::model::{MapFolder, SiteMap};
 use crate::text::count;
 
 const PICTURE_SCRIPT: &str = include_str!("../../../templates/map/picture.js");
@@ -18,7 +18,7 @@ pub struct Interactive<'a> {
 /// A part of a report. It needs no script, as a mail program runs none.
 #[derive(Template)]
 #[template(path = "map/section.html")]
-pub struct Section<'a> {
+pub struct MapSection<'a> {
     pub map: &'a SiteMap,
 }
 
@@ -29,13 +29,13 @@ impl Interactive<'_> {
     }
 }
 
-impl Section<'_> {
+impl MapSection<'_> {
     /// A browser would take long to lay out all of a large site.
-    fn opens(&self, folder: &Folder) -> bool {
+    fn opens(&self, folder: &MapFolder) -> bool {
         folder.depth == 1 || self.map.pages.len() <= 500
     }
 
-    fn size(folder: &Folder) -> String {
+    fn size(folder: &MapFolder) -> String {
         count(folder.end - folder.start, "page")
     }
 }

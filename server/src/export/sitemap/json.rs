@@ -11,11 +11,11 @@ use crate::export::json;
 struct JsonMap<'a> {
     title: &'a str,
     notes: &'a [String],
-    pages: Vec<Entry<'a>>,
+    pages: Vec<JsonPage<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonPage<'a> {
     url: &'a str,
     title: Option<&'a str>,
     folder: &'a str,
@@ -35,7 +35,7 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         paths.push(format!("{}{}", folder.parent.map_or("", |parent| &paths[parent]), folder.name));
     }
     let pages = map.outline().zip(&paths[1..]).flat_map(|((_, pages, _), folder)| {
-        pages.iter().map(|page| Entry {
+        pages.iter().map(|page| JsonPage {
             url: &page.address,
             title: page.title.as_deref(),
             folder,

@@ -13,14 +13,14 @@ pub mod xml;
 
 pub use self::addresses::Audience;
 pub use self::dot::write as write_dot;
-pub use self::facts::Facts;
-pub use self::graph::Part;
+pub use self::facts::MapFacts;
+pub use self::graph::SitePages;
 pub use self::json::write as write_json;
 pub use self::markdown::write as write_markdown;
 pub use self::model::{Broken, SiteMap};
 
 impl SiteMap {
-    pub fn new(parts: &[Part], audience: Audience) -> Self {
+    pub fn new(parts: &[SitePages], audience: Audience) -> Self {
         arrange::arrange(parts.iter().map(|part| graph::connect(part, audience)).collect())
     }
 }

@@ -14,7 +14,7 @@ pub struct SiteMap {
     #[serde(skip)]
     pub notes: Vec<String>,
     /// Each before its subfolders. The first has no name, and holds one folder for each site.
-    pub folders: Vec<Folder>,
+    pub folders: Vec<MapFolder>,
     /// In the order of the folders.
     pub pages: Vec<MappedPage>,
     /// Each name once, as generated sites repeat the same ones on thousands of pages.
@@ -23,7 +23,7 @@ pub struct SiteMap {
 
 /// Its own pages are `start..middle`; those of its subfolders go on to `end`.
 #[derive(Default, Serialize)]
-pub struct Folder {
+pub struct MapFolder {
     /// With its final slash.
     pub name: String,
     pub parent: Option<usize>,
@@ -90,7 +90,7 @@ impl SiteMap {
 
     /// The named folders in order, each with its own pages and the number of folders that end
     /// with them, so that a writer needs no recursion.
-    pub fn outline(&self) -> impl Iterator<Item = (&Folder, &[MappedPage], usize)> {
+    pub fn outline(&self) -> impl Iterator<Item = (&MapFolder, &[MappedPage], usize)> {
         self.folders.iter().enumerate().skip(1).map(|(index, folder)| {
             let next_depth = self.folders.get(index + 1).map_or(1, |next| next.depth);
             (folder, &self.pages[folder.start..folder.middle], folder.depth + 1 - next_depth)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use data_url::DataUrl;
 
-use super::{Asset, ImageRules, Kind, Prepared, picture};
-use crate::export::pack::Job;
+use super::{Asset, AssetKind, ImageRules, Prepared, picture};
+use crate::export::pack::PackJob;
 use crate::export::pack::hole::Hole;
 use crate::export::pack::library::{Absence, SiteFile};
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::urls::without_credentials;
 use crate::language::Language;
 use crate::language::html::SVG;
@@ -17,11 +17,11 @@ use crate::site::Base;
 use crate::text::quoted;
 
 pub struct Loader<'a> {
-    pub job: &'a Job<'a>,
+    pub job: &'a PackJob<'a>,
     pub place: SiteFile,
     pub base: Base,
     pub rules: ImageRules,
-    pub host: Host,
+    pub carrier: Carrier,
     /// Each is a clause about "the page".
     pub warnings: Vec<String>,
     /// Writes an SVG file anew. It is passed in, as that work loads images in its turn.
@@ -30,9 +30,9 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     /// A loader for another file, which this one's names.
-    pub fn within(&self, place: SiteFile, host: Host) -> Self {
+    pub fn within(&self, place: SiteFile, carrier: Carrier) -> Self {
         let base = self.job.library.site(place.site).base(place.file, None);
-        Self { place, base, host, warnings: Vec::new(), ..*self }
+        Self { place, base, carrier, warnings: Vec::new(), ..*self }
     }
 
     pub fn image(&mut self, url: &str) -> Option<Arc<Asset>> {
@@ -45,9 +45,9 @@ impl<'a> Loader<'a> {
             None => {
                 let place = self.locate("image", url)?;
                 let prepare = || self.prepare_image(place, self.job.library.bytes(place)?);
-                match self.host {
+                match self.carrier {
                     // Two SVG files that show each other would wait for each other.
-                    Host::Svg(_) => prepare(),
+                    Carrier::Svg(_) => prepare(),
                     _ => self.job.assets.images.get((place, self.rules), prepare),
                 }
             }
@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
     pub fn font(&mut self, url: &str) -> Option<Arc<Asset>> {
         let prepare = |bytes: Vec<u8>| {
             let kind =
-                Kind::of_font(&bytes).ok_or("it is not a WOFF, TrueType or OpenType font")?;
+                AssetKind::of_font(&bytes).ok_or("it is not a WOFF, TrueType or OpenType font")?;
             Ok(Prepared { asset: Asset::new(kind, bytes), warnings: Vec::new() })
         };
         let prepared = match inline_data(url) {
@@ -73,10 +73,10 @@ impl<'a> Loader<'a> {
 
     /// The URL by which the host reaches an asset.
     pub fn url_of(&self, asset: &Asset) -> String {
-        match self.host {
-            Host::Epub => asset.file_name(),
-            Host::Html => Hole::Url(asset.key).to_string(),
-            Host::Svg(_) => asset.data_url(),
+        match self.carrier {
+            Carrier::Epub => asset.file_name(),
+            Carrier::Html => Hole::Url(asset.key).to_string(),
+            Carrier::Svg(_) => asset.data_url(),
         }
     }
 
@@ -115,7 +115,11 @@ impl<'a> Loader<'a> {
         let Prepared { asset, warnings } =
             prepared.map_err(|why| self.warn(what, url, &why)).ok()?;
         self.warnings.extend(warnings);
-        Some(if matches!(self.host, Host::Svg(_)) { asset } else { self.job.assets.store(&asset) })
+        Some(if matches!(self.carrier, Carrier::Svg(_)) {
+            asset
+        } else {
+            self.job.assets.store(&asset)
+        })
     }
 
     fn prepare_image(&self, place: SiteFile, bytes: Vec<u8>) -> Result<Prepared, String> {
@@ -123,15 +127,18 @@ impl<'a> Loader<'a> {
             let (kind, bytes) = picture::prepare(bytes, self.rules, self.job.medium)?;
             return Ok(Prepared { asset: Asset::new(kind, bytes), warnings: Vec::new() });
         }
-        let mut loader = match self.host {
-            Host::Svg(0) => self.within(place, Host::Svg(1)),
-            Host::Svg(_) => return Err("SVG images nest too deeply".to_owned()),
-            _ => self.within(place, Host::Svg(0)),
+        let mut loader = match self.carrier {
+            Carrier::Svg(0) => self.within(place, Carrier::Svg(1)),
+            Carrier::Svg(_) => return Err("SVG images nest too deeply".to_owned()),
+            _ => self.within(place, Carrier::Svg(0)),
         };
         let text = (&SVG as &dyn Language).decode(&bytes, None).ok();
         let svg = text.and_then(|svg| (self.rewrite_svg)(&svg.text, &mut loader));
         let svg = svg.ok_or("it is damaged, or not an image")?;
-        Ok(Prepared { asset: Asset::new(Kind::SVG, svg.into_bytes()), warnings: loader.warnings })
+        Ok(Prepared {
+            asset: Asset::new(AssetKind::SVG, svg.into_bytes()),
+            warnings: loader.warnings,
+        })
     }
 }
 

@@ -20,14 +20,14 @@ use crate::config::{Bits, PackOptions};
 #[derive(Default)]
 pub struct Assets {
     stored: DashMap<u64, Arc<Asset>>,
-    images: Cache<(SiteFile, ImageRules), Result<Prepared, String>>,
-    fonts: Cache<SiteFile, Result<Prepared, String>>,
-    sheets: Cache<(SiteFile, ImageRules, Conditions), Result<Arc<Sheet>, String>>,
+    images: Memo<(SiteFile, ImageRules), Result<Prepared, String>>,
+    fonts: Memo<SiteFile, Result<Prepared, String>>,
+    sheets: Memo<(SiteFile, ImageRules, Conditions), Result<Arc<Sheet>, String>>,
 }
 
 pub struct Asset {
     pub key: u64,
-    pub kind: Kind,
+    pub kind: AssetKind,
     pub bytes: Vec<u8>,
 }
 
@@ -46,7 +46,7 @@ struct Sheet {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kind {
+pub struct AssetKind {
     pub media_type: &'static str,
     extension: &'static str,
 }
@@ -60,7 +60,7 @@ pub struct ImageRules {
     pub max_height: Option<NonZeroU32>,
 }
 
-struct Cache<K, V>(DashMap<K, Arc<OnceLock<V>>>);
+struct Memo<K, V>(DashMap<K, Arc<OnceLock<V>>>);
 
 impl Assets {
     /// In an order that does not depend on which thread came first.
@@ -80,7 +80,7 @@ impl Assets {
 }
 
 impl Asset {
-    pub fn new(kind: Kind, bytes: Vec<u8>) -> Arc<Self> {
+    pub fn new(kind: AssetKind, bytes: Vec<u8>) -> Arc<Self> {
         Arc::new(Self { key: digest(&bytes), kind, bytes })
     }
 
@@ -100,7 +100,7 @@ impl Asset {
     }
 }
 
-impl Kind {
+impl AssetKind {
     pub const CSS: Self = Self::new("text/css", "css");
     pub const SVG: Self = Self::new("image/svg+xml", "svg");
     const PNG: Self = Self::new("image/png", "png");
@@ -148,7 +148,7 @@ impl ImageRules {
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// A second thread waits for the first one's result, so `make` must not ask for its own key.
     fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let cell = self.0.entry(key).or_default().clone();
@@ -156,7 +156,7 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V> Default for Cache<K, V> {
+impl<K: Eq + Hash, V> Default for Memo<K, V> {
     fn default() -> Self {
         Self(DashMap::new())
     }

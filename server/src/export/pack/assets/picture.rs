@@ -8,7 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use memchr::memmem;
 use parking_lot::Mutex;
 
-use super::{ImageRules, Kind, dither};
+use super::{AssetKind, ImageRules, dither};
 use crate::export::pack::Medium;
 
 const MOST_MEGAPIXELS: u64 = 100;
@@ -20,18 +20,18 @@ pub fn prepare(
     bytes: Vec<u8>,
     rules: ImageRules,
     medium: Medium,
-) -> Result<(Kind, Vec<u8>), String> {
+) -> Result<(AssetKind, Vec<u8>), String> {
     static TURN: Mutex<()> = Mutex::new(());
     let damaged = |_| "it is damaged".to_owned();
     let format = image::guess_format(&bytes).map_err(|_| "it is damaged, or not an image")?;
     let kind = match format {
-        ImageFormat::Png => Some(Kind::PNG),
-        ImageFormat::Jpeg => Some(Kind::JPEG),
-        ImageFormat::Gif => Some(Kind::GIF),
+        ImageFormat::Png => Some(AssetKind::PNG),
+        ImageFormat::Jpeg => Some(AssetKind::JPEG),
+        ImageFormat::Gif => Some(AssetKind::GIF),
         // Browsers show these, but reading systems need not.
-        ImageFormat::WebP => (medium == Medium::Html).then_some(Kind::WEBP),
+        ImageFormat::WebP => (medium == Medium::Html).then_some(AssetKind::WEBP),
         ImageFormat::Avif if medium == Medium::Html && rules == ImageRules::default() => {
-            return Ok((Kind::AVIF, bytes));
+            return Ok((AssetKind::AVIF, bytes));
         }
         ImageFormat::Bmp | ImageFormat::Ico => None,
         other => {
@@ -72,15 +72,16 @@ pub fn prepare(
     let mut encoded = Vec::new();
     let written = match rules.bits {
         Some(bits) => {
-            dither::write_png(&image.into_rgba8(), bits, &mut encoded).map(|()| Kind::PNG).ok()
+            dither::write_png(&image.into_rgba8(), bits, &mut encoded).map(|()| AssetKind::PNG).ok()
         }
         None if is_photograph => image
             .write_with_encoder(JpegEncoder::new_with_quality(&mut encoded, 88))
-            .map(|()| Kind::JPEG)
+            .map(|()| AssetKind::JPEG)
             .ok(),
-        None => {
-            image.write_to(Cursor::new(&mut encoded), ImageFormat::Png).map(|()| Kind::PNG).ok()
-        }
+        None => image
+            .write_to(Cursor::new(&mut encoded), ImageFormat::Png)
+            .map(|()| AssetKind::PNG)
+            .ok(),
     };
     Ok((written.ok_or("it cannot be converted")?, encoded))
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::loader::{Loader, inline_data};
-use super::{Asset, Kind, Sheet};
+use super::{Asset, AssetKind, Sheet};
 use crate::export::pack::hole::Hole;
 use crate::export::pack::library::SiteFile;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::style::{self, Conditions, Import};
 use crate::language::FileRole;
 
@@ -31,7 +31,8 @@ impl Loader<'_> {
     }
 
     pub fn inline_sheets(&mut self, css: &str, media: &str) -> Vec<Arc<Asset>> {
-        let (mut cascade, sheet) = (Cascade::default(), self.convert(css, &style::media(media)));
+        let mut cascade = Cascade::default();
+        let sheet = self.convert(css, &style::media(media));
         self.apply(&sheet, &mut cascade);
         cascade.assets
     }
@@ -39,17 +40,18 @@ impl Loader<'_> {
     /// Stores a stylesheet for a page whose ids start with `id_prefix`.
     pub fn keep_sheet(&self, sheet: &Arc<Asset>, id_prefix: &str) -> Arc<Asset> {
         let hole = Hole::IdPrefix.to_string();
-        if self.host != Host::Html || memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_none()
+        if self.carrier != Carrier::Html
+            || memchr::memmem::find(&sheet.bytes, hole.as_bytes()).is_none()
         {
             return self.job.assets.store(sheet);
         }
         let css = sheet.text().replace(&hole, id_prefix);
-        self.job.assets.store(&Asset::new(Kind::CSS, css.into()))
+        self.job.assets.store(&Asset::new(AssetKind::CSS, css.into()))
     }
 
     fn convert(&mut self, css: &str, conditions: &Conditions) -> Sheet {
         let (css, imports) = style::sheet(css, conditions, self);
-        let asset = (!css.is_empty()).then(|| Asset::new(Kind::CSS, css.into_bytes()));
+        let asset = (!css.is_empty()).then(|| Asset::new(AssetKind::CSS, css.into_bytes()));
         Sheet { asset, imports, warnings: std::mem::take(&mut self.warnings) }
     }
 
@@ -77,7 +79,8 @@ impl Loader<'_> {
         if !cascade.open.insert(place) {
             return;
         }
-        let (job, mut inner) = (self.job, self.within(place, self.host));
+        let job = self.job;
+        let mut inner = self.within(place, self.carrier);
         let sheet = job.assets.sheets.get((place, self.rules, conditions.clone()), || {
             // Browsers refuse any other file, and it might hold anything.
             if job.library.site(place.site).role(place.file) != Some(FileRole::Stylesheet) {

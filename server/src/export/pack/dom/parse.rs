@@ -32,7 +32,8 @@ impl Dom {
             flattened: RefCell::default(),
             is_flattened: Cell::default(),
         };
-        let (tokenizer, input) = (Tokenizer::new(gate, Default::default()), BufferQueue::default());
+        let tokenizer = Tokenizer::new(gate, Default::default());
+        let input = BufferQueue::default();
         input.push_back(text.into());
         while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
         tokenizer.end();

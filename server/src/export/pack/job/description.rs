@@ -81,7 +81,8 @@ impl Sources<'_> {
         link: &DescribedLink,
         home: &Url,
     ) -> Seed {
-        let (is_on_the_web, network) = (pages.is_empty(), &self.options.network);
+        let is_on_the_web = pages.is_empty();
+        let network = &self.options.network;
         let mut seed = self.seed(pages, url);
         let Root { url, limits } = &mut seed.root;
         limits.depth = link
@@ -97,7 +98,8 @@ impl Sources<'_> {
             let whole = if prefix.is_empty() { None } else { base.join(prefix).ok() };
             limits.stay_below = vec![whole.unwrap_or_else(|| url.clone()).into()];
         }
-        let (own, general) = (link.images, seed.images);
+        let own = link.images;
+        let general = seed.images;
         seed.images = ImageRules {
             bits: own.bits.or(general.bits),
             max_width: own.max_width.or(general.max_width),

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Sources;
 use crate::config::{Lookup, OtherDocument};
-use crate::export::pack::{Map, Neighbour, Neighbours};
+use crate::export::pack::{Neighbour, Neighbours, TargetMap};
 use crate::site::bare;
 use crate::text::quoted;
 
@@ -39,7 +39,7 @@ pub fn load(sources: &Sources, folder: &Path) -> Result<Neighbours> {
 }
 
 /// `None` if it is not there, as on the first of two passes.
-fn read_map(sources: &Sources, location: &str, document: &str) -> Result<Option<Map>> {
+fn read_map(sources: &Sources, location: &str, document: &str) -> Result<Option<TargetMap>> {
     let progress = sources.progress;
     let url = if location.contains("://") { Url::parse(location).ok() } else { None };
     let shown = url.as_ref().map_or_else(|| location.to_owned(), |url| bare(url).into());
@@ -60,7 +60,7 @@ fn read_map(sources: &Sources, location: &str, document: &str) -> Result<Option<
     };
     progress.proceed()?;
     match bytes {
-        Ok(bytes) => Map::parse(&bytes).with_context(cannot).map(Some),
+        Ok(bytes) => TargetMap::parse(&bytes).with_context(cannot).map(Some),
         Err(why) => {
             progress.warn(format!("the map {shown} is not at hand: {why}"));
             Ok(None)

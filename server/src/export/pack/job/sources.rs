@@ -174,7 +174,8 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn seed(&self, pages: Vec<SiteFile>, url: Url) -> Seed {
-        let (network, pack) = (&self.options.network, &self.options.documents.pack);
+        let network = &self.options.network;
+        let pack = &self.options.documents.pack;
         let mut limits =
             Limits::new(network, network.offsite_depth.unwrap_or(0).max(1), Extent::Site);
         let images = ImageRules::new(pack);

@@ -2,10 +2,10 @@
 
 use super::converter::Converter;
 use super::hints;
-use crate::config::Language;
+use crate::config::LanguageTag;
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::anchor_id;
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute};
@@ -153,7 +153,7 @@ impl Converter<'_, '_> {
         }
         if self.lists_targets {
             self.targets.push((name.to_owned(), self.position));
-            if self.loader.host == Host::Html {
+            if self.loader.carrier == Carrier::Html {
                 self.deferred.push_str(&Hole::Target(self.targets.len() as u64).to_string());
             }
         }
@@ -185,7 +185,7 @@ impl Converter<'_, '_> {
     }
 }
 
-pub fn language(node: Node) -> Option<Language> {
+pub fn language(node: Node) -> Option<LanguageTag> {
     node.get("lang").or(node.get("xml:lang"))?.parse().ok()
 }
 

@@ -49,8 +49,9 @@ pub(super) struct Converter<'c, 'a> {
 impl<'d> TreeFacts<'d> {
     pub fn new(dom: &'d Dom) -> Self {
         let block_holders = dom.holders(|node| class_of(successor(node.html_name())).is_block());
-        let (mut maps, mut controls, mut graphics) =
-            (HashSet::default(), HashSet::default(), HashMap::default());
+        let mut maps = HashSet::default();
+        let mut controls = HashSet::default();
+        let mut graphics = HashMap::default();
         let mut taken = HashSet::default();
         for node in dom.root().descendants() {
             if node.html_name() == "map" {

@@ -24,7 +24,7 @@ pub enum Class {
 
 /// What surrounds an element.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Context {
+pub struct Nesting {
     /// Whether only running text may stand here.
     pub is_phrasing: bool,
     pub depth: usize,
@@ -104,7 +104,7 @@ impl Class {
     }
 }
 
-impl Context {
+impl Nesting {
     /// The context within an element that is written as `name`.
     pub fn inside(self, name: &str) -> Self {
         let is_phrasing = match class_of(name) {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::converter::Converter;
-use super::elements::{Context, input_type};
+use super::elements::{Nesting, input_type};
 use super::hints;
-use crate::export::pack::assets::{Asset, Kind};
+use crate::export::pack::assets::{Asset, AssetKind};
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::digest;
 use crate::language::html::srcset;
 use crate::text::fold_space;
@@ -17,9 +17,9 @@ use crate::text::fold_space;
 const WIDE: u32 = 200;
 
 impl Converter<'_, '_> {
-    pub(super) fn image(&mut self, node: Node, context: Context) {
+    pub(super) fn image(&mut self, node: Node, nesting: Nesting) {
         match source_of(node).and_then(|url| self.loader.image(url)) {
-            Some(image) => self.picture(node, &image, context),
+            Some(image) => self.picture(node, &image, nesting),
             None => {
                 self.open("span", node, "lw-alt");
                 self.text(node.get("alt").unwrap_or("[img]"));
@@ -28,17 +28,18 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn picture(&mut self, node: Node, image: &Arc<Asset>, context: Context) {
+    fn picture(&mut self, node: Node, image: &Arc<Asset>, nesting: Nesting) {
         let pixels = |name| {
             node.get(name).filter(|v| !v.contains('%')).and_then(hints::integer)?.try_into().ok()
         };
-        let (width, height): (Option<u32>, Option<u32>) = (pixels("width"), pixels("height"));
+        let width: Option<u32> = pixels("width");
+        let height = pixels("height");
         let rules = self.loader.rules;
         let fitted = rules.fit((width.unwrap_or(1), height.unwrap_or(1)));
         // A drawing has no pixels to take away.
         let mut css = String::new();
         for (name, most) in [("max-width", rules.max_width), ("max-height", rules.max_height)] {
-            if image.kind == Kind::SVG
+            if image.kind == AssetKind::SVG
                 && let Some(most) = most
             {
                 css += &format!("{name}:{most}px;object-fit:contain;");
@@ -46,31 +47,31 @@ impl Converter<'_, '_> {
         }
 
         self.begin("img", node, if fitted.0 >= WIDE { "lw-wide" } else { "" }, &css);
-        match self.loader.host {
-            Host::Html => self.out.push_str(&Hole::Source(image.key).to_string()),
+        match self.loader.carrier {
+            Carrier::Html => self.out.push_str(&Hole::Source(image.key).to_string()),
             _ => self.attribute("src", Some(self.loader.url_of(image))),
         }
         self.attribute("alt", node.get("alt").or(Some("")));
         self.attribute("width", width.map(|_| fitted.0.to_string()));
         self.attribute("height", height.map(|_| fitted.1.to_string()));
         let map = node.get("usemap").and_then(|map| map.split_once('#')).map(|(_, name)| name);
-        let map = map.filter(|name| self.tree.maps.contains(name) && !context.excludes("a"));
+        let map = map.filter(|name| self.tree.maps.contains(name) && !nesting.excludes("a"));
         self.attribute("usemap", map.map(|name| format!("#{}", self.map_name(name))));
         self.out.push_str("/>");
     }
 
-    pub(super) fn image_map(&mut self, node: Node, context: Context) {
+    pub(super) fn image_map(&mut self, node: Node, nesting: Nesting) {
         let name = node.get("name").or(node.get("id")).map(|name| self.map_name(name));
         let Some(name) = name.filter(|name| self.ids.insert(name.clone())) else {
-            return self.stand_in(node, context);
+            return self.stand_in(node, nesting);
         };
         self.keep_anchor(node);
         self.out.extend(["<map name=\"", &name, "\">"]);
-        self.children(node, context.inside("map"));
+        self.children(node, nesting.inside("map"));
         self.close("map");
     }
 
-    pub(super) fn area(&mut self, node: Node, context: Context) {
+    pub(super) fn area(&mut self, node: Node, nesting: Nesting) {
         let written = node.get("coords").unwrap_or_default();
         let numbers: Vec<_> = written.split([',', ' ', ';']).filter_map(hints::integer).collect();
         let (shape, count) =
@@ -82,7 +83,7 @@ impl Converter<'_, '_> {
                 Some("poly" | "polygon") => ("poly", (numbers.len() & !1).max(6)),
                 _ => ("rect", 4),
             };
-        if !context.is_within("map") || context.excludes("a") {
+        if !nesting.is_within("map") || nesting.excludes("a") {
             return self.skip(node);
         }
         let Some(numbers) = numbers.get(..count) else { return self.skip(node) };
@@ -99,7 +100,7 @@ impl Converter<'_, '_> {
     }
 
     /// An image is shown. Anything else becomes a link, followed by its fallback content.
-    pub(super) fn embedded(&mut self, node: Node, context: Context) {
+    pub(super) fn embedded(&mut self, node: Node, nesting: Nesting) {
         let name = node.name();
         let url = node.get(if name == "object" { "data" } else { "src" });
         let url =
@@ -109,14 +110,14 @@ impl Converter<'_, '_> {
             node.get("type").or(guessed).is_some_and(|kind| kind.starts_with("image/"))
         };
         if let Some(image) = url.filter(is_image).and_then(|url| self.loader.image(url)) {
-            return self.picture(node, &image, context);
+            return self.picture(node, &image, nesting);
         }
-        let (tag, classes) = self.stand_in_for(node, context);
+        let (tag, classes) = self.stand_in_for(node, nesting);
         self.open(tag, node, &classes);
         if let Some(url) = url.filter(|url| !url.trim_start().starts_with("about:")) {
             // The link is noted even where no `a` may stand.
             let href = self.link(url);
-            let href = if context.excludes("a") { None } else { href };
+            let href = if nesting.excludes("a") { None } else { href };
             let file = path_of(url).rsplit('/').find(|name| !name.is_empty());
             let file = file.filter(|file| !file.contains([':', '@', ',']));
             let label = node.get("title").or(file).unwrap_or(name);
@@ -130,18 +131,18 @@ impl Converter<'_, '_> {
         }
         // What an `<iframe>` holds is never shown.
         if name != "iframe" {
-            self.children(node, context.inside(tag));
+            self.children(node, nesting.inside(tag));
         }
         self.close(tag);
     }
 
     /// Controls stay, as stylesheets build tabs and menus from them, but they send nothing.
-    pub(super) fn input(&mut self, node: Node, context: Context) {
+    pub(super) fn input(&mut self, node: Node, nesting: Nesting) {
         let kind = input_type(node);
         if kind == "image" {
-            return self.image(node, context);
+            return self.image(node, nesting);
         }
-        if kind == "hidden" || context.excludes("input") {
+        if kind == "hidden" || nesting.excludes("input") {
             return self.skip(node);
         }
         self.begin("input", node, "", "");

@@ -1,30 +1,30 @@
 //! Text and the elements within it. One that is obsolete or misplaced becomes a `span` or `div`.
 
 use super::converter::Converter;
-use super::elements::{Class, Context, class_for, class_of, successor};
+use super::elements::{Class, Nesting, class_for, class_of, successor};
 use super::hints;
 use crate::export::pack::dom::{DEEPEST, Node};
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::xml::push_text;
 use crate::language::html::Namespace;
 
 impl Converter<'_, '_> {
-    pub(super) fn children(&mut self, parent: Node, context: Context) {
+    pub(super) fn children(&mut self, parent: Node, nesting: Nesting) {
         self.place_anchors();
         for child in parent.children() {
-            self.node(child, context);
+            self.node(child, nesting);
         }
     }
 
-    pub(super) fn node(&mut self, node: Node, context: Context) {
+    pub(super) fn node(&mut self, node: Node, nesting: Nesting) {
         match node.namespace() {
             None => self.text(node.text().unwrap_or_default()),
             Some(_) if class_of(node.name()) == Class::Unseen => self.skip(node),
             // Mending misnested tags can leave a tree deeper than the parser ever was.
-            Some(_) if context.depth > DEEPEST => self.only_text(node),
-            Some(Namespace::Html) => self.element(node, context),
-            Some(Namespace::Svg) if node.name() == "svg" => self.svg(node, context),
-            Some(Namespace::MathMl) if node.name() == "math" => self.math(node, context),
+            Some(_) if nesting.depth > DEEPEST => self.only_text(node),
+            Some(Namespace::Html) => self.element(node, nesting),
+            Some(Namespace::Svg) if node.name() == "svg" => self.svg(node, nesting),
+            Some(Namespace::MathMl) if node.name() == "math" => self.math(node, nesting),
             Some(_) => self.only_text(node),
         }
         self.place_anchors();
@@ -43,56 +43,56 @@ impl Converter<'_, '_> {
     }
 
     /// Writes an element as `tag`, with its content.
-    pub(super) fn write_as(&mut self, tag: &str, node: Node, classes: &str, context: Context) {
-        let context = context.inside(tag);
+    pub(super) fn write_as(&mut self, tag: &str, node: Node, classes: &str, nesting: Nesting) {
+        let nesting = nesting.inside(tag);
         self.open(tag, node, classes);
         match tag {
-            "ul" | "ol" => self.items(node, context),
-            "dl" => self.definitions(node, context),
-            "table" => self.table(node, context),
-            "figure" => self.captioned(node, "figcaption", context),
-            "details" => self.captioned(node, "summary", context),
-            "fieldset" => self.captioned(node, "legend", context),
-            "ruby" => self.ruby(node, context),
+            "ul" | "ol" => self.items(node, nesting),
+            "dl" => self.definitions(node, nesting),
+            "table" => self.table(node, nesting),
+            "figure" => self.captioned(node, "figcaption", nesting),
+            "details" => self.captioned(node, "summary", nesting),
+            "fieldset" => self.captioned(node, "legend", nesting),
+            "ruby" => self.ruby(node, nesting),
             _ => {
                 // An HTML parser drops the line break that a `<pre>` starts with.
-                if tag == "pre" && self.loader.host == Host::Html {
+                if tag == "pre" && self.loader.carrier == Carrier::Html {
                     self.out.push('\n');
                 }
-                self.children(node, context);
+                self.children(node, nesting);
             }
         }
         self.close(tag);
     }
 
-    fn element(&mut self, node: Node, context: Context) {
+    fn element(&mut self, node: Node, nesting: Nesting) {
         let name = successor(node.name());
         let class = class_of(name);
-        let is_excluded = context.excludes(name);
+        let is_excluded = nesting.excludes(name);
         match name {
-            "a" if !is_excluded => return self.hyperlink(node, context),
-            "img" => return self.image(node, context),
+            "a" if !is_excluded => return self.hyperlink(node, nesting),
+            "img" => return self.image(node, nesting),
             "object" | "embed" | "iframe" | "frame" | "video" | "audio" => {
-                return self.embedded(node, context);
+                return self.embedded(node, nesting);
             }
-            "map" if !is_excluded => return self.image_map(node, context),
-            "area" => return self.area(node, context),
-            "input" => return self.input(node, context),
+            "map" if !is_excluded => return self.image_map(node, nesting),
+            "area" => return self.area(node, nesting),
+            "input" => return self.input(node, nesting),
             "select" | "textarea" if !is_excluded => return self.field(node),
-            "br" | "wbr" | "hr" if name != "hr" || !context.is_phrasing => {
+            "br" | "wbr" | "hr" if name != "hr" || !nesting.is_phrasing => {
                 self.begin(name, node, "", "");
                 return self.out.push_str("/>");
             }
             _ => {}
         }
-        let holds_blocks = !context.is_phrasing && self.tree.holds_blocks(node);
+        let holds_blocks = !nesting.is_phrasing && self.tree.holds_blocks(node);
         let is_valid = match class {
             Class::Inline if name == "ruby" => super::structure::is_whole_ruby(node),
             Class::Inline if name == "bdo" => node.keyword("dir", &["ltr", "rtl"]).is_some(),
             // As a `div` they would lose what they do, so the blocks in them give way instead.
             Class::Inline => !holds_blocks || matches!(name, "button" | "label"),
             Class::Transparent => true,
-            Class::Paragraph | Class::Block => !context.is_phrasing,
+            Class::Paragraph | Class::Block => !nesting.is_phrasing,
             _ => false,
         };
         if is_valid && !is_excluded {
@@ -101,21 +101,21 @@ impl Converter<'_, '_> {
             if name == "table" {
                 classes = hints::table_classes(node).collect::<Vec<_>>().join(" ");
             }
-            return self.write_as(name, node, &classes, context);
+            return self.write_as(name, node, &classes, nesting);
         }
-        self.stand_in(node, context);
+        self.stand_in(node, nesting);
     }
 
-    pub(super) fn stand_in(&mut self, node: Node, context: Context) {
-        let (tag, classes) = self.stand_in_for(node, context);
-        self.write_as(tag, node, &classes, context);
+    pub(super) fn stand_in(&mut self, node: Node, nesting: Nesting) {
+        let (tag, classes) = self.stand_in_for(node, nesting);
+        self.write_as(tag, node, &classes, nesting);
     }
 
     /// The tag for a plain element in `node`'s place, and the classes that keep its look.
-    pub(super) fn stand_in_for(&self, node: Node, context: Context) -> (&'static str, String) {
+    pub(super) fn stand_in_for(&self, node: Node, nesting: Nesting) -> (&'static str, String) {
         let name = successor(node.name());
         let is_block = class_of(name).is_block();
-        let (tag, layout) = match (is_block, context.is_phrasing) {
+        let (tag, layout) = match (is_block, nesting.is_phrasing) {
             (true, true) => ("span", "lw-block "),
             (true, false) => ("div", ""),
             (false, false) if self.tree.holds_blocks(node) => ("div", "lw-inline "),
@@ -124,12 +124,12 @@ impl Converter<'_, '_> {
         (tag, format!("{layout}{}", class_for(name)))
     }
 
-    fn hyperlink(&mut self, node: Node, context: Context) {
+    fn hyperlink(&mut self, node: Node, nesting: Nesting) {
         let href = node.get("href").and_then(|url| self.link(url));
         self.begin("a", node, "", "");
         self.attribute("href", href);
         self.out.push('>');
-        self.children(node, context.inside("a"));
+        self.children(node, nesting.inside("a"));
         self.close("a");
     }
 }

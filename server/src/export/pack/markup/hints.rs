@@ -4,7 +4,8 @@ use crate::export::pack::dom::Node;
 
 /// Declarations for the element's attributes. They are cleaned like any others afterwards.
 pub fn declarations(node: Node) -> String {
-    let (element, mut css) = (node.html_name(), String::new());
+    let element = node.html_name();
+    let mut css = String::new();
     let is_cell = matches!(element, "td" | "th");
     let is_in_table = is_cell || matches!(element, "table" | "tr" | "thead" | "tbody" | "tfoot");
     let is_image = matches!(element, "img" | "object" | "embed" | "input");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::converter::Converter;
-use super::elements::Context;
+use super::elements::Nesting;
 use crate::export::pack::dom::{DEEPEST, Node};
 
 const LENGTH: &str = r"-?(\d+\.?\d*|\.\d+)(e[mx]|in|cm|mm|p[xtc]|%)?|(negative)?((very){0,2}thi(n|ck)|medium)mathspace";
@@ -46,9 +46,9 @@ const ATTRIBUTES: [(&str, &str, &str); 21] = [
 ];
 
 impl Converter<'_, '_> {
-    pub(super) fn math(&mut self, node: Node, context: Context) {
+    pub(super) fn math(&mut self, node: Node, nesting: Nesting) {
         self.has_math = true;
-        self.formula("math", node, context.depth);
+        self.formula("math", node, nesting.depth);
     }
 
     fn formula(&mut self, tag: &str, node: Node, depth: usize) {

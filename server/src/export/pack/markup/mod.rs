@@ -19,15 +19,15 @@ use foldhash::HashSet;
 pub use self::elements::stand_in_class;
 
 use self::converter::{Converter, TreeFacts};
-use self::elements::Context;
+use self::elements::Nesting;
 use super::assets::Asset;
 use super::assets::loader::Loader;
 use super::dom::{DEEPEST, Dom, Node};
 use super::links::{Gap, Linker};
-use super::medium::Host;
+use super::medium::Carrier;
 use super::names::SEPARATOR;
-use super::{Job, Medium};
-use crate::config::Language;
+use super::{Medium, PackJob};
+use crate::config::LanguageTag;
 use crate::language::html::Dialect;
 use crate::language::page::LinkKind;
 use crate::site::Document;
@@ -42,13 +42,13 @@ pub struct Converted {
     pub sheets: Vec<Arc<Asset>>,
     pub has_svg: bool,
     pub has_math: bool,
-    pub facts: Facts,
+    pub facts: PageNotes,
 }
 
 /// What is still needed of a page once it has been written.
 #[derive(Default)]
-pub struct Facts {
-    pub language: Option<Language>,
+pub struct PageNotes {
+    pub language: Option<LanguageTag>,
     /// Only for a map: each anchor with the characters of text before it, and all the characters.
     pub targets: Vec<(String, usize)>,
     pub length: usize,
@@ -57,7 +57,7 @@ pub struct Facts {
 }
 
 /// Converts the page at `index` in the reading order.
-pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -> Converted {
+pub fn convert<'a>(job: &'a PackJob<'a>, index: usize, document: &'a Document<'a>) -> Converted {
     let page = &job.contents.pages[index];
     let dom = Dom::parse(document.text, document.language.dialect().unwrap_or(Dialect::Html));
     let Some(root) = dom.root().child("html") else { return Converted::default() };
@@ -66,13 +66,14 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
         Medium::Epub => (String::new(), "body"),
         Medium::Html => (format!("{}{SEPARATOR}", page.id), "lw-body"),
     };
-    let (base, host) = (document.base.clone(), Host::from(job.medium));
+    let base = document.base.clone();
+    let carrier = Carrier::from(job.medium);
     let mut loader = Loader {
         job,
         place: page.place,
         base,
         rules: page.images,
-        host,
+        carrier,
         warnings: Vec::new(),
         rewrite_svg: svg::svg_file,
     };
@@ -93,7 +94,7 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
         std::mem::replace(&mut converter.out, String::with_capacity(document.text.len()));
     converter.open(body_tag, body, "");
     let start = converter.out.len();
-    converter.children(body, Context::default());
+    converter.children(body, Nesting::default());
     if let Some(forward) = document.page.links.iter().find(|link| link.kind == LinkKind::Redirect) {
         converter.forward(&forward.url);
     }
@@ -108,11 +109,11 @@ pub fn convert<'a>(job: &'a Job<'a>, index: usize, document: &'a Document<'a>) -
     converter.close(body_tag);
 
     let Converter { out, linker, targets, position, has_svg, has_math, .. } = converter;
-    let facts = Facts {
+    let facts = PageNotes {
         language: attributes::language(root).or_else(|| attributes::language(body)),
         targets,
         length: position,
-        gaps: linker.map(Linker::finish).unwrap_or_default(),
+        gaps: linker.map(|linker| linker.gaps).unwrap_or_default(),
         warnings: loader.warnings,
     };
     Converted { root_attributes, body: out, sheets, has_svg, has_math, facts }

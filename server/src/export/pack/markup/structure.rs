@@ -1,25 +1,25 @@
 //! Lists, tables and the other elements whose children must come in a set order.
 
 use super::converter::Converter;
-use super::elements::{Class, Context, class_of};
+use super::elements::{Class, Nesting, class_of};
 use crate::export::pack::dom::Node;
 
 /// What wraps content that strays into a list. It shows no marker and no indent.
 const BARE: &str = " class=\"lw-bare\">";
 
 impl Converter<'_, '_> {
-    pub(super) fn items(&mut self, list: Node, context: Context) {
+    pub(super) fn items(&mut self, list: Node, nesting: Nesting) {
         let children = self.shown_children(list);
         for run in children.chunk_by(|a, b| a.html_name() != "li" && b.html_name() != "li") {
             match run {
-                [item] if item.html_name() == "li" => self.write_as("li", *item, "", context),
-                strays => self.wrap("li", strays, context),
+                [item] if item.html_name() == "li" => self.write_as("li", *item, "", nesting),
+                strays => self.wrap("li", strays, nesting),
             }
         }
     }
 
     /// Terms and definitions come in turns, so an empty one is added where one is missing.
-    pub(super) fn definitions(&mut self, list: Node, context: Context) {
+    pub(super) fn definitions(&mut self, list: Node, nesting: Nesting) {
         let children = self.shown_children(list);
         let mut content = children.iter().filter(|child| child.is_content());
         if list.name() == "dl"
@@ -28,7 +28,7 @@ impl Converter<'_, '_> {
         {
             for &group in children.iter().filter(|child| child.is_content()) {
                 self.open("div", group, "");
-                self.definitions(group, context.inside("div"));
+                self.definitions(group, nesting.inside("div"));
                 self.close("div");
             }
             return;
@@ -37,7 +37,7 @@ impl Converter<'_, '_> {
         let mut last = "";
         for run in children.chunk_by(|a, b| !is_part(a) && !is_part(b)) {
             if !run.iter().any(|node| node.is_content()) {
-                self.wrap("dd", run, context);
+                self.wrap("dd", run, nesting);
                 continue;
             }
             let tag = if run[0].html_name() == "dt" { "dt" } else { "dd" };
@@ -46,9 +46,9 @@ impl Converter<'_, '_> {
             }
             last = tag;
             if is_part(&run[0]) {
-                self.write_as(tag, run[0], "", context)
+                self.write_as(tag, run[0], "", nesting)
             } else {
-                self.wrap(tag, run, context)
+                self.wrap(tag, run, nesting)
             }
         }
         if last == "dt" {
@@ -57,7 +57,7 @@ impl Converter<'_, '_> {
     }
 
     /// One caption, the columns, one head, the bodies and one foot, as a browser shows them.
-    pub(super) fn table(&mut self, table: Node, context: Context) {
+    pub(super) fn table(&mut self, table: Node, nesting: Nesting) {
         let mut seen = Vec::new();
         let rank = |part: Node<'_>| {
             let is_first = |name| !seen.contains(&name);
@@ -76,16 +76,16 @@ impl Converter<'_, '_> {
         parts.sort_by_key(|((rank, _), _)| *rank);
         for ((_, tag), part) in parts {
             match (tag, part.html_name()) {
-                ("caption", _) => self.write_as(tag, part, "", context),
+                ("caption", _) => self.write_as(tag, part, "", nesting),
                 ("colgroup", _) => self.columns(part),
                 (_, "thead" | "tbody" | "tfoot") => {
                     self.open(tag, part, "");
                     for row in part.children() {
-                        self.row(row, context.inside(tag));
+                        self.row(row, nesting.inside(tag));
                     }
                     self.close(tag);
                 }
-                _ => self.stray_in_table(part, &["tbody", "tr", "td"], context),
+                _ => self.stray_in_table(part, &["tbody", "tr", "td"], nesting),
             }
         }
     }
@@ -100,33 +100,33 @@ impl Converter<'_, '_> {
         self.close("colgroup");
     }
 
-    fn row(&mut self, row: Node, context: Context) {
+    fn row(&mut self, row: Node, nesting: Nesting) {
         if row.html_name() != "tr" {
-            return self.stray_in_table(row, &["tr", "td"], context);
+            return self.stray_in_table(row, &["tr", "td"], nesting);
         }
         self.open("tr", row, "");
         for cell in row.children() {
             match cell.html_name() {
-                tag @ ("td" | "th") => self.write_as(tag, cell, "", context.inside("tr")),
-                _ => self.stray_in_table(cell, &["td"], context),
+                tag @ ("td" | "th") => self.write_as(tag, cell, "", nesting.inside("tr")),
+                _ => self.stray_in_table(cell, &["td"], nesting),
             }
         }
         self.close("tr");
     }
 
     /// The parser moves most strays out of a table, but leaves forms, scripts and space.
-    fn stray_in_table(&mut self, node: Node, wrappers: &[&str], context: Context) {
+    fn stray_in_table(&mut self, node: Node, wrappers: &[&str], nesting: Nesting) {
         if class_of(node.name()) == Class::Unseen || node.inner_text().trim_ascii().is_empty() {
             self.skip(node);
             return self.out.extend(node.text().map(|_| '\n'));
         }
         self.open_all(wrappers);
-        self.node(node, context.inside("td"));
+        self.node(node, nesting.inside("td"));
         self.close_all(wrappers);
     }
 
     /// The content of an element whose first `caption` child names it.
-    pub(super) fn captioned(&mut self, parent: Node, caption: &str, context: Context) {
+    pub(super) fn captioned(&mut self, parent: Node, caption: &str, nesting: Nesting) {
         let shown = self.shown_children(parent);
         let content = || shown.iter().copied().filter(|child| child.is_content());
         let found = parent.child(caption);
@@ -136,29 +136,29 @@ impl Converter<'_, '_> {
             (None, content().next_back().filter(|&last| Some(last) == found))
         };
         match leading {
-            Some(leading) => self.write_as(caption, leading, "", context),
+            Some(leading) => self.write_as(caption, leading, "", nesting),
             None if caption == "summary" => self.out.push_str("<summary>Details</summary>"),
             None => {}
         }
         self.place_anchors();
         for &child in shown.iter().filter(|&&child| Some(child) != leading.or(trailing)) {
-            self.node(child, context);
+            self.node(child, nesting);
         }
         if let Some(trailing) = trailing {
-            self.write_as(caption, trailing, "", context);
+            self.write_as(caption, trailing, "", nesting);
         }
     }
 
-    pub(super) fn ruby(&mut self, ruby: Node, context: Context) {
+    pub(super) fn ruby(&mut self, ruby: Node, nesting: Nesting) {
         for child in ruby.content() {
             match child.html_name() {
-                "rt" => self.write_as("rt", child, "", context),
+                "rt" => self.write_as("rt", child, "", nesting),
                 "rp" => {
                     self.out.push_str("<rp>");
                     self.only_text(child);
                     self.close("rp");
                 }
-                _ => self.node(child, context),
+                _ => self.node(child, nesting),
             }
         }
     }
@@ -172,13 +172,13 @@ impl Converter<'_, '_> {
         shown
     }
 
-    fn wrap(&mut self, tag: &str, nodes: &[Node], context: Context) {
+    fn wrap(&mut self, tag: &str, nodes: &[Node], nesting: Nesting) {
         if !nodes.iter().any(|node| node.is_content()) {
             return self.out.push('\n');
         }
         self.out.extend(["<", tag, BARE]);
         for &node in nodes {
-            self.node(node, context.inside(tag));
+            self.node(node, nesting.inside(tag));
         }
         self.close(tag);
     }

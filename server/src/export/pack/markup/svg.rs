@@ -5,12 +5,12 @@ use std::mem;
 use percent_encoding::percent_decode_str;
 
 use super::converter::{Converter, TreeFacts};
-use super::elements::Context;
-use super::svg_schema::{self, Element, Role};
+use super::elements::Nesting;
+use super::svg_schema::{self, Category, SvgElement};
 use crate::export::pack::assets::loader::Loader;
 use crate::export::pack::dom::{DEEPEST, Dom, Node};
 use crate::export::pack::library::SiteFile;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::{anchor_id, digest};
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute, push_text};
@@ -31,7 +31,7 @@ pub fn svg_file(text: &str, loader: &mut Loader) -> Option<String> {
         sheets.map(|sheet| style::sheet(&sheet.own_text(), &Vec::new(), loader).0).collect();
     let tree = TreeFacts::new(&dom);
     let mut converter = Converter::new(loader, &tree, String::new());
-    converter.svg(root, Context::default());
+    converter.svg(root, Nesting::default());
     let mut svg = converter.out;
     if !css.is_empty() {
         svg.truncate(svg.len() - "</svg>".len());
@@ -48,10 +48,10 @@ fn root_of(dom: &Dom) -> Option<Node<'_>> {
 }
 
 impl Converter<'_, '_> {
-    pub(super) fn svg(&mut self, node: Node, context: Context) {
+    pub(super) fn svg(&mut self, node: Node, nesting: Nesting) {
         self.has_svg = true;
         if let Some(element) = svg_schema::element("svg") {
-            self.graphic("svg", &element, node, NAMESPACES, context);
+            self.graphic("svg", &element, node, NAMESPACES, nesting);
         }
     }
 
@@ -61,8 +61,8 @@ impl Converter<'_, '_> {
         for (place, names) in mem::take(&mut self.borrowed) {
             let text = self.loader.job.library.text(place).unwrap_or_default();
             let dom = Dom::parse(&text, Dialect::Xml);
-            let (tree, mut loader) =
-                (TreeFacts::new(&dom), self.loader.within(place, self.loader.host));
+            let tree = TreeFacts::new(&dom);
+            let mut loader = self.loader.within(place, self.loader.carrier);
             let mut lender = Converter::new(&mut loader, &tree, self.borrowed_prefix(place));
             lender.wanted = names;
             lender.is_borrowed = true;
@@ -71,7 +71,7 @@ impl Converter<'_, '_> {
                     && let Some(&node) = tree.graphics.get(&*name)
                     && let Some(container) = svg_schema::element("defs")
                 {
-                    lender.graphic_child(&container, node, Context::default());
+                    lender.graphic_child(&container, node, Nesting::default());
                 }
             }
             let hidden =
@@ -86,8 +86,16 @@ impl Converter<'_, '_> {
         format!("{}_xuse{key:x}-", self.id_prefix)
     }
 
-    fn graphic(&mut self, tag: &str, element: &Element, node: Node, extra: &str, context: Context) {
-        let (mut attributes, mut css) = (Vec::new(), String::new());
+    fn graphic(
+        &mut self,
+        tag: &str,
+        element: &SvgElement,
+        node: Node,
+        extra: &str,
+        nesting: Nesting,
+    ) {
+        let mut attributes = Vec::new();
+        let mut css = String::new();
         for (name, value) in node.attributes() {
             let is_presentation = svg_schema::is_presentation(name);
             // As CSS, a URL is made safe, and may lead nowhere without making the file invalid.
@@ -102,7 +110,8 @@ impl Converter<'_, '_> {
         attributes.extend(element.required().filter(|(name, _)| !node.has(name)));
         self.out.extend(["<", tag, extra]);
         // Of the parts of a filter, only these take a style.
-        if element.role != Role::Part || matches!(tag, "stop" | "feFlood" | "feDropShadow") {
+        if element.category != Category::Part || matches!(tag, "stop" | "feFlood" | "feDropShadow")
+        {
             self.common_attributes(node, "", &css);
         }
         for (name, value) in attributes {
@@ -111,9 +120,9 @@ impl Converter<'_, '_> {
         self.attribute("xml:space", node.keyword("space", &["preserve"]));
         self.out.push('>');
 
-        let inside = context.inside(if tag == "a" { "a" } else { "div" });
-        match (tag, element.role) {
-            (_, Role::Description) => self.only_text(node),
+        let inside = nesting.inside(if tag == "a" { "a" } else { "div" });
+        match (tag, element.category) {
+            (_, Category::Description) => self.only_text(node),
             ("foreignObject", _) => {
                 self.out.push_str(
                     "<div xmlns=\"http://www.w3.org/1999/xhtml\" style=\"display:contents\">",
@@ -123,7 +132,7 @@ impl Converter<'_, '_> {
             }
             _ => {
                 let is_description = |child: &Node| matches!(child.name(), "title" | "desc");
-                if element.role != Role::Part {
+                if element.category != Category::Part {
                     for child in node.children().filter(is_description) {
                         self.graphic_child(element, child, inside);
                     }
@@ -136,20 +145,21 @@ impl Converter<'_, '_> {
         self.close(tag);
     }
 
-    fn graphic_child(&mut self, parent: &Element, node: Node, context: Context) {
-        let holds_text = matches!(parent.role, Role::Text | Role::Span);
-        if node.namespace() != Some(Namespace::Svg) || context.depth > DEEPEST {
+    fn graphic_child(&mut self, parent: &SvgElement, node: Node, nesting: Nesting) {
+        let holds_text = matches!(parent.category, Category::Text | Category::Span);
+        if node.namespace() != Some(Namespace::Svg) || nesting.depth > DEEPEST {
             return if holds_text {
                 self.text(node.text().unwrap_or_default())
             } else {
                 self.skip(node)
             };
         }
-        let (mut tag, mut reference) = (node.name(), None);
+        let mut tag = node.name();
+        let mut reference = None;
         match tag {
-            "switch" => return self.first_choice(parent, node, context),
+            "switch" => return self.first_choice(parent, node, nesting),
             "a" if holds_text => tag = "tspan",
-            "a" if context.excludes("a") => tag = "g",
+            "a" if nesting.excludes("a") => tag = "g",
             "a" => {
                 reference = node.get("href").and_then(|url| self.link(url));
                 tag = if reference.is_some() { "a" } else { "g" };
@@ -168,7 +178,9 @@ impl Converter<'_, '_> {
             ("textPath", None) => tag = "tspan",
             _ => {}
         }
-        let fits = |child: &Element| child.role == Role::Description || parent.may_hold(tag, child);
+        let fits = |child: &SvgElement| {
+            child.category == Category::Description || parent.may_hold(tag, child)
+        };
         let Some(element) = svg_schema::element(tag).filter(fits) else {
             return if holds_text && !matches!(tag, "script" | "style") {
                 self.only_text(node)
@@ -185,18 +197,18 @@ impl Converter<'_, '_> {
             let title = titles.into_iter().flatten().find(|title| !title.is_empty());
             push_attribute(&mut extra, "xlink:title", title.as_deref().unwrap_or("Link"));
         }
-        self.graphic(tag, &element, node, &extra, context);
+        self.graphic(tag, &element, node, &extra, nesting);
     }
 
     /// Settles a `<switch>` as a browser with no extensions would.
-    fn first_choice(&mut self, parent: &Element, switch: Node, context: Context) {
+    fn first_choice(&mut self, parent: &SvgElement, switch: Node, nesting: Nesting) {
         let is_open = |child: &Node| {
-            let is_drawn =
-                svg_schema::element(child.name()).is_some_and(|e| e.role != Role::Description);
+            let is_drawn = svg_schema::element(child.name())
+                .is_some_and(|e| e.category != Category::Description);
             is_drawn && !child.has("requiredExtensions") && !child.has("systemLanguage")
         };
         if let Some(choice) = switch.children().find(is_open) {
-            self.graphic_child(parent, choice, context.inside("div"));
+            self.graphic_child(parent, choice, nesting.inside("div"));
         }
     }
 
@@ -210,10 +222,11 @@ impl Converter<'_, '_> {
             self.wanted.push(name);
             return id;
         }
-        if self.is_borrowed || matches!(self.loader.host, Host::Svg(_)) {
+        if self.is_borrowed || matches!(self.loader.carrier, Carrier::Svg(_)) {
             return None;
         }
-        let (place, library) = (self.loader.locate("image", address)?, &self.loader.job.library);
+        let place = self.loader.locate("image", address)?;
+        let library = &self.loader.job.library;
         let site = library.site(place.site);
         library.confine(place).ok()?;
         if site.role(place.file) != Some(FileRole::Image)

@@ -2,20 +2,20 @@
 
 /// What an element is, which decides where it may stand and what it may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Category {
     Container,
     Shape,
     Text,
     Span,
     Description,
-    /// Holds only the children that [`Element::holds`] names.
+    /// Holds only the children that [`SvgElement::holds`] names.
     Special,
     /// Stands only where its parent names it.
     Part,
 }
 
-pub struct Element {
-    pub role: Role,
+pub struct SvgElement {
+    pub category: Category,
     /// Separated by spaces. `name=value` gives a required one its default, and `name:a|b` its values.
     attributes: &'static str,
     holds: &'static str,
@@ -37,9 +37,9 @@ const STYLES: &str = "display visibility overflow font-weight font-style font-va
 const FILTER_PARTS: &str = "feBlend feColorMatrix feComposite feFlood feGaussianBlur feMerge feOffset \
     feTile feMorphology feTurbulence feDisplacementMap feDropShadow";
 
-pub fn element(name: &str) -> Option<Element> {
-    use Role::*;
-    let (role, attributes) = match name {
+pub fn element(name: &str) -> Option<SvgElement> {
+    use Category::*;
+    let (category, attributes) = match name {
         "svg" => (Container, "x y width height viewBox preserveAspectRatio"),
         "g" | "defs" | "a" => (Container, "transform"),
         "symbol" => (Container, "viewBox preserveAspectRatio"),
@@ -106,23 +106,26 @@ pub fn element(name: &str) -> Option<Element> {
         "feMerge" => "feMergeNode",
         _ => "",
     };
-    Some(Element { role, attributes, holds })
+    Some(SvgElement { category, attributes, holds })
 }
 
-impl Element {
-    pub fn may_hold(&self, name: &str, child: &Element) -> bool {
-        match (self.role, child.role) {
-            (Role::Container, role) => !matches!(role, Role::Span | Role::Part),
-            (Role::Text, Role::Span) => true,
-            (Role::Span, Role::Span) => name == "tspan",
+impl SvgElement {
+    pub fn may_hold(&self, name: &str, child: &SvgElement) -> bool {
+        match (self.category, child.category) {
+            (Category::Container, category) => !matches!(category, Category::Span | Category::Part),
+            (Category::Text, Category::Span) => true,
+            (Category::Span, Category::Span) => name == "tspan",
             _ => words(self.holds).any(|held| held == name),
         }
     }
 
     /// Whether an attribute is valid here as it stands.
     pub fn takes(&self, name: &str, value: &str) -> bool {
-        let is_drawn = matches!(self.role, Role::Container | Role::Shape | Role::Text | Role::Span);
-        let has_text = is_drawn && self.role != Role::Shape;
+        let is_drawn = matches!(
+            self.category,
+            Category::Container | Category::Shape | Category::Text | Category::Span
+        );
+        let has_text = is_drawn && self.category != Category::Shape;
         let lists =
             [self.attributes, if is_drawn { PAINT } else { "" }, if has_text { FONT } else { "" }];
         let rule = lists.into_iter().flat_map(words).find(|rule| name_in(rule) == name);

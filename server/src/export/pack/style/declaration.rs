@@ -9,7 +9,7 @@ use super::tree::{Part, items, plain, trim};
 use crate::export::pack::Medium;
 use crate::export::pack::assets::loader::Loader;
 use crate::export::pack::hole::Hole;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::anchor_id;
 
 pub struct Declarations<'l, 'a> {
@@ -21,6 +21,14 @@ pub struct Declarations<'l, 'a> {
 }
 
 impl Declarations<'_, '_> {
+    pub fn list(&mut self, parts: &[Part]) -> String {
+        let mut out = String::new();
+        for one in parts.split(|part| part.token == Token::Semicolon) {
+            self.push(one, &mut out);
+        }
+        out
+    }
+
     /// Appends one declaration with its semicolon, or nothing if it is invalid or cannot work.
     pub fn push(&mut self, parts: &[Part], out: &mut String) {
         let start = out.len();
@@ -78,7 +86,7 @@ impl Declarations<'_, '_> {
                 }
                 // In a single file, each page has a root of its own.
                 Token::Dimension { value, unit, .. }
-                    if self.loader.host == Host::Html && unit.eq_ignore_ascii_case("rem") =>
+                    if self.loader.carrier == Carrier::Html && unit.eq_ignore_ascii_case("rem") =>
                 {
                     write!(out, "calc({value}*var(--lw-rem))").ok()?;
                 }
@@ -94,7 +102,7 @@ impl Declarations<'_, '_> {
             return write!(out, "url(#{}{})", self.id_prefix, anchor_id(name)).ok();
         }
         match self.loader.image(url) {
-            Some(image) if self.loader.host == Host::Html => {
+            Some(image) if self.loader.carrier == Carrier::Html => {
                 write!(out, "{}", Hole::CssImage(image.key)).ok()
             }
             Some(image) => write!(out, "url({})", self.loader.url_of(&image)).ok(),
@@ -104,7 +112,9 @@ impl Declarations<'_, '_> {
 
     /// Keeps the installed fonts, and the first file that can be packed.
     fn font_sources(&mut self, parts: &[Part], out: &mut String) -> Option<()> {
-        let (mut kept, mut has_file, warned) = (Vec::new(), false, self.loader.warnings.len());
+        let mut kept = Vec::new();
+        let mut has_file = false;
+        let warned = self.loader.warnings.len();
         for source in items(parts).filter_map(<[Part]>::first) {
             let is_current = |url: &&str| !url.contains(".eot") && !url.contains(".svg");
             if source.is_function(&["local"]) {

@@ -16,14 +16,14 @@ use self::tree::{Part, plain, trim};
 use super::Medium;
 use super::assets::loader::Loader;
 use super::hole::Hole;
-use super::medium::Host;
+use super::medium::Carrier;
 
 /// A stylesheet's own rules, one on each line, and what it imports.
 pub fn sheet(css: &str, conditions: &Conditions, loader: &mut Loader) -> (String, Vec<Import>) {
     let id_prefix =
-        if loader.host == Host::Html { Hole::IdPrefix.to_string() } else { String::new() };
+        if loader.carrier == Carrier::Html { Hole::IdPrefix.to_string() } else { String::new() };
     let declarations = Declarations { loader, id_prefix: &id_prefix, fragments: Vec::new() };
-    let mut writer = Writer { declarations, conditions, imports: Vec::new(), may_import: true };
+    let mut writer = RuleWriter { declarations, conditions, imports: Vec::new(), may_import: true };
     let css = css.replace("<![CDATA[", "").replace("]]>", "");
     let rules = writer.rules(&tree::parse(&css), &[]);
     (
@@ -59,17 +59,7 @@ fn block(head: &str, content: &str) -> String {
     }
 }
 
-impl Declarations<'_, '_> {
-    fn list(&mut self, parts: &[Part]) -> String {
-        let mut out = String::new();
-        for one in parts.split(|part| part.token == Token::Semicolon) {
-            self.push(one, &mut out);
-        }
-        out
-    }
-}
-
-struct Writer<'l, 'a> {
+struct RuleWriter<'l, 'a> {
     declarations: Declarations<'l, 'a>,
     conditions: &'l Conditions,
     imports: Vec<Import>,
@@ -77,10 +67,11 @@ struct Writer<'l, 'a> {
     may_import: bool,
 }
 
-impl Writer<'_, '_> {
+impl RuleWriter<'_, '_> {
     /// A list of rules. Within a rule for `selectors`, declarations stand among them.
     fn rules(&mut self, mut parts: &[Part], selectors: &[String]) -> String {
-        let (mut out, mut declarations) = (String::new(), String::new());
+        let mut out = String::new();
+        let mut declarations = String::new();
         let is_gap =
             |part: &Part| matches!(part.token, Token::WhiteSpace(_) | Token::CDO | Token::CDC);
         while let Some(start) = parts.iter().position(|part| !is_gap(part)) {
@@ -110,11 +101,12 @@ impl Writer<'_, '_> {
                         _ => None,
                     }
                 }
-                (_, Some(body)) => selector::list(head, selectors, self.declarations.loader.host)
-                    .map(|inner| {
+                (_, Some(body)) => {
+                    selector::list(head, selectors, self.declarations.loader.carrier).map(|inner| {
                         self.may_import = false;
                         self.rules(&body.inside, &inner)
-                    }),
+                    })
+                }
                 (_, None) if selectors.is_empty() => None,
                 (_, None) => {
                     self.declarations.push(head, &mut declarations);
@@ -140,7 +132,7 @@ impl Writer<'_, '_> {
         if declarations.is_empty() || selectors.is_empty() {
             return String::new();
         }
-        let is_scoped = self.declarations.loader.host == Host::Html;
+        let is_scoped = self.declarations.loader.carrier == Carrier::Html;
         let scope = if is_scoped { format!("{} ", Hole::Scope) } else { String::new() };
         block(&format!("{scope}{}", selectors.join(&format!(",{scope}"))), declarations)
     }
@@ -196,8 +188,8 @@ impl Writer<'_, '_> {
 
     fn import(&mut self, prelude: &[Part]) -> Option<()> {
         let (source, mut rest) = prelude.split_first()?;
-        let (url, mut conditions) =
-            (source.url().or(source.string())?.to_owned(), self.conditions.clone());
+        let url = source.url().or(source.string())?.to_owned();
+        let mut conditions = self.conditions.clone();
         while let [first, after @ ..] = trim(rest) {
             conditions.push(match first {
                 _ if first.is_word("layer") => "@layer".to_owned(),

@@ -31,8 +31,8 @@ fn alternatives(mut parts: &[Part]) -> Option<Vec<String>> {
         let endings = match function {
             None => vec![part.source()],
             Some(any) if any.is_function(&["is", "where", "matches"]) => {
-                let (is_first, starts_compound) =
-                    (found[0].is_empty(), found[0].ends_with([' ', '>', '+', '~']));
+                let is_first = found[0].is_empty();
+                let starts_compound = found[0].ends_with([' ', '>', '+', '~']);
                 let fits = |choice: &String| {
                     let parts = tree::parse(choice);
                     let names_element =

@@ -6,14 +6,14 @@ use cssparser::{ToCss, Token, serialize_identifier};
 
 use super::tree::{Part, items, plain, trim};
 use crate::export::pack::markup::stand_in_class;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::{SEPARATOR, anchor_id};
 
 /// Each `&` repeats its parent, so that nested rules could grow without bound.
 const LONGEST_NESTED: usize = 1 << 14;
 
 /// The selectors of a rule that may be nested in a rule for `parents`. `None` if one is invalid.
-pub fn list(parts: &[Part], parents: &[String], host: Host) -> Option<Vec<String>> {
+pub fn list(parts: &[Part], parents: &[String], carrier: Carrier) -> Option<Vec<String>> {
     let any_parent = format!(":is({})", parents.join(","));
     let one = |parts: &[Part]| {
         let is_combinator = |part: &Part| matches!(part.token, Token::Delim('>' | '+' | '~'));
@@ -25,7 +25,7 @@ pub fn list(parts: &[Part], parents: &[String], host: Host) -> Option<Vec<String
         if stutters || is_combinator(parts.last()?) || (starts_open && parents.is_empty()) {
             return None;
         }
-        let writer = Writer { host, parent: (!parents.is_empty()).then_some(&any_parent) };
+        let writer = Rewriter { carrier, parent: (!parents.is_empty()).then_some(&any_parent) };
         // Where the parent comes first it is written out, which old readers understand too.
         let (joint, rest) = match parts {
             _ if parents.is_empty() => return Some(vec![writer.selector(parts, false)?]),
@@ -36,7 +36,8 @@ pub fn list(parts: &[Part], parents: &[String], host: Host) -> Option<Vec<String
         let rest = writer.selector(rest, false)?;
         Some(parents.iter().map(|parent| format!("{parent}{joint}{rest}")).collect())
     };
-    let (mut selectors, mut length) = (Vec::new(), 0);
+    let mut selectors = Vec::new();
+    let mut length = 0;
     for item in items(parts) {
         for selector in one(item)? {
             length += selector.len();
@@ -50,14 +51,15 @@ fn names_parent(parts: &[Part]) -> bool {
     parts.iter().any(|part| part.token == Token::Delim('&') || names_parent(&part.inside))
 }
 
-struct Writer<'a> {
-    host: Host,
+struct Rewriter<'a> {
+    carrier: Carrier,
     parent: Option<&'a String>,
 }
 
-impl Writer<'_> {
+impl Rewriter<'_> {
     fn selector(&self, parts: &[Part], is_argument: bool) -> Option<String> {
-        let (mut out, mut rest) = (String::new(), parts);
+        let mut out = String::new();
+        let mut rest = parts;
         loop {
             rest = match rest {
                 [] => return Some(out),
@@ -83,7 +85,7 @@ impl Writer<'_> {
     /// Writes what follows a colon, and returns the rest.
     fn pseudo<'p, 'a>(&self, parts: &'p [Part<'a>], out: &mut String) -> Option<&'p [Part<'a>]> {
         let (first, rest) = parts.split_first()?;
-        if self.host == Host::Html && first.is_word("root") {
+        if self.carrier == Carrier::Html && first.is_word("root") {
             out.push_str("[data-lw-root]");
             return Some(rest);
         }
@@ -109,7 +111,7 @@ impl Writer<'_> {
         match &part.token {
             Token::Ident(name) => self.element(name, out),
             // The first half never matches. It lends the whole the weight of an id.
-            Token::IDHash(id) if self.host == Host::Html => {
+            Token::IDHash(id) if self.carrier == Carrier::Html => {
                 write!(out, ":is(#lw-none,[id$=\"{SEPARATOR}{}\"])", anchor_id(id)).ok()
             }
             Token::IDHash(id) => {
@@ -128,9 +130,9 @@ impl Writer<'_> {
 
     fn element(&self, name: &str, out: &mut String) -> Option<()> {
         let lower_case = name.to_ascii_lowercase();
-        match (&*lower_case, self.host, stand_in_class(&lower_case)) {
-            (_, Host::Svg(_), _) => serialize_identifier(name, out).ok(),
-            ("html" | "body", Host::Html, _) => write!(out, "lw-{lower_case}").ok(),
+        match (&*lower_case, self.carrier, stand_in_class(&lower_case)) {
+            (_, Carrier::Svg(_), _) => serialize_identifier(name, out).ok(),
+            ("html" | "body", Carrier::Html, _) => write!(out, "lw-{lower_case}").ok(),
             (.., Some(class)) => write!(out, ".{class}").ok(),
             // XHTML minds letter case, and only SVG has names such as `textPath`.
             _ if name.starts_with(char::is_lowercase) => serialize_identifier(name, out).ok(),

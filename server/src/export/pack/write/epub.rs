@@ -13,10 +13,10 @@ use super::own_pages::{
 };
 use super::pages::{self, convert_all};
 use crate::export::pack::links::APPENDIX_FILE;
-use crate::export::pack::markup::{Converted, Facts};
+use crate::export::pack::markup::{Converted, PageNotes};
 use crate::export::pack::names::digest;
 use crate::export::pack::xml::escaped;
-use crate::export::pack::{Job, Map};
+use crate::export::pack::{PackJob, TargetMap};
 use crate::project::output::marks::NAVIGATION_FILE;
 
 const XML: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
@@ -29,19 +29,19 @@ const CONTAINER: &str = r#"<container version="1.0" xmlns="urn:oasis:names:tc:op
 "#;
 
 /// A file in the package.
-struct Item {
+struct PackageFile {
     name: String,
     media_type: &'static str,
     properties: &'static str,
     content: PreparedZipFile,
 }
 
-pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
+pub fn write(job: &PackJob, out: &mut impl Write) -> Result<(Vec<PageNotes>, Option<TargetMap>)> {
     let deflated = file_options(job);
     let stored = deflated.compression_method(CompressionMethod::Stored).compression_level(None);
     let item = |name: &str, media_type, properties, options, bytes: &[u8]| {
         let content = PreparedZipFile::from_data(format!("EPUB/{name}"), options, bytes)?;
-        anyhow::Ok(Item { name: name.to_owned(), media_type, properties, content })
+        anyhow::Ok(PackageFile { name: name.to_owned(), media_type, properties, content })
     };
     let xhtml = |name: &str, properties, text: String| {
         item(name, XHTML, properties, deflated, text.as_bytes())
@@ -99,7 +99,7 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
 }
 
 /// Nothing here depends on the system that packs.
-fn file_options(job: &Job) -> SimpleFileOptions {
+fn file_options(job: &PackJob) -> SimpleFileOptions {
     let time = TimeZone::UTC.to_datetime(job.modified);
     let [month, day, hour, minute, second] =
         [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(i8::unsigned_abs);
@@ -127,9 +127,9 @@ fn document(root_attributes: &str, title: &str, sheets: &[String], body: &str) -
 }
 
 /// The first `in_spine` items are the pages to read.
-fn package(job: &Job, facts: &[Facts], items: &[Item], in_spine: usize) -> String {
+fn package(job: &PackJob, facts: &[PageNotes], items: &[PackageFile], in_spine: usize) -> String {
     let mut manifest = String::new();
-    for (number, Item { name, media_type, properties, .. }) in items.iter().enumerate() {
+    for (number, PackageFile { name, media_type, properties, .. }) in items.iter().enumerate() {
         let properties = if properties.is_empty() {
             String::new()
         } else {
@@ -140,7 +140,9 @@ fn package(job: &Job, facts: &[Facts], items: &[Item], in_spine: usize) -> Strin
         );
     }
     let spine: String = (0..in_spine).map(|at| format!("<itemref idref=\"i{at}\"/>\n")).collect();
-    let (identifier, title, language) = (identifier(job), title(job), language(job, facts));
+    let identifier = identifier(job);
+    let title = title(job);
+    let language = language(job, facts);
     let creator = author(job)
         .map(|author| format!("<dc:creator>{author}</dc:creator>\n"))
         .unwrap_or_default();
@@ -164,7 +166,7 @@ fn package(job: &Job, facts: &[Facts], items: &[Item], in_spine: usize) -> Strin
 }
 
 /// A UUID of the free-form version 8, which stays while the title and the pages' names do.
-fn identifier(job: &Job) -> String {
+fn identifier(job: &PackJob) -> String {
     let names: String = job.contents.pages.iter().flat_map(|page| [&*page.name, "\n"]).collect();
     let [high, low] = [title(job) + &names, names + &title(job)]
         .map(|text| format!("{:016x}", digest(text.as_bytes())));

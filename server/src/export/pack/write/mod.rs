@@ -12,9 +12,9 @@ use std::io::Write;
 use anyhow::Result;
 use foldhash::HashSet;
 
-use super::assets::Kind;
-use super::markup::Facts;
-use super::{Job, Map, Medium};
+use super::assets::AssetKind;
+use super::markup::PageNotes;
+use super::{Medium, PackJob, TargetMap};
 use crate::text::count;
 
 pub struct Packed {
@@ -24,23 +24,23 @@ pub struct Packed {
     /// The distinct URLs that links name and the document does not hold.
     pub unresolved: usize,
     /// Only with `--write-map`.
-    pub map: Option<Map>,
+    pub map: Option<TargetMap>,
 }
 
-pub fn write(job: &Job, out: &mut impl Write) -> Result<Packed> {
+pub fn write(job: &PackJob, out: &mut impl Write) -> Result<Packed> {
     let (facts, map) = match job.medium {
         Medium::Epub => epub::write(job, out)?,
         Medium::Html => single::write(job, out)?,
     };
     report_warnings(job, &facts);
-    let resources = job.assets.all().iter().filter(|asset| asset.kind != Kind::CSS).count();
+    let resources = job.assets.all().iter().filter(|asset| asset.kind != AssetKind::CSS).count();
     let unresolved: HashSet<_> =
         facts.iter().flat_map(|page| &page.gaps).map(|gap| gap.key).collect();
     Ok(Packed { pages: facts.len(), resources, unresolved: unresolved.len(), map })
 }
 
 /// A fault that many pages share, such as a missing stylesheet, is told once.
-fn report_warnings(job: &Job, facts: &[Facts]) {
+fn report_warnings(job: &PackJob, facts: &[PageNotes]) {
     let mut pages = BTreeMap::<&str, Vec<usize>>::new();
     for (index, page) in facts.iter().enumerate() {
         for warning in &page.warnings {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::export::pack::Job;
+use crate::export::pack::PackJob;
 use crate::export::pack::contents::PackedPage;
 use crate::export::pack::links::entry_id;
-use crate::export::pack::markup::Facts;
+use crate::export::pack::markup::PageNotes;
 use crate::export::pack::xml::escaped;
 use crate::text::count;
 
@@ -16,31 +16,36 @@ pub(super) const BASE_STYLE: &str = include_str!("base.css");
 pub(super) const APPENDIX_TITLE: &str = "Links that lead outside this document";
 
 /// Escaped, as are the other results here.
-pub(super) fn title(job: &Job) -> String {
+pub(super) fn title(job: &PackJob) -> String {
     let given = job.options.title.as_deref().map(escaped).filter(|title| !title.trim().is_empty());
     given.unwrap_or_else(|| escaped(&job.contents.pages[0].title))
 }
 
-pub(super) fn author(job: &Job) -> Option<String> {
+pub(super) fn author(job: &PackJob) -> Option<String> {
     job.options.author.as_deref().map(escaped).filter(|author| !author.trim().is_empty())
 }
 
 /// `und` is the tag for a language that is not known.
-pub(super) fn language<'a>(job: &'a Job, facts: &'a [Facts]) -> &'a str {
+pub(super) fn language<'a>(job: &'a PackJob, facts: &'a [PageNotes]) -> &'a str {
     let declared = facts.iter().find_map(|page| page.language.as_ref());
     job.options.language.as_ref().or(declared).map_or("und", |language| &language.0)
 }
 
 /// Nested lists of all pages but those that only forward, and of the last page if there is one.
-pub(super) fn table_of_contents(job: &Job, appendix_href: Option<&str>) -> String {
+pub(super) fn table_of_contents(job: &PackJob, appendix_href: Option<&str>) -> String {
     let pages = job.contents.pages.iter().enumerate();
     let pages = pages.filter(|(at, page)| *at == 0 || page.forwards_to.is_none());
     let ending = site_name_ending(&job.contents.pages);
     let entries = pages.map(|(_, page)| {
-        (page.level, page.href(job.medium), page.title.strip_suffix(ending).unwrap_or(&page.title))
+        (
+            page.level,
+            page.href(None, job.medium),
+            page.title.strip_suffix(ending).unwrap_or(&page.title),
+        )
     });
     let entries = entries.chain(appendix_href.map(|href| (0, href.to_owned(), APPENDIX_TITLE)));
-    let (mut out, mut open) = (String::new(), 0);
+    let mut out = String::new();
+    let mut open = 0;
     for (level, href, title) in entries {
         if level >= open {
             out.push_str("<ol>\n")
@@ -67,7 +72,7 @@ fn site_name_ending(pages: &[PackedPage]) -> &str {
 }
 
 /// The content of the last page, if any link leads there.
-pub(super) fn appendix(job: &Job, facts: &[Facts]) -> Option<String> {
+pub(super) fn appendix(job: &PackJob, facts: &[PageNotes]) -> Option<String> {
     let mut entries = BTreeMap::new();
     for (page, facts) in job.contents.pages.iter().zip(facts) {
         for gap in facts.gaps.iter().filter(|gap| gap.is_listed) {
@@ -76,12 +81,14 @@ pub(super) fn appendix(job: &Job, facts: &[Facts]) -> Option<String> {
     }
     let mut out = format!("<h1>{APPENDIX_TITLE}</h1>\n<dl>\n");
     for (label, &(gap, page, pages)) in &entries {
-        let (id, mut label) = (entry_id(gap.key, job.medium), escaped(label));
+        let id = entry_id(gap.key, job.medium);
+        let mut label = escaped(label);
         if let Some(href) = &gap.href {
             label = format!("<a href=\"{}\">{label}</a>", escaped(href));
         }
-        let (reason, href, title) =
-            (escaped(&gap.reason), page.href(job.medium), escaped(&page.title));
+        let reason = escaped(&gap.reason);
+        let href = page.href(None, job.medium);
+        let title = escaped(&page.title);
         let more = if pages > 1 {
             format!(" and {}", count(pages - 1, "more page"))
         } else {

@@ -44,7 +44,8 @@ impl SheetOrder {
 
     /// Every copy, after all that must come before it.
     pub fn sorted(&self) -> Vec<usize> {
-        let (mut order, mut is_entered) = (Vec::new(), vec![false; self.keys.len()]);
+        let mut order = Vec::new();
+        let mut is_entered = vec![false; self.keys.len()];
         let mut pending: Vec<_> = (0..self.keys.len()).rev().map(|copy| (copy, false)).collect();
         while let Some((copy, is_ready)) = pending.pop() {
             if is_ready {
@@ -69,7 +70,8 @@ impl SheetOrder {
         if !self.has_later[copy] {
             return false;
         }
-        let (mut pending, mut seen) = (vec![other], HashSet::default());
+        let mut pending = vec![other];
+        let mut seen = HashSet::default();
         while let Some(next) = pending.pop() {
             if next == copy {
                 return true;

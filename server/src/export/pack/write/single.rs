@@ -12,10 +12,10 @@ use super::sheet_order::SheetOrder;
 use crate::export::pack::assets::Asset;
 use crate::export::pack::contents::PackedPage;
 use crate::export::pack::hole::{self, Hole};
-use crate::export::pack::markup::{Converted, Facts};
+use crate::export::pack::markup::{Converted, PageNotes};
 use crate::export::pack::names::{SEPARATOR, numbered_id, offset_id};
 use crate::export::pack::xml::escaped;
-use crate::export::pack::{Job, Map};
+use crate::export::pack::{PackJob, TargetMap};
 use crate::project::output::marks::PACK_HEAD;
 
 /// One transparent pixel, for an `<img>` whose picture comes from the stylesheet.
@@ -25,16 +25,16 @@ const BLANK: &str =
 /// Browsers refuse a CSS variable from 2 MiB on, and base 64 adds a third.
 const LARGEST_VARIABLE: usize = 1 << 20;
 
-struct Writer<'a, W> {
-    job: &'a Job<'a>,
+struct FileWriter<'a, W> {
+    job: &'a PackJob<'a>,
     out: W,
     /// The images that are shown more than once. The stylesheet holds their only copy.
     shared: HashSet<u64>,
-    map: Option<&'a Map>,
+    map: Option<&'a TargetMap>,
     offsets: HashSet<usize>,
 }
 
-pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>)> {
+pub fn write(job: &PackJob, out: &mut impl Write) -> Result<(Vec<PageNotes>, Option<TargetMap>)> {
     let mut pages = convert_all(job, |_, mut page| {
         page.body.shrink_to_fit();
         Ok(page)
@@ -48,7 +48,8 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
     let sheets: Vec<_> = order.sorted().into_iter().filter_map(sheet).collect();
     let texts = pages.iter().flat_map(|page| [&*page.root_attributes, &page.body]);
     let shared = shared_images(texts.chain(sheets.iter().map(|(_, sheet)| sheet.text())));
-    let mut writer = Writer { job, out, shared, map: map.as_ref(), offsets: HashSet::default() };
+    let mut writer =
+        FileWriter { job, out, shared, map: map.as_ref(), offsets: HashSet::default() };
 
     let title = title(job);
     writeln!(writer.out, "<!DOCTYPE html>\n<html lang=\"{}\">", language(job, &facts))?;
@@ -63,7 +64,8 @@ pub fn write(job: &Job, out: &mut impl Write) -> Result<(Vec<Facts>, Option<Map>
         writer.sheet(*copy, sheet, &mut fonts)?;
     }
 
-    let (appendix, appendix_id) = (appendix(job, &facts), format!("{SEPARATOR}unresolved"));
+    let appendix = appendix(job, &facts);
+    let appendix_id = format!("{SEPARATOR}unresolved");
     let list =
         table_of_contents(job, appendix.as_ref().map(|_| format!("#{appendix_id}")).as_deref());
     writeln!(
@@ -104,10 +106,11 @@ fn shared_images<'t>(texts: impl Iterator<Item = &'t str>) -> HashSet<u64> {
     uses.into_iter().filter_map(|(key, uses)| (uses > 1).then_some(key)).collect()
 }
 
-impl<W: Write> Writer<'_, W> {
+impl<W: Write> FileWriter<'_, W> {
     fn shared_images(&mut self) -> io::Result<()> {
         for image in self.job.assets.all().iter().filter(|image| self.shared.contains(&image.key)) {
-            let (key, mut value) = (image.key, format!("url({})", image.data_url()));
+            let key = image.key;
+            let mut value = format!("url({})", image.data_url());
             if image.bytes.len() <= LARGEST_VARIABLE {
                 writeln!(self.out, ":root{{--lw-{key:x}:{value}}}")?;
                 value = format!("var(--lw-{key:x})");
@@ -139,7 +142,7 @@ impl<W: Write> Writer<'_, W> {
         Ok(())
     }
 
-    fn page_text(&mut self, text: &str, page: &PackedPage, facts: &Facts) -> io::Result<()> {
+    fn page_text(&mut self, text: &str, page: &PackedPage, facts: &PageNotes) -> io::Result<()> {
         for (text, hole) in hole::split(text) {
             self.out.write_all(text.as_bytes())?;
             match hole {
