@@ -65,10 +65,11 @@ impl<'d> TreeFacts<'d> {
             };
             if node.namespace() == Some(Namespace::Svg) {
                 graphics.extend(svg_schema::element(node.name()).map(|_| (id, node)));
-            } else if node.name() == "input" && matches!(input_type(node), "checkbox" | "radio") {
-                if !node.ancestors().any(|above| BARS_CONTROLS.contains(&above.name())) {
-                    controls.insert(id);
-                }
+            } else if node.name() == "input"
+                && matches!(input_type(node), "checkbox" | "radio")
+                && !node.ancestors().any(|above| BARS_CONTROLS.contains(&above.name()))
+            {
+                controls.insert(id);
             }
         }
         Self { block_holders, maps, controls, graphics }
