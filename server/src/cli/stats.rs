@@ -2,10 +2,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::inputs::Inputs;
+use super::common::Inputs;
 use super::output::ListOutput;
 use super::terminal;
-use crate::export::database::Stored;
+use crate::export::database::StoredSites;
 use crate::export::report::stats::Stats;
 use crate::site::Detail;
 
@@ -32,14 +32,14 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         arguments.inputs.read(|options| options.rules.entry = arguments.entry.clone())?;
     request.detail = Detail::Graph;
     let (projects, stats) = terminal::interruptible(|progress| {
-        if let Some(stored) = Stored::open(&sources, &request, progress)? {
+        if let Some(stored) = StoredSites::open(&sources, &request, progress)? {
             stored.require_other_file(arguments.output.file())?;
             return Ok((&mut [][..], stored.stats()?));
         }
         let projects = crate::project::open(&sources, &request, progress)?.leak();
         let mut all = Stats::default();
         for project in &*projects {
-            all.add(crate::export::stats::count(project, &request.folder, progress)?);
+            crate::export::stats::add(&mut all, project, &request.folder, progress)?;
             project.notes.iter().for_each(|note| progress.warn(note));
         }
         anyhow::Ok((projects, all))

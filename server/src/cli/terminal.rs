@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::Progress;
@@ -121,7 +121,7 @@ fn show(progress: &Progress, ended: &mpsc::Receiver<()>) {
     loop {
         let is_running =
             ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout);
-        if let Some(bar) = bar.take_if(|_| !is_running) {
+        if !is_running && let Some(bar) = bar.take() {
             bar.finish_and_clear();
         }
         for message in progress.take_warnings() {

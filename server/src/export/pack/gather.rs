@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use url::Url;
 
@@ -34,7 +35,7 @@ pub struct Seed {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub pages: Vec<Found>,
+    pub pages: IndexMap<SiteFile, FoundPage>,
     pub entries: Vec<SiteFile>,
     /// Why each other page that a link names is not packed.
     pub left_out: HashMap<SiteFile, String>,
@@ -45,8 +46,7 @@ pub struct Gathered {
     pub is_cut: bool,
 }
 
-pub struct Found {
-    pub place: SiteFile,
+pub struct FoundPage {
     pub images: ImageRules,
     pub title: Option<String>,
     pub outline: Arc<Outline>,
@@ -61,18 +61,19 @@ pub struct Found {
 
 /// A page, and how it was reached.
 #[derive(Clone, Copy)]
-struct Visit {
+struct Arrival {
     place: SiteFile,
     seed: usize,
     reach: crawl::Distance,
 }
 
-struct Walk<'a> {
+struct Gatherer<'a> {
     library: &'a Library<'a>,
+    neighbours: &'a Neighbours,
     seeds: &'a [Seed],
     scope: Scope,
     gathered: Gathered,
-    index: HashMap<SiteFile, usize>,
+
     visited: HashSet<(SiteFile, u32, u32)>,
 }
 
@@ -88,37 +89,31 @@ pub fn gather(
     let scope = Scope::new(&roots, &FilterOptions::default(), library.site(0).serving.local);
     let mut wave = Vec::new();
     for (seed, Seed { pages, .. }) in seeds.iter().enumerate() {
-        wave.extend(pages.iter().map(|&place| Visit { place, seed, reach: scope.start(seed) }));
+        wave.extend(pages.iter().map(|&place| Arrival { place, seed, reach: scope.start(seed) }));
     }
     let entries = seeds.iter().filter_map(|seed| seed.pages.first().copied()).collect();
     let gathered = Gathered { entries, ..Gathered::default() };
-    let mut walk = Walk {
-        library,
-        seeds,
-        scope,
-        gathered,
-        index: HashMap::default(),
-        visited: HashSet::default(),
-    };
+    let visited = HashSet::default();
+    let mut walk = Gatherer { library, neighbours, seeds, scope, gathered, visited };
     progress.begin("Reading", 0);
     while !wave.is_empty() {
         wave.retain(|visit| {
             walk.visited.insert((visit.place, visit.reach.region, visit.reach.offsite))
         });
         walk.cut(&mut wave, most_pages);
-        walk.read(&wave, neighbours, progress)?;
+        walk.read(&wave, progress)?;
         wave = wave.iter().flat_map(|&visit| walk.follow(visit)).collect();
     }
     Ok(walk.gathered)
 }
 
-impl Walk<'_> {
+impl Gatherer<'_> {
     /// Drops the new pages that there is no room for.
-    fn cut(&mut self, wave: &mut Vec<Visit>, most_pages: usize) {
+    fn cut(&mut self, wave: &mut Vec<Arrival>, most_pages: usize) {
         let mut new = HashSet::default();
         wave.retain(|visit| {
-            let has_room = self.index.len() + new.len() < most_pages;
-            let is_kept = self.index.contains_key(&visit.place)
+            let has_room = self.gathered.pages.len() + new.len() < most_pages;
+            let is_kept = self.gathered.pages.contains_key(&visit.place)
                 || new.contains(&visit.place)
                 || (has_room && new.insert(visit.place));
             if !is_kept {
@@ -129,19 +124,12 @@ impl Walk<'_> {
         });
     }
 
-    fn read(
-        &mut self,
-        wave: &[Visit],
-        neighbours: &Neighbours,
-        progress: &Progress,
-    ) -> Result<(), Cancelled> {
+    fn read(&mut self, wave: &[Arrival], progress: &Progress) -> Result<(), Cancelled> {
         let mut seen = HashSet::default();
-        let new: Vec<_> = wave
-            .iter()
-            .filter(|v| !self.index.contains_key(&v.place) && seen.insert(v.place))
-            .collect();
+        let unread = wave.iter().filter(|visit| !self.gathered.pages.contains_key(&visit.place));
+        let new: Vec<_> = unread.filter(|visit| seen.insert(visit.place)).collect();
         progress.grow(new.len());
-        let read = |readers: &mut Vec<Reader>, &&Visit { place, seed, .. }: &&Visit| {
+        let read = |readers: &mut Vec<Reader>, &&Arrival { place, seed, .. }: &&Arrival| {
             progress.advance();
             let seed = &self.seeds[seed];
             let look = |document: &Document| {
@@ -151,7 +139,7 @@ impl Walk<'_> {
                 } else {
                     Vec::new()
                 };
-                (look_at(self.library, neighbours, place, seed, document), wanted)
+                (self.look_at(place, seed, document), wanted)
             };
             progress.proceed().map(|()| {
                 self.library.confine(place)?;
@@ -163,8 +151,7 @@ impl Walk<'_> {
         for (visit, page) in new.iter().zip(pages) {
             match page {
                 Ok((found, resources)) => {
-                    self.index.insert(visit.place, self.gathered.pages.len());
-                    self.gathered.pages.push(found);
+                    self.gathered.pages.insert(visit.place, found);
                     self.gathered
                         .wanted
                         .extend(resources.into_iter().map(|url| root(url, 0, true)));
@@ -179,15 +166,56 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, visit: Visit) -> Vec<Visit> {
-        let Some(&index) = self.index.get(&visit.place) else { return Vec::new() };
-        let page = &self.gathered.pages[index];
+    fn look_at(&self, place: SiteFile, seed: &Seed, document: &Document) -> FoundPage {
+        let mut found = FoundPage {
+            images: seed.images,
+            title: document.page.title(),
+            outline: document.outline.clone(),
+            links: Vec::new(),
+            next: None,
+            forwards_to: None,
+            offsite: Vec::new(),
+        };
+        let limits = &seed.root.limits;
+        let may_leave = !document.site.is_crawled()
+            && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
+        let mut seen = HashSet::default();
+        for (_, link, target) in document.links() {
+            let is_next = needs::is_next(document.text, link);
+            if !(is_next || needs::is_followed(document.text, link))
+                || self.neighbours.claims(&link.url)
+            {
+                continue;
+            }
+            match self.library.place_of(place, &document.base, &link.url, target) {
+                Ok(other) if other != place && self.library.is_page(other) => {
+                    if is_next {
+                        found.next.get_or_insert(other);
+                    }
+                    if only_forwards(document, link) {
+                        found.forwards_to.get_or_insert(other);
+                    }
+                    if seen.insert(other) {
+                        found.links.push(other);
+                    }
+                }
+                Err(Absence::OffSite) if may_leave => {
+                    found.offsite.extend(web_address(document, link))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn follow(&mut self, visit: Arrival) -> Vec<Arrival> {
+        let Some(page) = self.gathered.pages.get(&visit.place) else { return Vec::new() };
         let seed = &self.seeds[visit.seed];
         let mut next = Vec::new();
         for &place in &page.links {
             let site = self.library.site(place.site);
             let step = if page.forwards_to == Some(place) { Step::Redirect } else { Step::Link };
-            if seed.is_whole && self.index.contains_key(&place) {
+            if seed.is_whole && self.gathered.pages.contains_key(&place) {
                 continue;
             }
             let reach = if !site.is_read(place.file) {
@@ -200,7 +228,7 @@ impl Walk<'_> {
                 self.scope.step(visit.reach, &self.library.url(place), step)
             };
             match reach {
-                Ok(reach) => next.push(Visit { place, reach, ..visit }),
+                Ok(reach) => next.push(Arrival { place, reach, ..visit }),
                 Err(why) => {
                     _ = self.gathered.left_out.entry(place).or_insert_with(|| why.to_string())
                 }
@@ -235,51 +263,6 @@ fn root(url: Url, depth: u32, keeps_images: bool) -> Root {
     }
 }
 
-fn look_at(
-    library: &Library,
-    neighbours: &Neighbours,
-    place: SiteFile,
-    seed: &Seed,
-    document: &Document,
-) -> Found {
-    let mut found = Found {
-        place,
-        images: seed.images,
-        title: document.page.title(),
-        outline: document.outline.clone(),
-        links: Vec::new(),
-        next: None,
-        forwards_to: None,
-        offsite: Vec::new(),
-    };
-    let limits = &seed.root.limits;
-    let may_leave =
-        !document.site.is_crawled() && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
-    let mut seen = HashSet::default();
-    for (_, link, target) in document.links().filter(|(_, link, _)| !neighbours.claims(&link.url)) {
-        let is_next = needs::is_next(document.text, link);
-        if !is_next && !needs::is_followed(document.text, link) {
-            continue;
-        }
-        match library.place_of(place, &document.base, &link.url, target) {
-            Ok(other) if other != place && library.is_page(other) => {
-                if is_next {
-                    found.next.get_or_insert(other);
-                }
-                if only_forwards(document, link) {
-                    found.forwards_to.get_or_insert(other);
-                }
-                if seen.insert(other) {
-                    found.links.push(other);
-                }
-            }
-            Err(Absence::OffSite) if may_leave => found.offsite.extend(web_address(document, link)),
-            _ => {}
-        }
-    }
-    found
-}
-
 /// A page with something to say is worth reading, although it moves on after a while.
 fn only_forwards(document: &Document, link: &Link) -> bool {
     if link.kind != LinkKind::Redirect {
@@ -301,12 +284,14 @@ fn offsite_resources(
     page: &Document,
     images: ImageRules,
 ) -> Vec<Url> {
-    let (mut urls, mut sheets, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+    let mut urls = Vec::new();
+    let mut sheets = Vec::new();
+    let mut seen = HashSet::default();
     let mut look = |place: SiteFile, document: &Document, sheets: &mut Vec<SiteFile>| {
-        for (_, link, target) in document
-            .links()
-            .filter(|(_, link, _)| needs::is_resource(document.text, link, images.keeps_images()))
-        {
+        for (_, link, target) in document.links() {
+            if !needs::is_resource(document.text, link, images.keeps_images()) {
+                continue;
+            }
             match library.place_of(place, &document.base, &link.url, target) {
                 Err(Absence::OffSite) => urls.extend(web_address(document, link)),
                 Ok(sheet)

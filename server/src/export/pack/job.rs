@@ -13,20 +13,11 @@ use jiff::Timestamp;
 
 use self::sources::Sources;
 use super::write::write;
-use super::{Contents, Job, Library, Map, Medium, Packed, SiteFile};
+use super::{Contents, Library, Medium, PackJob, Packed, SiteFile, TargetMap};
 use crate::progress::Progress;
 use crate::project::output::{Author, Earlier, require_no_input, require_unlinked};
-use crate::project::{Request, Settings, Source, write_output};
+use crate::project::{Request, Settings, Source, format_of, write_output};
 use crate::source::normalise;
-
-pub fn export(
-    sources: &[Source],
-    request: &Request,
-    output: &Path,
-    progress: &Progress,
-) -> Result<()> {
-    pack(sources, request, output, progress).map(drop)
-}
 
 pub fn pack(
     sources: &[Source],
@@ -37,7 +28,7 @@ pub fn pack(
     let unknown = || {
         format!("cannot tell the format of {}; end its name in .epub or .html", output.display())
     };
-    let medium = Medium::of(output).with_context(unknown)?;
+    let medium = format_of::<Medium>(Some(output)).with_context(unknown)?;
     let output = normalise(&request.folder.join(output));
     let folder = output.parent().unwrap_or(&output);
     ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", output.display());
@@ -47,7 +38,7 @@ pub fn pack(
         Source::Path(path) => Some(path),
         Source::Url(_) => None,
     });
-    let first = request.overrides.packing.pack.description.as_ref().or(first);
+    let first = request.overrides.documents.pack.description.as_ref().or(first);
     let near =
         first.map_or_else(|| request.folder.clone(), |path| normalise(&request.folder.join(path)));
     let settings = Settings::load(&near, request)?;
@@ -56,26 +47,26 @@ pub fn pack(
         _ => None,
     };
     let options = settings.site_holding(&near).or(only_site).unwrap_or(&settings.general);
-    let map_path = options.packing.pack.write_map.as_deref().map(normalise);
+    let map_path = options.documents.pack.write_map.as_deref().map(normalise);
     ensure!(map_path.as_ref() != Some(&output), "the map needs another name than the document");
     if let Some(path) = &map_path {
         require_no_other_file(path)?;
     }
 
     let mut opened = Sources::new(request, &settings, options, progress)?;
-    let neighbours = neighbours::load(&opened, folder)?;
-    opened.open(sources, &neighbours)?;
-    let (gathered, origin) = opened.gather(&neighbours)?;
+    opened.neighbours = neighbours::load(&opened, folder)?;
+    opened.open(sources)?;
+    let (gathered, origin) = opened.gather()?;
     let library = opened.library();
     let contents = Contents::new(&library, gathered, &origin);
 
     let modified =
         epoch.or_else(|| last_change(&library, &contents)).unwrap_or_else(Timestamp::now);
-    let job = Job {
+    let job = PackJob {
         library: &library,
         contents: &contents,
-        neighbours: &neighbours,
-        options: &options.packing.pack,
+        neighbours: &opened.neighbours,
+        options: &options.documents.pack,
         medium,
         modified,
         assets: Default::default(),
@@ -105,7 +96,7 @@ pub fn pack(
 
 /// A map replaces only an earlier map.
 fn require_no_other_file(map: &Path) -> Result<()> {
-    let is_free = |bytes: Vec<u8>| bytes.is_empty() || Map::is_any_version(&bytes);
+    let is_free = |bytes: Vec<u8>| bytes.is_empty() || TargetMap::is_any_version(&bytes);
     ensure!(
         !map.is_file() || fs::read(map).is_ok_and(is_free),
         "{} exists and is no map; choose another name for the map",

@@ -31,11 +31,8 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
         }
     }
     if groups.len() > shown.len() {
-        writeln!(
-            out,
-            "\n{} not shown; `--format concise` lists all.",
-            count(groups.len() - shown.len(), "more cause")
-        )?;
+        let more = count(groups.len() - shown.len(), "more cause");
+        writeln!(out, "\n{more} not shown; `--format concise` lists all.")?;
     }
     Ok(())
 }
@@ -48,12 +45,7 @@ fn entry(group: &Group, out: &mut dyn Write) -> std::io::Result<()> {
         writeln!(out, "  - {}", code(&file.place(located)))?;
     }
     if group.members.len() > PLACES {
-        writeln!(
-            out,
-            "  - {} in {} in all",
-            count(group.members.len(), "time"),
-            count(group.file_count(), "file")
-        )?;
+        writeln!(out, "  - {} in all", group.extent("time"))?;
     }
     Ok(())
 }
@@ -85,7 +77,8 @@ pub fn escape(text: &str, special: &str) -> String {
 
 fn code(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, space) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let space = if longest_run > 0 { " " } else { "" };
     format!("{fence}{space}{}{space}{fence}", printable(text))
 }
 

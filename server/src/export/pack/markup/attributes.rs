@@ -2,10 +2,10 @@
 
 use super::converter::Converter;
 use super::hints;
-use crate::config::Language;
+use crate::config::LanguageTag;
 use crate::export::pack::dom::Node;
 use crate::export::pack::hole::Hole;
-use crate::export::pack::medium::Host;
+use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::anchor_id;
 use crate::export::pack::style;
 use crate::export::pack::xml::{push_attribute, push_own_attribute};
@@ -71,11 +71,8 @@ impl Converter<'_, '_> {
         let own = node.get("class").unwrap_or_default().trim_ascii();
         // MathML takes only name characters for a class.
         let is_name = |c: char| c.is_ascii_alphanumeric() || " -_.:".contains(c);
-        let own = if node.namespace() != Some(Namespace::MathMl) || own.chars().all(is_name) {
-            own
-        } else {
-            ""
-        };
+        let is_valid = node.namespace() != Some(Namespace::MathMl) || own.chars().all(is_name);
+        let own = if is_valid { own } else { "" };
         match (classes, own) {
             ("", "") => {}
             ("", only) | (only, "") => push_attribute(&mut self.out, "class", only),
@@ -125,10 +122,8 @@ impl Converter<'_, '_> {
             "ol" => {
                 self.number(node, "start", i32::MIN, i32::MAX);
                 self.flag(node, "reversed");
-                self.attribute(
-                    "type",
-                    node.get("type").filter(|kind| ["1", "a", "A", "i", "I"].contains(kind)),
-                );
+                let is_numbering = |kind: &&str| ["1", "a", "A", "i", "I"].contains(kind);
+                self.attribute("type", node.get("type").filter(is_numbering));
             }
             "li" if node.parent().is_some_and(|list| list.name() == "ol") => {
                 self.number(node, "value", i32::MIN, i32::MAX);
@@ -158,7 +153,7 @@ impl Converter<'_, '_> {
         }
         if self.lists_targets {
             self.targets.push((name.to_owned(), self.position));
-            if self.loader.host == Host::Html {
+            if self.loader.carrier == Carrier::Html {
                 self.deferred.push_str(&Hole::Target(self.targets.len() as u64).to_string());
             }
         }
@@ -190,7 +185,7 @@ impl Converter<'_, '_> {
     }
 }
 
-pub fn language(node: Node) -> Option<Language> {
+pub fn language(node: Node) -> Option<LanguageTag> {
     node.get("lang").or(node.get("xml:lang"))?.parse().ok()
 }
 
