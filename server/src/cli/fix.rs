@@ -15,6 +15,7 @@ use crate::project::{self, Request, Source};
 use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
 use crate::refactor::{Place, places};
 use crate::rules::Checker;
+use crate::rules::check::{prepare, require_pages};
 use crate::site::{AnchorKey, Document, Kind, Reader};
 use crate::source::Access;
 use crate::text::{Span, count, printable};
@@ -63,7 +64,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut request =
-        arguments.common.request_with(|options| options.rules = arguments.rules.clone())?;
+        arguments.common.request(|options| options.rules = arguments.rules.clone())?;
     request.access = Access::Edit;
     if let [only] = &arguments.paths[..]
         && let Some(cursor) = Cursor::parse(only)
@@ -85,10 +86,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let is_on_disk = |source: &Source| matches!(source, Source::Path(path) if path != "-");
     ensure!(sources.iter().all(is_on_disk), "`fix` changes files; name a folder or a file");
 
-    let lock = lock_unless_diff(&sources, &arguments, &request)?;
+    let (projects, lock) = open(&sources, !arguments.diff, &request)?;
     let mut plan = terminal::with_progress(|progress| {
         let mut plan = Plan::default();
-        for project in project::open(&sources, &request, progress)? {
+        for project in projects {
             if project.site().is_crawled() {
                 continue;
             }
@@ -111,24 +112,28 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     };
     plan.left.iter().for_each(|note| terminal::warning(note));
     let verb = if arguments.diff { "Would make" } else { "Made" };
-    terminal::status(&format!(
-        "{verb} {} in {}",
-        count(plan.changes(), "change"),
-        count(plan.edits.len(), "file")
-    ));
+    terminal::status(&format!("{verb} {}", extent(&plan)));
     ensure!(failures.is_empty(), "{}", failures.join("\n"));
     Ok(ExitCode::SUCCESS)
 }
 
-fn lock_unless_diff(
+/// "3 changes in 2 files".
+pub(super) fn extent(plan: &Plan) -> String {
+    format!("{} in {}", count(plan.changes(), "change"), count(plan.edits.len(), "file"))
+}
+
+fn open(
     sources: &[Source],
-    arguments: &Arguments,
+    writes: bool,
     request: &Request,
-) -> Result<Option<Lock>> {
-    if arguments.diff {
-        return Ok(None);
-    }
-    terminal::with_progress(|progress| crate::project::lock(sources, request, progress)).map(Some)
+) -> Result<(Vec<project::Project>, Option<Lock>)> {
+    terminal::with_progress(|progress| {
+        if !writes {
+            return Ok((project::open(sources, request, progress)?, None));
+        }
+        project::open_locked(sources, request, progress)
+            .map(|(projects, lock)| (projects, Some(lock)))
+    })
 }
 
 fn plan_for(
@@ -142,11 +147,11 @@ fn plan_for(
     let place = |written: Option<&String>| {
         written.map(|written| places::parse(site, written, folder)).transpose()
     };
-    let style = [
-        (arguments.absolutize, Restyling::Absolutize),
-        (arguments.relativize, Restyling::Relativize),
-    ];
-    let style = style.into_iter().find_map(|(is_asked, style)| is_asked.then_some(style));
+    let style = match arguments {
+        Arguments { absolutize: true, .. } => Some(Restyling::Absolutize),
+        Arguments { relativize: true, .. } => Some(Restyling::Relativize),
+        _ => None,
+    };
     let recipe = Recipe {
         // A change of style or target does only that, unless more is asked for.
         safe_fixes: (style.is_none() && arguments.retarget.is_empty())
@@ -164,22 +169,19 @@ fn plan_for(
                 site.lacking(page, |o| o.has_anchor(AnchorKey::new(name))).is_none()
             })
         };
-        ensure!(
-            site.locate(&site.root().join(path))
-                .is_some_and(|file| site.kind(file) != Kind::Missing)
-                && anchor.as_ref().is_none_or(has),
-            "the new target {new} does not exist"
-        );
+        let file = site.locate(&site.root().join(path));
+        let exists = file.is_some_and(|file| site.kind(file) != Kind::Missing);
+        ensure!(exists && anchor.as_ref().is_none_or(has), "the new target {new} does not exist");
     }
     if arguments.absolutize && site.serving.public_url().is_none() {
         progress.warn(
             "no site URL is known, so links become root-relative; set --site-url for absolute ones",
         );
     }
-    crate::rules::check::require_pages(project, &site.walk(&project.selection), folder)?;
-    crate::rules::check::prepare(checker, progress)?
-        .into_iter()
-        .for_each(|note| progress.warn(note));
+    require_pages(project, &site.walk(&project.selection), folder)?;
+    for note in prepare(checker, progress)? {
+        progress.warn(note);
+    }
     fix::plan(checker, &project.documents(), &recipe, folder, progress)
 }
 
@@ -215,13 +217,11 @@ impl Cursor {
 
 fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Result<ExitCode> {
     let sources = [Source::Path(cursor.path.clone())];
-    let lock = match arguments.pick {
-        Some(_) => lock_unless_diff(&sources, arguments, request)?,
-        None => None,
-    };
+    let (mut projects, lock) =
+        open(&sources, arguments.pick.is_some() && !arguments.diff, request)?;
     let checker = terminal::with_progress(|progress| {
-        let checker = Checker::new(project::open(&sources, request, progress)?.remove(0))?;
-        crate::rules::check::prepare(&checker, progress).map(|_| checker)
+        let checker = Checker::new(projects.remove(0))?;
+        prepare(&checker, progress).map(|_| checker)
     })?;
     let project = &checker.project;
     let act = |document: &Document| {
@@ -237,11 +237,8 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
             terminal::status("Apply one with --pick NUMBER");
             return Ok(());
         };
-        ensure!(
-            (1..=actions.len()).contains(&number),
-            "--pick takes a number from 1 to {} here",
-            actions.len()
-        );
+        let most = actions.len();
+        ensure!((1..=most).contains(&number), "--pick takes a number from 1 to {most} here");
         let fix = actions.remove(number - 1).fix;
         let title = fix.title.clone();
         let mut plan = fix::plan_one(fix, document, request)?;

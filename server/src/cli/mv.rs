@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::common::Common;
-use super::terminal;
+use super::{fix, terminal};
 use crate::progress::Progress;
 use crate::project::write::{self, Lock, OnFailure, Plan};
 use crate::project::{Project, Request, Settings};
@@ -12,7 +12,6 @@ use crate::refactor::rename::Renaming;
 use crate::refactor::{moving, places};
 use crate::site::Detail;
 use crate::source::{Access, as_listed, normalise, relative_name};
-use crate::text::count;
 
 /// Move a file or folder, or rename page.html#id, and repair every link
 #[derive(clap::Args)]
@@ -39,7 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut request = arguments.common.request()?;
+    let mut request = arguments.common.request(|_| {})?;
     request.access = Access::Edit;
     // A move that was cut short may have taken the file away.
     terminal::with_progress(|progress| {
@@ -81,12 +80,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     for note in plan.breaks.iter().chain(&plan.left) {
         terminal::warning(note);
     }
-    let changes = count(plan.changes(), "change");
-    let files = count(plan.edits.len(), "file");
-    terminal::status(&format!(
-        "{deed}: {changes} in {files}{}",
-        if arguments.diff { " would be made" } else { "" }
-    ));
+
+    let ending = if arguments.diff { " would be made" } else { "" };
+    terminal::status(&format!("{deed}: {}{ending}", fix::extent(&plan)));
     std::mem::forget(project);
     Ok(ExitCode::SUCCESS)
 }
@@ -106,11 +102,8 @@ fn relocate(
     } else if new.is_dir() || (arguments.new.ends_with(['/', MAIN_SEPARATOR]) && !old.is_dir()) {
         new.extend(old.file_name());
     }
-    let deed = format!(
-        "{} → {}",
-        relative_name(&old, &request.folder),
-        relative_name(&new, &request.folder)
-    );
+    let name = |path| relative_name(path, &request.folder);
+    let deed = format!("{} → {}", name(&old), name(&new));
     let pairs = [(old, new)];
     let plan = if arguments.redirect {
         moving::plan_moves_with_stubs(project, &pairs, request, progress)?
@@ -131,9 +124,8 @@ fn rename(
     let site = project.site();
     let (written, new) = places::split_anchor(site.files(), &arguments.new, &request.folder);
     let is_same_page = written.is_empty() || normalise(&request.folder.join(written)) == path;
-    let (Some(new), true) = (new, is_same_page) else {
-        anyhow::bail!("an anchor stays in its page: write the new name as '#name'");
-    };
+    let new = if is_same_page { new } else { None };
+    let new = new.context("an anchor stays in its page: write the new name as '#name'")?;
     ensure!(!arguments.redirect, "--redirect is for pages; an anchor cannot redirect");
     let page = places::page_at(site, path.strip_prefix(site.root())?)
         .context("that folder has no index page")?;

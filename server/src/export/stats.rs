@@ -13,10 +13,11 @@ use crate::project::{FileNames, Project};
 use crate::rules::check::{Coverage, require_pages};
 use crate::site::{FileId, Target};
 
-/// Needs `Detail::Graph`.
-pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<Stats> {
-    let (site, mut stats) = (project.site(), Stats::default());
-    let (names, mut pages) = (FileNames::new(site, folder), project.documents());
+/// Adds a site's figures to `stats`. Needs `Detail::Graph`.
+pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progress) -> Result<()> {
+    let site = project.site();
+    let names = FileNames::new(site, folder);
+    let mut pages = project.documents();
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, folder)?;
     pages.retain(|&file| site.language(file).is_none_or(|language| language.is_page()));
@@ -58,9 +59,9 @@ pub fn count(project: &Project, folder: &Path, progress: &Progress) -> Result<St
         for (host, links) in hosts {
             *stats.hosts.entry(host).or_default() += links;
         }
-        let (inbound, depth) =
-            (inbound.get(&file).copied().unwrap_or(0), depths.get(&file).copied());
+        let inbound = inbound.get(&file).copied().unwrap_or(0);
+        let depth = depths.get(&file).copied();
         stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });
     }
-    Ok(stats)
+    Ok(())
 }

@@ -88,7 +88,7 @@ pub fn ask_external(
     }
     let site = project.site();
     let documents = project.documents();
-    if !site.is_crawled() && !project.options.network.header.is_empty() {
+    if site.is_on_disk() && !project.options.network.header.is_empty() {
         progress.warn("--header goes only to sources that are URLs; give other hosts theirs with `host-headers`");
     }
     progress.begin("Reading", documents.len());
@@ -96,11 +96,8 @@ pub fn ask_external(
     let other_schemes = site.open_each(&documents, progress, |document| {
         let own = questions(document, |_| true);
         all.lock().merge(own);
-
-        document
-            .links()
-            .filter(|(_, link, target)| *target == Target::OtherScheme && !is_inline(&link.url))
-            .count()
+        let others = document.links().filter(|&(.., target)| target == Target::OtherScheme);
+        others.filter(|(_, link, _)| !is_inline(&link.url)).count()
     })?;
     let mut all = all.into_inner();
     all.0.retain(|_, question| !site.is_crawled() || site.answers.get(&question.url).is_none());
@@ -110,7 +107,9 @@ pub fn ask_external(
     notes.extend((other_schemes > 0).then(|| {
         format!("{} with other schemes, such as mailto:, not checked", count(other_schemes, "link"))
     }));
-    database.iter().try_for_each(|database| note_answers(database, site, &asked))?;
+    if let Some(database) = database {
+        note_answers(database, site, &asked)?;
+    }
     Ok(notes)
 }
 
@@ -142,8 +141,7 @@ pub fn look_for_catch_alls(project: &Project, progress: &Progress) -> Result<()>
 
 /// Remembers the document's sign-out links, so that no credentials are sent to them.
 pub fn note_sign_outs(document: &Document) {
-    // A crawl has done so, and may not have kept the links' text.
-    if document.site.is_crawled() || !document.targets.contains(&Target::External) {
+    if !document.targets.contains(&Target::External) {
         return;
     }
     for link in sign_out_links(document.text, &document.page, document.labels()) {
@@ -175,11 +173,8 @@ pub fn questions(document: &Document, wanted: impl Fn(usize) -> bool) -> Questio
     let silenced = Silenced::new(&document.page);
     note_sign_outs(document);
     for (index, link, target) in document.links() {
-        if target != Target::External
-            || !wanted(index)
-            || silenced.covers(link)
-            || document.is_excluded(link)
-        {
+        let is_wanted = target == Target::External && wanted(index);
+        if !is_wanted || silenced.covers(link) || document.is_excluded(link) {
             continue;
         }
         let Some(url) = document.requested_url(index) else { continue };
@@ -212,26 +207,19 @@ pub fn ask(
     }
     let log = site.crawl_log();
     let roots = log.iter().flat_map(|log| &log.roots);
-    let trusted: Vec<Url> = roots
-        .clone()
-        .filter(|root| root.is_trusted)
-        .map(|root| &root.asked)
-        .chain(named)
-        .map(|url| client.trust(url))
-        .collect();
+    let sources = roots.clone().filter(|root| root.is_trusted).map(|root| &root.asked);
+    let trusted: Vec<Url> = sources.chain(named).map(|url| client.trust(url)).collect();
     for url in log.iter().flat_map(|log| &log.sign_outs) {
-        client.mark_sign_out(url);
+        client.credentials().mark_sign_out(url);
     }
     for url in site.answers.sign_outs.iter() {
-        client.mark_sign_out(&url);
+        client.credentials().mark_sign_out(&url);
     }
     let crawled: HashSet<Origin> = roots.map(|root| root.url.origin()).collect();
     let spent = log.map(|log| log.elapsed).unwrap_or_default();
     let deadline = options.max_time.map(|time| Instant::now() + time.0.saturating_sub(spent));
-    let most = options
-        .max_links
-        .unwrap_or(DEFAULT_MOST_LINKS)
-        .saturating_sub(log.map_or(0, |log| log.requests));
+    let requested = log.map_or(0, |log| log.requests);
+    let most = options.max_links.unwrap_or(DEFAULT_MOST_LINKS).saturating_sub(requested);
 
     // The crawl has made the first hops of a link that leaves by a redirect.
     let mut targets = Questions::default();
@@ -247,9 +235,8 @@ pub fn ask(
     let stop = if log.is_some_and(|log| log.was_interrupted) {
         LeftOut::Interrupted
     } else {
-        net::run(progress, deadline, inquiry.run(targets.0.into_values(), &trusted, most, progress))
-            .err()
-            .unwrap_or(LeftOut::Links)
+        let job = inquiry.run(targets.0.into_values(), &trusted, most, progress);
+        net::run(progress, deadline, job).err().unwrap_or(LeftOut::Links)
     };
     let answers = inquiry.finish(progress);
 
@@ -264,12 +251,5 @@ pub fn ask(
         unchecked.extend((answer.verdict == Verdict::Unchecked).then(|| answer.reason.clone()));
         site.answers.insert(&url, answer);
     }
-    Ok(notes(unchecked))
-}
-
-/// One sentence for each reason that URLs were not checked for.
-pub(super) fn notes(reasons: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut counts = BTreeMap::new();
-    reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
-    counts.into_iter().map(|(reason, urls)| not_checked(urls, reason)).collect()
+    Ok(not_checked(unchecked))
 }

@@ -95,9 +95,7 @@ fn inferred_root(
     if root == folder {
         return Ok(root);
     }
-    let Some(site_url) = settings.general.site.site_url.as_ref() else {
-        return Ok(root);
-    };
+    let Some(site_url) = &settings.general.site.site_url else { return Ok(root) };
     // The URL may be that of the folder, with another site above it.
     let last_name = Path::new(site_url.0.path()).file_name();
     let names_folder =
@@ -165,9 +163,7 @@ fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Resu
     if request.access != Access::Edit {
         return Ok(());
     }
-    let Some(entered) = request.entered_as.as_ref() else {
-        return Ok(());
-    };
+    let Some(entered) = &request.entered_as else { return Ok(()) };
     let there = Request { folder: entered.clone(), ..request.clone() };
     let Some(other) = surroundings(entered, settings, &there) else { return Ok(()) };
     let other = other.highest_root();
@@ -332,7 +328,7 @@ impl Placement {
             Serving::new(&self.options.site),
             self.options.filter.clone(),
             ReadScope { apart, ..reach(&self.root, &self.options, patterns_from, named) },
-            request.detail.max((request.rules.needs)(&self.options)?.detail),
+            request.detail_for(&self.options)?,
         );
         Ok(site.built_by(generator::recognise(&self.root, &*request.files).into()))
     }

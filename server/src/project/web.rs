@@ -6,32 +6,21 @@ mod sources;
 use anyhow::{Result, bail};
 
 pub use self::sources::{Job, jobs, list_entries, replaces_default_source};
-use super::{Needs, Project, Request, Source, external};
-use crate::config::{CheckFormat, Local, Options};
+use super::{Project, Request, Source};
+use crate::config::{Local, Options};
 use crate::progress::{Cancelled, Progress};
-use crate::site::{ROOT, Site, Verdict};
-use crate::source::crawl::{self};
+use crate::site::{ROOT, Site, Verdict, not_checked};
+use crate::source::crawl;
 use crate::source::net::{self, Client};
 
 /// Crawls the URLs among `sources`, and those that the options add to them.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = Vec::new();
-    let jobs = jobs(sources, request, progress)?;
-    let configured = jobs.first().and_then(|first| first.options.check.format);
-    // SARIF carries fixes, for which whole elements are needed.
-    let needs_pages = request
-        .crawl
-        .report
-        .is_none_or(|report| configured.unwrap_or(report) == CheckFormat::Sarif);
-    for mut job in jobs {
-        let Needs { detail, finds_only_faults } = (request.rules.needs)(&job.options)?;
-        let detail = detail.max(request.detail);
+    for job in jobs(sources, request, progress)? {
+        let detail = request.detail_for(&job.options)?;
         let (site, mut notes) = match &job.options.network.db {
             Some(path) => resumable::crawl(path, &job, detail, progress)?,
-            None => {
-                job.plan.keeps_only_doubts = !needs_pages && finds_only_faults;
-                (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new())
-            }
+            None => (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new()),
         };
         notes.extend(crawl_notes(&site));
         let was_interrupted = progress.is_cancelled();
@@ -54,33 +43,29 @@ pub fn confirm_local(options: &mut Options, progress: &Progress) -> Result<()> {
     let (Some(url), Some(Local::Confirm)) = (&options.site.site_url, options.site.local) else {
         return Ok(());
     };
-    let is_one_site = if options.network.checks_external() {
+    let local = if options.network.checks_external() {
         let client = Client::new(&options.network)?;
         let compare = async {
-            anyhow::Ok(
-                crawl::serves_both_www_forms(&client, &url.0, &client.fetch(&url.0).await?.bytes)
-                    .await,
-            )
+            let download = client.fetch(&url.0).await?;
+            anyhow::Ok(crawl::local_by_www_forms(&client, &url.0, &download.bytes).await)
         };
-        net::run(progress, None, compare)
-            .map_err(|_| Cancelled)?
-            .map_err(|fault| format!("{fault:#}"))
+        let compared = net::run(progress, None, compare).map_err(|_| Cancelled)?;
+        compared.map_err(|fault| format!("{fault:#}"))
     } else {
         Err("that takes two requests, which need --external".to_owned())
     };
-    if let Err(why) = &is_one_site {
+    if let Err(why) = &local {
         progress.warn(format!(
             "the other `www.` form of the site is not confirmed, and counts as external: {why}"
         ));
     }
-    options.site.local =
-        Some(if is_one_site == Ok(true) { Local::IgnoreWww } else { Local::Specified });
+    options.site.local = Some(local.unwrap_or(Local::Specified));
     Ok(())
 }
 
 fn crawl_notes(site: &Site) -> Vec<String> {
     let mut refused = site.answers.all();
     refused.retain(|answer| answer.verdict == Verdict::Unchecked && answer.redirect.is_none());
-    let refused = external::notes(refused.iter().map(|answer| answer.reason.clone()));
+    let refused = not_checked(refused.iter().map(|answer| &answer.reason));
     site.crawl_log().iter().flat_map(|log| log.notes()).chain(refused).collect()
 }

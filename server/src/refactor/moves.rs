@@ -1,5 +1,6 @@
 //! What has to change in a document when files move, so that each link keeps its target.
 
+mod future;
 mod hosted;
 mod moved_files;
 mod relocations;
@@ -13,8 +14,8 @@ use url::Url;
 use crate::language::FileRole;
 use crate::site::{Serving, climbs_out, depth_of};
 
-use self::hosted::Future;
-pub use self::hosted::Outlook;
+pub use self::future::Outlook;
+use self::future::{Future, NewBase};
 pub use self::moved_files::MovedFiles;
 pub use self::relocations::Relocations;
 use crate::language::page::{Link, LinkKind, UrlParts};
@@ -27,13 +28,6 @@ pub struct Moves<'a> {
     relocations: Relocations,
     /// Only where the host, or a setting, stands between URLs and paths.
     future: Option<Future>,
-}
-
-/// What a page's links will resolve against: a [`Base`] for a place that does not exist yet.
-struct NewBase {
-    url: Url,
-    mount: PathBuf,
-    web_root: PathBuf,
 }
 
 /// A link that has to change; `None` for its edits if it cannot.
@@ -218,14 +212,11 @@ impl<'a> Moves<'a> {
         }
         let asked = old.join(written).ok()?;
         let spell = |style: Style, wanted: &Url| {
-            let is_right = new
-                .url
-                .join(written)
-                .is_ok_and(|url| segments(url.path()) == segments(wanted.path()));
-            (!is_right
-                || starts_to_climb_out(&old.url, &new.url, written)
-                || style != Style::of(written))
-            .then(|| style.spell(&new.url, wanted, written))
+            let joined = new.url.join(written);
+            let is_right = joined.is_ok_and(|url| segments(url.path()) == segments(wanted.path()));
+            let will_do = is_right && !starts_to_climb_out(&old.url, &new.url, written);
+            (!will_do || style != Style::of(written))
+                .then(|| style.spell(&new.url, wanted, written))
         };
         let serving = site.serving_at(&asked);
         let Some(within) = serving.path_within(&asked) else {
@@ -289,8 +280,8 @@ impl<'a> Moves<'a> {
             let file = now.and_then(|now| self.site.locate(&self.site.root().join(now)));
             file.is_some_and(|file| self.site.kind(file).is_served())
         };
-        serving.index_names().map(|name| path.with_file_name(name)).find(will_exist).as_deref()
-            == Some(path)
+        let mut indexes = serving.index_names().map(|name| path.with_file_name(name));
+        indexes.find(will_exist).is_some_and(|index| index == path)
     }
 }
 

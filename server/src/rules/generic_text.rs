@@ -1,4 +1,4 @@
-use super::{Check, Context, Finding, Findings, Fix, Rule};
+use super::{Check, Context, Findings, Rule};
 use crate::config::Severity;
 use crate::language::page::without_passwords;
 use crate::text::quoted;
@@ -12,7 +12,7 @@ The phrases are `generic` under `[words]`. A link with an `aria-label` or `aria-
 
 Suggestion: the target's heading or title as the text.",
     check: Check::Page(check),
-    fixes,
+    fixes: |context, finding| Vec::from_iter(context.retitle(finding)),
 };
 
 fn check(context: &Context, findings: &mut Findings) {
@@ -26,19 +26,11 @@ fn check(context: &Context, findings: &mut Findings) {
             && !shows_itself
             && !context.markup.as_ref().is_some_and(|markup| markup.has_accessible_name(link))
         {
-            findings.at_link(
-                label.link,
-                format!(
-                    "the text {} does not say what the link leads to",
-                    quoted(&without_passwords(label.text))
-                ),
-            );
+            let text = quoted(&without_passwords(label.text));
+            let message = format!("the text {text} does not say what the link leads to");
+            findings.at_link(label.link, message);
         }
     }
-}
-
-fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
-    context.retitle(finding).into_iter().collect()
 }
 
 #[cfg(test)]

@@ -135,7 +135,7 @@ impl Site {
 
     /// The URL that spells out the name under which a file is published.
     pub(super) fn named_url(&self, mount: FileId, file: FileId) -> Url {
-        if self.is_crawled() {
+        if !self.is_on_disk() {
             return self.url_below(mount, file);
         }
         let path = self.generator.published_path(self.path(file));
@@ -148,7 +148,8 @@ fn relative_path(from: &str, to: &str) -> String {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         (folder.split('/').collect(), name)
     }
-    let ((from, _), (to, name)) = (folders(from), folders(to));
+    let (from, _) = folders(from);
+    let (to, name) = folders(to);
     let shared = from.iter().zip(&to).take_while(|(a, b)| decoded(a) == decoded(b)).count();
     let ups = std::iter::repeat_n("..", from.len() - shared);
     ups.chain(to[shared..].iter().copied()).chain([name]).collect::<Vec<_>>().join("/")

@@ -37,6 +37,7 @@ pub(super) struct Node {
     pub(super) standing: OnceLock<Standing>,
 }
 
+#[derive(Default)]
 pub(super) struct State {
     pub(super) kind: Kind,
     folder: Option<Box<Folder>>,
@@ -97,14 +98,7 @@ impl Node {
 
 impl State {
     fn new(kind: Kind) -> RwLock<Self> {
-        RwLock::new(Self {
-            kind,
-            folder: None,
-            outline: None,
-            fault: None,
-            revision: 0,
-            linked_from: Vec::new(),
-        })
+        RwLock::new(Self { kind, ..Self::default() })
     }
 
     fn awaits_listing(&self) -> bool {
@@ -316,7 +310,7 @@ impl Site {
     }
 
     /// Adds an entry to the root of a site that has no folders to list.
-    pub(super) fn add_entry(
+    pub fn add_entry(
         &self,
         name: &str,
         kind: Kind,

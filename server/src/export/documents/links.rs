@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use askama::Template;
 
 use super::opened::Opened;
-use super::reading::{Reading, Wanted};
+use super::reading::{ReadSites, Requested};
 use super::{format_of, save};
 use crate::config::LinkFormat;
+use crate::export::json;
 use crate::export::links::{self, LinkList};
 use crate::export::report::status::HtmlReport;
 use crate::progress::Progress;
@@ -28,9 +29,10 @@ impl<'a> Links<'a> {
         let asked = opened.request.overrides.documents.links.format;
         let configured = opened.checkers[0].project.options.documents.links.format;
         let format = asked.or(format_of(output)).or(configured).unwrap_or(LinkFormat::Text);
-        let wanted = Wanted { links: true, ..Wanted::default() };
-        let mut list =
-            Reading::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?.list;
+        let wanted = Requested { links: true, ..Requested::default() };
+        let mut list = ReadSites::new(opened, &opened.checkers, wanted, progress)?
+            .require_most(progress)?
+            .list;
         ensure!(
             !list.sections.is_empty(),
             "no page to list; name a folder, an HTML file or the URL of a page"
@@ -59,16 +61,11 @@ impl<'a> Links<'a> {
         match self.format {
             LinkFormat::Text => links::write_text(list, out)?,
             LinkFormat::Csv => links::write_csv(list, out)?,
-            LinkFormat::Json => links::write_json(list, out)?,
+            LinkFormat::Json => json::write(list, out)?,
             LinkFormat::Html => {
-                let section = links::html::Section { list };
-                HtmlReport {
-                    title: &self.summary(),
-                    notes: &list.notes,
-                    sections: &[("links", &section)],
-                    source: None,
-                }
-                .write_into(out)?;
+                let title = &self.summary();
+                let sections = &[("links", &links::html::ListSection { list } as _)];
+                HtmlReport { title, notes: &list.notes, sections, source: None }.write_into(out)?;
             }
         }
         Ok(())
@@ -83,7 +80,7 @@ impl<'a> Links<'a> {
 pub(super) fn lacking_address(checker: &Checker) -> Option<String> {
     let options = &checker.project.options.documents.links;
     let effect = match checker.site().serving.public_url() {
-        None if options.absolute == Some(true) => "absolute targets start at `/`",
+        None if options.switches().absolute => "absolute targets start at `/`",
         None if options.conform_www.is_some() => "no link's `www.` is conformed",
         _ => return None,
     };

@@ -1,11 +1,12 @@
 //! The packed pages in reading order, with their names.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use url::Url;
 
-use super::order::{self, Node};
+use super::order::{self, Chapter};
 use super::{Gathered, ImageRules, Library, Medium, SiteFile, names};
 use crate::site::Outline;
 use crate::source::relative_name;
@@ -35,33 +36,30 @@ impl Contents {
     /// `origin` is the folder of the first source, as a `file:` URL if it is on disk.
     pub fn new(library: &Library, gathered: Gathered, origin: &Url) -> Self {
         let found = gathered.pages;
-        let names = unique(found.iter().map(|page| name(library, page.place, origin)));
-        let known: HashMap<_, _> =
-            found.iter().enumerate().map(|(at, page)| (page.place, at)).collect();
+        let names = unique(found.keys().map(|&place| name(library, place, origin)));
         let numbers = |places: &[SiteFile]| {
-            places.iter().filter_map(|place| known.get(place).copied()).collect::<Vec<_>>()
+            places.iter().filter_map(|place| found.get_index_of(place)).collect::<Vec<_>>()
         };
-        let nodes = found.iter().zip(&names).map(|(page, name)| Node {
+        let nodes = found.values().zip(&names).map(|(page, name)| Chapter {
             name,
             links: numbers(&page.links),
             next: numbers(page.next.as_slice()).pop(),
         });
         let order = order::arrange(&nodes.collect::<Vec<_>>(), &numbers(&gathered.entries));
         let page = |(number, (at, level)): (usize, (usize, usize))| {
-            let (page, name) = (&found[at], &names[at]);
-            let title = page.title.as_deref().map(|title| title.replace(char::is_control, ""));
+            let (&place, page) = found.get_index(at).expect("the order is one of these pages");
+            let name = &names[at];
+            let title = page.title.as_deref().unwrap_or_default().replace(char::is_control, "");
             PackedPage {
-                place: page.place,
+                place,
                 name: name.clone(),
                 id: names::page_id(name),
                 file_name: names::file_name(number + 1, name),
-                title: title
-                    .filter(|title| !title.trim().is_empty())
-                    .unwrap_or_else(|| name.clone()),
+                title: if title.trim().is_empty() { name.clone() } else { title },
                 level,
                 images: page.images,
                 outline: page.outline.clone(),
-                forwards_to: page.forwards_to.filter(|place| known.contains_key(place)),
+                forwards_to: page.forwards_to.filter(|place| found.contains_key(place)),
             }
         };
         let pages: Vec<_> = order.into_iter().enumerate().map(page).collect();
@@ -75,18 +73,14 @@ impl Contents {
 }
 
 impl PackedPage {
-    pub fn href(&self, medium: Medium) -> String {
-        match medium {
-            Medium::Epub => self.file_name.clone(),
-            Medium::Html => format!("#{}", self.id),
-        }
-    }
-
-    pub fn anchor_href(&self, anchor: &str, medium: Medium) -> String {
-        let id = names::anchor_id(anchor);
-        match medium {
-            Medium::Epub => format!("{}#{id}", self.file_name),
-            Medium::Html => format!("#{}{}{id}", self.id, names::SEPARATOR),
+    /// The URL of the page, or of an anchor in it, within the document.
+    pub fn href(&self, anchor: Option<&str>, medium: Medium) -> String {
+        match (medium, anchor) {
+            (Medium::Epub, None) => self.file_name.clone(),
+            (Medium::Epub, Some(anchor)) => {
+                format!("{}#{}", self.file_name, names::anchor_id(anchor))
+            }
+            (Medium::Html, _) => format!("#{}", names::target_id(&self.name, anchor)),
         }
     }
 }
@@ -98,21 +92,22 @@ fn name(library: &Library, place: SiteFile, origin: &Url) -> String {
         let relative = origin.make_relative(&url);
         return names::page_name(relative.as_deref().unwrap_or(&url[url::Position::BeforeHost..]));
     }
-    let (path, root) = (site.absolute_path(place.file), site.root());
+    let path = site.absolute_path(place.file);
+    let root = site.root();
     // A site elsewhere on the disk goes by its own name, and not by the way there.
-    let first = origin
-        .to_file_path()
-        .ok()
-        .filter(|first| first.starts_with(root) || path.starts_with(first));
+    let is_near = |first: &PathBuf| first.starts_with(root) || path.starts_with(first);
+    let first = origin.to_file_path().ok().filter(is_near);
     let folder = first.as_deref().or(root.parent()).unwrap_or(root);
     names::without_leading_dots(&relative_name(&path, folder)).to_owned()
 }
 
 /// Pages above the first source, or on other hosts, may share a name with one that came earlier.
 fn unique(names: impl Iterator<Item = String>) -> Vec<String> {
-    let (mut taken, mut uses) = (HashSet::default(), HashMap::<String, usize>::default());
+    let mut taken = HashSet::default();
+    let mut uses = HashMap::<String, usize>::default();
     let free = |name: String| {
-        let (uses, mut candidate) = (uses.entry(name.clone()).or_insert(1), name.clone());
+        let uses = uses.entry(name.clone()).or_insert(1);
+        let mut candidate = name.clone();
         while !taken.insert(candidate.clone()) {
             *uses += 1;
             candidate = format!("{name}.{uses}");

@@ -75,7 +75,8 @@ impl<'a> Library<'a> {
         url: &str,
         target: Target,
     ) -> Result<SiteFile, Absence> {
-        let (site, fault) = (self.site(from.site), |why: &'static str| Absence::Fault(why.into()));
+        let site = self.site(from.site);
+        let fault = |why: &'static str| Absence::Fault(why.into());
         if target.file() != Some(from.file) && site.excludes(base, url) {
             return Err(Absence::Filtered);
         }
@@ -180,14 +181,12 @@ impl<'a> Library<'a> {
         }
         let own = Url::from_file_path(self.site(from.site).absolute_path(from.file)).ok()?;
         let path = own.join(url).ok()?.to_file_path().ok()?;
-        self.sites.iter().enumerate().filter(|(_, site)| !site.is_crawled()).find_map(
-            |(index, site)| {
-                let found = site.locate(&path)?;
-                let file =
-                    if site.kind(found).is_served() { found } else { site.index_page(found)? };
-                Some(SiteFile { site: index, file })
-            },
-        )
+        let mut on_disk = self.sites.iter().enumerate().filter(|(_, site)| !site.is_crawled());
+        on_disk.find_map(|(index, site)| {
+            let found = site.locate(&path)?;
+            let file = if site.kind(found).is_served() { found } else { site.index_page(found)? };
+            Some(SiteFile { site: index, file })
+        })
     }
 }
 

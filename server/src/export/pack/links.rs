@@ -7,7 +7,7 @@ use super::contents::PackedPage;
 use super::names::{SEPARATOR, anchor_id, digest};
 use super::neighbours::Crossing;
 use super::urls::{live, without_credentials};
-use super::{Job, Medium, SiteFile};
+use super::{Medium, PackJob, SiteFile};
 use crate::config::Unresolved;
 use crate::language::page::{Fragment, LinkKind, has_misread_password, trim_url, without_password};
 use crate::site::{AnchorKey, Document, Form, Target};
@@ -19,12 +19,12 @@ pub const APPENDIX_FILE: &str = "unresolved.xhtml";
 const MOST_FORWARDS: usize = 20;
 
 pub struct Linker<'a> {
-    job: &'a Job<'a>,
+    job: &'a PackJob<'a>,
     page: &'a PackedPage,
     document: &'a Document<'a>,
     /// What the site has resolved already.
     targets: HashMap<&'a str, Target>,
-    gaps: Vec<Gap>,
+    pub gaps: Vec<Gap>,
     seen: HashSet<u64>,
 }
 
@@ -40,19 +40,17 @@ pub struct Gap {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(job: &'a Job<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
+    pub fn new(job: &'a PackJob<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
         let links = document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink);
         let targets = links.map(|(_, link, target)| (&*link.url, target)).collect();
         Self { job, page, document, targets, gaps: Vec::new(), seen: HashSet::default() }
     }
 
-    pub fn finish(self) -> Vec<Gap> {
-        self.gaps
-    }
-
     /// `None` leaves plain text.
     pub fn href(&mut self, written: &str) -> Option<String> {
-        let (url, base, job) = (&written[trim_url(written)], &self.document.base, self.job);
+        let url = &written[trim_url(written)];
+        let base = &self.document.base;
+        let job = self.job;
         match job.neighbours.cross(url, job.medium) {
             Some(Crossing::Direct(href)) => return Some(href),
             Some(Crossing::Described { label, reason, href }) => {
@@ -81,18 +79,16 @@ impl<'a> Linker<'a> {
             .or_else(|| base.join(url).ok())
             .filter(|whole| target != Target::Dynamic && !has_misread_password(url, whole))
             .map(without_credentials);
-        if whole
-            .as_ref()
-            .is_some_and(|url| matches!(url.scheme(), "javascript" | "vbscript" | "data"))
+        if matches!(whole.as_ref().map(Url::scheme), Some("javascript" | "vbscript" | "data"))
             || url.trim_start().to_ascii_lowercase().starts_with("javascript:")
         {
             return None;
         }
         let href = whole.as_ref().filter(|url| !site.is_unpublished(url)).and_then(live);
-        let label = whole
-            .as_ref()
-            .map_or_else(|| without_password(url), |whole| site.shown(whole).into())
-            .into_owned();
+        let label = match &whole {
+            Some(whole) => site.shown(whole).to_owned(),
+            None => without_password(url).into_owned(),
+        };
         self.gap(label, reason, href, job.options.unresolved.unwrap_or_default())
     }
 
@@ -116,8 +112,8 @@ impl<'a> Linker<'a> {
             {
                 format!("#{}", anchor_id(name))
             }
-            Some((page, name)) => page.anchor_href(name, self.job.medium),
-            None => trail().last().unwrap_or(page).href(self.job.medium),
+            Some((page, name)) => page.href(Some(name), self.job.medium),
+            None => trail().last().unwrap_or(page).href(None, self.job.medium),
         }
     }
 
@@ -139,13 +135,13 @@ impl<'a> Linker<'a> {
         mode: Unresolved,
     ) -> Option<String> {
         let key = digest(label.as_bytes());
-        let (own_href, is_listed) = match (mode, self.job.medium) {
-            (Unresolved::None, _) => (None, false),
-            (Unresolved::Web, _) if href.is_some() => (href.clone(), false),
-            (_, Medium::Epub) => {
-                (Some(format!("{APPENDIX_FILE}#{}", entry_id(key, Medium::Epub))), true)
+        let (own_href, is_listed) = match mode {
+            Unresolved::None => (None, false),
+            Unresolved::Web if href.is_some() => (href.clone(), false),
+            _ => {
+                let file = if self.job.medium == Medium::Epub { APPENDIX_FILE } else { "" };
+                (Some(format!("{file}#{}", entry_id(key, self.job.medium))), true)
             }
-            (_, Medium::Html) => (Some(format!("#{}", entry_id(key, Medium::Html))), true),
         };
         if self.seen.insert(key ^ u64::from(is_listed)) {
             self.gaps.push(Gap { key, label, reason, href, is_listed });

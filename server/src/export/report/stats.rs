@@ -28,28 +28,18 @@ pub struct PageFigures {
 }
 
 impl Stats {
-    /// Takes in the figures of another site.
-    pub fn add(&mut self, other: Self) {
-        self.pages.extend(other.pages);
-        for (host, links) in other.hosts {
-            *self.hosts.entry(host).or_default() += links;
-        }
-    }
-
     /// Text shows the `top` entries of each list; JSON has them all.
     pub fn write(mut self, format: ListFormat, top: usize, out: &mut dyn Write) -> Result<()> {
         self.pages.sort_by(|a, b| a.page.cmp(&b.page));
-        let (pages, links) = (&self.pages, self.pages.iter().map(|page| page.links).sum());
-        let orphans: Vec<&str> =
-            pages.iter().filter(|page| page.depth.is_none()).map(|page| &*page.page).collect();
+        let pages = &self.pages;
+        let links = self.pages.iter().map(|page| page.links).sum();
+        let orphans = pages.iter().filter(|page| page.depth.is_none());
+        let orphans: Vec<_> = orphans.map(|page| (page.inbound, page.page.clone())).collect();
         if format == ListFormat::Json {
             let summary =
                 serde_json::json!({"pages": pages.len(), "links": links, "orphans": orphans.len()});
-            write!(
-                out,
-                "{{\"version\":1,\"summary\":{summary},\"hosts\":{},\"pages\":",
-                serde_json::to_string(&self.hosts)?
-            )?;
+            let hosts = serde_json::to_string(&self.hosts)?;
+            write!(out, r#"{{"version":1,"summary":{summary},"hosts":{hosts},"pages":"#)?;
             serde_json::to_writer(&mut *out, pages)?;
             return Ok(writeln!(out, "}}")?);
         }
@@ -57,12 +47,8 @@ impl Stats {
         let mut per_page: Vec<usize> = pages.iter().map(|page| page.links).collect();
         per_page.sort_unstable();
         let median = count(per_page.get(per_page.len() / 2).copied().unwrap_or(0), "link");
-        writeln!(
-            out,
-            "{} in {}; the median page has {median}",
-            count(links, "link"),
-            count(pages.len(), "page")
-        )?;
+        let totals = format!("{} in {}", count(links, "link"), count(pages.len(), "page"));
+        writeln!(out, "{totals}; the median page has {median}")?;
         let mut by_depth = BTreeMap::<usize, usize>::new();
         for depth in pages.iter().filter_map(|page| page.depth) {
             *by_depth.entry(depth).or_default() += 1;
@@ -79,17 +65,9 @@ impl Stats {
         };
         section("Most links", by(|page| page.links), top, out)?;
         section("Linked from most pages", by(|page| page.inbound), top, out)?;
-        section(
-            "Links to other hosts",
-            ranked(self.hosts.iter().map(|(host, &n)| (n, host.clone())).collect()),
-            top,
-            out,
-        )?;
-        let orphans = pages
-            .iter()
-            .filter(|page| page.depth.is_none())
-            .map(|page| (page.inbound, page.page.clone()));
-        section("Orphans, with the number of pages that link to them", orphans.collect(), top, out)
+        let hosts = self.hosts.into_iter().map(|(host, links)| (links, host));
+        section("Links to other hosts", ranked(hosts.collect()), top, out)?;
+        section("Orphans, with the number of pages that link to them", orphans, top, out)
     }
 }
 

@@ -4,46 +4,47 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::addresses::{Addresses, Audience, Location};
-use super::facts::Facts;
+use super::facts::MapFacts;
 use super::model::MappedPage;
 use crate::config::Options;
 use crate::language::page::with_www;
 use crate::site::{AnchorKey, FileId, Serving, Site};
 
 /// One site's share of a map.
-pub struct Part<'a> {
+pub struct SitePages<'a> {
     pub site: &'a Site,
     pub options: &'a Options,
-    pub pages: &'a [Facts],
+    pub pages: Vec<MapFacts>,
     /// The sites whose pages count as local; a crawl may have several.
-    pub homes: &'a [Serving],
+    pub homes: Vec<Serving>,
     /// Where visitors come in. With none, no page is called an orphan.
-    pub entries: &'a [FileId],
+    pub entries: Vec<FileId>,
 }
 
 /// One site's pages in no order yet. Their `links` and `anchors` count within it.
-pub(super) struct Graph {
+pub(super) struct JoinedSite {
     pub title: Option<String>,
     pub pages: Vec<(Location, MappedPage)>,
     pub anchors: Vec<Box<str>>,
 }
 
 /// A page, whichever form of its address a link uses.
-struct Node<'a> {
-    facts: &'a Facts,
+struct MapNode<'a> {
+    facts: &'a MapFacts,
     /// Its entry in the map without `www.`, and with it.
     entries: [Option<u32>; 2],
     /// For each anchor of the outline, a bit for each form in which it is linked to.
     linked: Vec<AtomicU8>,
 }
 
-pub(super) fn connect(part: Part, audience: Audience) -> Graph {
-    let Part { site, options, pages, homes, entries } = part;
+pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
+    let SitePages { site, options, pages, homes, entries } = part;
     let addresses = Addresses::new(site, homes, options, audience);
-    let mut pages: Vec<&Facts> =
+    let mut pages: Vec<&MapFacts> =
         pages.iter().filter(|page| addresses.home(page.file).is_some()).collect();
     let reached = site.graph().reached_from(entries);
     let is_orphan = |file| !entries.is_empty() && !reached.contains_key(&file);
@@ -78,7 +79,7 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
     let mut placed: Vec<(Location, MappedPage)> = listed
         .par_iter()
         .map(|&(node, form)| {
-            let Facts { file, outline, broken, .. } = nodes[node].facts;
+            let MapFacts { file, outline, broken, .. } = nodes[node].facts;
             let (place, mut page) = addresses.place(*file, form);
             page.title = outline.title.as_deref().map(str::to_owned);
             page.is_redirect = outline.redirect.is_some()
@@ -102,42 +103,31 @@ pub(super) fn connect(part: Part, audience: Audience) -> Graph {
 
     let linked: Vec<_> =
         listed.par_iter().map(|&(node, form)| nodes[node].linked_anchors(form)).collect();
-    let (mut anchors, mut known) = (Vec::new(), HashMap::<AnchorKey, u32>::default());
+    let mut anchors = IndexMap::<AnchorKey, &str, foldhash::fast::RandomState>::default();
     for ((_, page), linked) in placed.iter_mut().zip(linked) {
-        let number = |(key, name): (AnchorKey, &str)| {
-            *known.entry(key).or_insert_with(|| {
-                anchors.push(name.into());
-                anchors.len() as u32 - 1
-            })
-        };
+        let number = |(key, name)| anchors.insert_full(key, name).0 as u32;
         page.anchors = linked.into_iter().map(number).collect();
     }
+    let anchors = anchors.into_values().map(Box::from).collect();
 
-    let home = entries
-        .iter()
-        .find_map(|entry| Some(nodes[*node_of.get(entry)?].facts))
-        .or(pages.first().copied());
-    let title = options
-        .documents
-        .map
-        .title
-        .clone()
-        .filter(|title| !title.trim().is_empty())
-        .or_else(|| Some(home?.outline.title.as_deref()?.to_owned()));
-    Graph { title, pages: placed, anchors }
+    let entry = entries.iter().find_map(|entry| node_of.get(entry));
+    let home = entry.map(|&node| nodes[node].facts).or(pages.first().copied());
+    let given = options.documents.map.title.as_deref().filter(|title| !title.trim().is_empty());
+    let title = given.or_else(|| home?.outline.title.as_deref()).map(str::to_owned);
+    JoinedSite { title, pages: placed, anchors }
 }
 
 /// All but the hidden pages, drafts and error pages that no other leads to.
-fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<FileId> {
-    let is_public = |page: &&Facts| {
+fn public_pages(site: &Site, pages: &[&MapFacts], entries: &[FileId]) -> HashSet<FileId> {
+    let is_public = |page: &&MapFacts| {
         let is_draft = page.outline.is_noindex && !entries.contains(&page.file);
         !site.is_error_page(page.file)
             && !is_draft
             && (!site.is_hidden(page.file) || entries.contains(&page.file))
     };
-    let (mut waiting, others): (Vec<&Facts>, Vec<&Facts>) =
+    let (mut waiting, others): (Vec<&MapFacts>, Vec<&MapFacts>) =
         pages.iter().copied().partition(is_public);
-    let mut others: HashMap<FileId, &Facts> =
+    let mut others: HashMap<FileId, &MapFacts> =
         others.into_iter().map(|page| (page.file, page)).collect();
     let mut public = HashSet::default();
     while let Some(page) = waiting.pop() {
@@ -150,9 +140,10 @@ fn public_pages(site: &Site, pages: &[&Facts], entries: &[FileId]) -> HashSet<Fi
 }
 
 /// A crawl may have fetched a page under both forms of its host; those share a node.
-fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId, usize>) {
-    let (mut nodes, mut node_of, mut by_address) =
-        (Vec::new(), HashMap::default(), HashMap::default());
+fn nodes<'a>(site: &Site, pages: &[&'a MapFacts]) -> (Vec<MapNode<'a>>, HashMap<FileId, usize>) {
+    let mut nodes = Vec::new();
+    let mut node_of = HashMap::default();
+    let mut by_address = HashMap::default();
     for &facts in pages {
         let mut node = nodes.len();
         if site.is_crawled() {
@@ -163,7 +154,7 @@ fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId
         }
         if node == nodes.len() {
             let linked = facts.outline.anchors.iter().map(|_| AtomicU8::new(0)).collect();
-            nodes.push(Node { facts, entries: [None; 2], linked });
+            nodes.push(MapNode { facts, entries: [None; 2], linked });
         }
         node_of.insert(facts.file, node);
     }
@@ -173,30 +164,32 @@ fn nodes<'a>(site: &Site, pages: &[&'a Facts]) -> (Vec<Node<'a>>, HashMap<FileId
 /// The entries that a page links to. Marks the anchors that it links to.
 fn follow(
     from: usize,
-    nodes: &[Node],
+    nodes: &[MapNode],
     node_of: &HashMap<FileId, usize>,
     addresses: &Addresses,
 ) -> Vec<u32> {
-    let (facts, mut links) = (nodes[from].facts, Vec::new());
+    let facts = nodes[from].facts;
+    let mut links = Vec::new();
     for visits in facts.visits.chunk_by(|a, b| (a.target, a.has_www) == (b.target, b.has_www)) {
         let Some(&to) = node_of.get(&visits[0].target) else { continue };
-        let (node, form) = (&nodes[to], addresses.form(visits[0].target, visits[0].has_www));
+        let node = &nodes[to];
+        let form = addresses.form(visits[0].target, visits[0].has_www);
         if to != from {
             links.extend(node.entries[usize::from(form)]);
         }
-        for index in visits
-            .iter()
-            .filter_map(|visit| node.facts.outline.anchors.binary_search(&visit.anchor).ok())
-        {
-            node.linked[index].fetch_or(1 << u8::from(form), Relaxed);
+        for visit in visits {
+            if let Ok(index) = node.facts.outline.anchors.binary_search(&visit.anchor) {
+                node.linked[index].fetch_or(1 << u8::from(form), Relaxed);
+            }
         }
     }
     links
 }
 
-impl<'a> Node<'a> {
+impl<'a> MapNode<'a> {
     fn linked_anchors(&self, form: bool) -> Vec<(AnchorKey, &'a str)> {
-        let (bit, known) = (1 << u8::from(form), &self.facts.outline.anchors);
+        let bit = 1 << u8::from(form);
+        let known = &self.facts.outline.anchors;
         let wanted = self.linked.iter().filter(|forms| forms.load(Relaxed) & bit != 0).count();
         // Clearing the bit lists a repeated name once.
         let take = |index: usize| self.linked[index].fetch_and(!bit, Relaxed) & bit != 0;
@@ -208,23 +201,19 @@ impl<'a> Node<'a> {
 /// What visitors would reach from `starts` if the dropped links were not there.
 fn reached_by_kept_links(
     site: &Site,
-    pages: &[&Facts],
+    pages: &[&MapFacts],
     mut starts: Vec<FileId>,
 ) -> HashSet<FileId> {
     let sifted: HashMap<_, _> =
         pages.iter().filter(|page| page.drops_links).map(|page| (page.file, page)).collect();
     let mut reached: HashSet<FileId> = starts.iter().copied().collect();
     while let Some(file) = starts.pop() {
-        let targets: Vec<FileId> = match sifted.get(&file) {
-            Some(page) => page.targets().collect(),
-            None => site
-                .known_outline(file)
-                .iter()
-                .flat_map(|o| &o.edges)
-                .map(|edge| edge.target)
-                .collect(),
-        };
-        starts.extend(targets.into_iter().filter(|&target| reached.insert(target)));
+        let is_new = |&target: &FileId| reached.insert(target);
+        if let Some(page) = sifted.get(&file) {
+            starts.extend(page.targets().filter(is_new));
+        } else if let Some(outline) = site.known_outline(file) {
+            starts.extend(outline.edges.iter().map(|edge| edge.target).filter(is_new));
+        }
     }
     reached
 }

@@ -5,17 +5,17 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::model::{Broken, SiteMap};
+use crate::export::json;
 
 #[derive(Serialize)]
 struct JsonMap<'a> {
-    version: u32,
     title: &'a str,
     notes: &'a [String],
-    pages: Vec<Entry<'a>>,
+    pages: Vec<JsonPage<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct JsonPage<'a> {
     url: &'a str,
     title: Option<&'a str>,
     folder: &'a str,
@@ -35,7 +35,7 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
         paths.push(format!("{}{}", folder.parent.map_or("", |parent| &paths[parent]), folder.name));
     }
     let pages = map.outline().zip(&paths[1..]).flat_map(|((_, pages, _), folder)| {
-        pages.iter().map(|page| Entry {
+        pages.iter().map(|page| JsonPage {
             url: &page.address,
             title: page.title.as_deref(),
             folder,
@@ -49,7 +49,5 @@ pub fn write(map: &SiteMap, out: &mut dyn Write) -> io::Result<()> {
             noindex: page.is_noindex,
         })
     });
-    let json = JsonMap { version: 1, title: &map.title, notes: &map.notes, pages: pages.collect() };
-    serde_json::to_writer(&mut *out, &json)?;
-    writeln!(out)
+    json::write(&JsonMap { title: &map.title, notes: &map.notes, pages: pages.collect() }, out)
 }

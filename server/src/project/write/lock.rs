@@ -17,6 +17,8 @@ const HELD: &str = "lock";
 /// The right to change some folders, until it is dropped.
 pub struct Lock {
     pub(super) journal: Journal,
+    /// Whether another run was changing them first.
+    pub(in crate::project) has_waited: bool,
     _held: File,
 }
 
@@ -27,23 +29,24 @@ impl Lock {
             progress.warn("with no folder to keep its state in, linkwright cannot lock the site, or restore it after a kill; set XDG_STATE_HOME");
             return Self::start(&std::env::temp_dir(), folders);
         };
+        let mut has_waited = false;
         loop {
             gate.lock().context("cannot lock the site")?;
             let Some(other) = clear_away(&runs, &folders, progress)? else {
-                return Self::start(&runs, folders);
+                return Ok(Self { has_waited, ..Self::start(&runs, folders)? });
             };
             gate.unlock()?;
             progress.begin("Waiting for another linkwright", 0);
             other.lock()?;
+            has_waited = true;
         }
     }
 
     /// Removes the files that a killed run staged, if its journal no longer leads to them.
     pub fn remove_leftovers(&self, site: &Site) {
         let is_staged = |name: &str| {
-            name.strip_prefix(".linkwright-")
-                .and_then(|rest| rest.split_once('-'))
-                .is_some_and(|(run, number)| run.len() == 6 && number.parse::<usize>().is_ok())
+            let parts = name.strip_prefix(".linkwright-").and_then(|rest| rest.split_once('-'));
+            parts.is_some_and(|(run, number)| run.len() == 6 && number.parse::<usize>().is_ok())
         };
         for &file in site.all_files().iter() {
             if str::from_utf8(site.file_name(file)).is_ok_and(is_staged) {
@@ -65,7 +68,7 @@ impl Lock {
             held.lock()?;
             let journal = Journal::start(own.path(), folders)?;
             drop(own.keep());
-            anyhow::Ok(Self { journal, _held: held })
+            anyhow::Ok(Self { journal, has_waited: false, _held: held })
         };
         start().with_context(|| format!("cannot keep a record of the change in {}", runs.display()))
     }
@@ -99,10 +102,8 @@ fn clear_away(runs: &Path, folders: &[PathBuf], progress: &Progress) -> Result<O
             return Ok(held);
         }
         let undone = journal::undo(&run).with_context(|| {
-            format!(
-                "cannot undo a change that was cut short; to leave it, delete {}",
-                run.display()
-            )
+            let run = run.display();
+            format!("cannot undo a change that was cut short; to leave it, delete {run}")
         })?;
         for note in undone {
             progress.warn(note);

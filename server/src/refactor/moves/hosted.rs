@@ -1,33 +1,19 @@
 //! Moves in a site where a URL is not simply a file's path. The resolver is asked what each link
 //! will lead to, in the site as it will be.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::language::FileRole;
 
-use super::{MovedFiles, Moves, NewBase, starts_to_climb_out};
+use super::{Future, MovedFiles, Moves, Outlook, starts_to_climb_out};
 use crate::language::page::Link;
 use crate::language::redirects::placeholders;
-use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Site, Style, Target};
+use crate::site::{Base, Document, FileId, Form, ROOT, Reader, Route, Style, Target};
 use crate::source::Overlay;
 use crate::text;
-
-pub(super) struct Future {
-    pub(super) site: Site,
-    /// The files that answer now for a URL that a moved file will take over.
-    shadowed: HashSet<FileId>,
-}
-
-/// What a move means for a link.
-pub enum Outlook {
-    Holds,
-    Needs(String),
-    /// No URL in its place would mean the same.
-    Breaks,
-}
 
 impl Moves<'_> {
     /// Does nothing for a site that a plain server serves.
@@ -71,15 +57,14 @@ impl Moves<'_> {
 
     /// The rules in the host's own settings, which are not edited, whose destinations move.
     pub fn stranded_routes(&self) -> Vec<&Route> {
-        let (site, Some(future)) = (self.site, &self.future) else { return Vec::new() };
+        let site = self.site;
+        let Some(future) = &self.future else { return Vec::new() };
         let home = site.graph().home_pages().first().copied().unwrap_or(ROOT);
         let before = site.base(home, None);
         let after = future.site.base(self.in_future(future, home), None);
         let is_stranded = |route: &&Route| {
-            let start = placeholders(&route.destination)
-                .map(|(at, _)| at)
-                .chain(route.destination.find('$'))
-                .min();
+            let names = placeholders(&route.destination).map(|(at, _)| at);
+            let start = names.chain(route.destination.find('$')).min();
             let url = &route.destination[..start.unwrap_or(route.destination.len())];
             let Some(target) = site.resolve(&before, url).local() else { return false };
             self.new_path(site.path(target)).is_some()
@@ -121,32 +106,12 @@ impl Moves<'_> {
             self.site.router().detour(before, written).is_some_and(|route| route.status != 200);
         let may_go_direct = !is_indirect(form) || (form == Form::Indirect && is_redirect);
         let direct = may_go_direct.then(|| future.site.respell(after, written, wanted));
-        same.into_iter()
-            .chain(direct)
-            .find(|url| reaches(url))
-            .map_or(Outlook::Breaks, Outlook::Needs)
+        let working = same.into_iter().chain(direct).find(|url| reaches(url));
+        working.map_or(Outlook::Breaks, Outlook::Needs)
     }
 
     fn in_future(&self, future: &Future, file: FileId) -> FileId {
         let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
         future.site.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file))).unwrap_or(ROOT)
-    }
-}
-
-impl Future {
-    pub(super) fn base(&self, new: &NewBase) -> Base {
-        let mount = self.locate(&new.mount);
-        let web_root = self.locate(&new.web_root);
-        Base {
-            url: new.url.clone(),
-            mount,
-            web_root,
-            itself: Target::Unknown,
-            encoding: encoding_rs::UTF_8,
-        }
-    }
-
-    pub(super) fn locate(&self, path: &Path) -> FileId {
-        self.site.locate(&self.site.root().join(path)).unwrap_or(ROOT)
     }
 }

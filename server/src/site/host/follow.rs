@@ -45,17 +45,20 @@ impl<'a> Router<'a> {
 
     /// The last rule that a link passes on its way.
     pub fn detour(self, base: &Base, written: &str) -> Option<&'a Route> {
-        let has_rules = !self.site.is_crawled() && !self.routes(base.web_root).is_empty();
-        self.serve(base, written, has_rules.then(|| base.join(written))?.ok()?).route
+        self.serve_by_rules(base, written)?.route
     }
 
     /// A rule in the loop that a link is caught in, if it is.
     pub fn redirect_loop(self, base: &Base, written: &str) -> Option<&'a Route> {
-        if self.site.is_crawled() {
+        self.serve_by_rules(base, written).filter(|served| served.is_loop)?.route
+    }
+
+    /// `None` where there are no rules.
+    fn serve_by_rules(self, base: &Base, written: &str) -> Option<Served<'a>> {
+        if self.routes(base.web_root).is_empty() {
             return None;
         }
-        let served = self.serve(base, written, base.join(written).ok()?);
-        if served.is_loop { served.route } else { None }
+        Some(self.serve(base, written, base.join(written).ok()?))
     }
 
     /// Whether some rule answers for paths in the folder that `written` names.
@@ -134,7 +137,8 @@ impl<'a> Router<'a> {
                     if next.fragment().is_none() {
                         next.set_fragment(url.fragment());
                     }
-                    (url, last) = (next, Some(route));
+                    url = next;
+                    last = Some(route);
                     continue;
                 }
                 // An application's page is no answer for an image or a script.
@@ -181,19 +185,13 @@ impl<'a> Router<'a> {
 
     fn routes(self, web_root: FileId) -> &'a Routes {
         self.site.node(web_root).routes.get_or_init(|| {
-            let file = if self.site.serving.reads_redirects() {
-                self.redirects_file(web_root)
-            } else {
-                None
-            };
+            let serving = &self.site.serving;
+            let file = if serving.reads_redirects() { self.redirects_file(web_root) } else { None };
             // A file that cannot be read, or a line that is ignored, is a finding of its own.
             let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
             let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-            let own =
-                lines.filter_map(|line| Route::of_line(&text, &line, self.site.serving.host).ok());
-            Box::new(Routes::new(
-                own.map(Arc::new).chain(self.site.serving.routes.iter().cloned()).collect(),
-            ))
+            let own = lines.filter_map(|line| Route::of_line(&text, &line, serving.host).ok());
+            Box::new(Routes::new(own.map(Arc::new).chain(serving.routes.clone()).collect()))
         })
     }
 

@@ -9,6 +9,7 @@ use crate::language::{self, Language};
 use super::{Distance, PageFacts, Spool};
 use crate::site::{Answer, LeftOut, Redirect, Verdict, address};
 use crate::source::net::{Failure, MOST_REDIRECTS, Signs, endless_redirects};
+use crate::text::Encoding;
 
 /// Ends a chain of redirects, refreshes and imports that has no end of its own.
 pub(super) const MOST_HOPS: u32 = 64;
@@ -154,6 +155,10 @@ impl Content {
         language::for_media_type(self.media_type.as_deref()?)
     }
 
+    pub fn encoding(&self) -> Option<&'static Encoding> {
+        Encoding::for_label(self.encoding.as_ref()?.as_bytes())
+    }
+
     pub fn is_followed_page(&self) -> bool {
         self.is_followed && self.language().is_some_and(|language| language.is_page())
     }
@@ -170,6 +175,10 @@ impl Content {
 }
 
 impl End {
+    pub(super) fn at(ledger: &dyn Ledger, url: &Url) -> Result<Self> {
+        Self::of(ledger, ledger.outcome(&address(url))?)
+    }
+
     pub fn of(ledger: &dyn Ledger, outcome: Option<Outcome>) -> Result<Self> {
         let mut end = Self { redirect: None, outcome };
         for _ in 0..MOST_REDIRECTS {

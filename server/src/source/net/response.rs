@@ -13,7 +13,7 @@ use crate::language::page::says_noindex;
 use crate::site::{Verdict, too_large};
 use crate::text::Encoding;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Response {
     pub status: u16,
     pub verdict: Verdict,
@@ -62,18 +62,7 @@ impl std::fmt::Display for Cut {
 
 impl Response {
     pub(super) fn plain(status: u16, verdict: Verdict, reason: String, zone: Zone) -> Self {
-        Self {
-            status,
-            verdict,
-            reason,
-            zone,
-            location: None,
-            media_type: None,
-            encoding: None,
-            retry_after: None,
-            is_noindex: false,
-            body: None,
-        }
+        Self { status, verdict, reason, zone, ..Self::default() }
     }
 
     pub(super) fn new(
@@ -161,9 +150,8 @@ fn is_noindex_for_all(directives: &str) -> bool {
 /// A date counts from the server's own clock, which may be wrong.
 fn wait_for(retry_after: &str, date: Option<&str>) -> Option<Duration> {
     retry_after.parse().map(Duration::from_secs).ok().or_else(|| {
-        let now = date
-            .and_then(|date| httpdate::parse_http_date(date).ok())
-            .unwrap_or_else(SystemTime::now);
+        let sent = date.and_then(|date| httpdate::parse_http_date(date).ok());
+        let now = sent.unwrap_or_else(SystemTime::now);
         Some(httpdate::parse_http_date(retry_after).ok()?.duration_since(now).unwrap_or_default())
     })
 }

@@ -25,10 +25,6 @@ pub struct Robots {
 struct Start;
 
 impl Reading for Start {
-    fn wants(&self, _: &Response) -> bool {
-        true
-    }
-
     fn has_enough(&self, _: &Response, bytes: &[u8]) -> bool {
         bytes.len() >= robotxt::BYTE_LIMIT
     }
@@ -64,9 +60,8 @@ impl Robots {
                 "linkwright",
             ),
             Ok(Response { status: 500..600, reason, .. }) => {
-                self.warnings
-                    .lock()
-                    .push(format!("{address} answers {reason}, which forbids a crawl"));
+                let warning = format!("{address} answers {reason}, which forbids a crawl");
+                self.warnings.lock().push(warning);
                 robotxt::Robots::disallow_all()
             }
             Err(failure) if chain.redirect.is_none() => return Err(failure.of_robots()),
