@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import LINKWRIGHT, compare, header, row, run_once
 
-LYCHEE = ["lychee", "--offline", "--include-fragments", "--no-progress", "--hidden", "--root-dir"]
+LYCHEE = ["lychee", "--offline", "--include-fragments", "--no-progress", "--root-dir"]
 # Its rules for fragments, references and relative links.
 RUMDL = ["rumdl", "check", "--no-cache", "--no-config", "--enable", "MD051,MD052,MD057", "."]
 
@@ -20,7 +20,7 @@ def measure(repositories: list[Path]) -> None:
     for folder in repositories:
         ours, lychee, rumdl = compare([
             partial(run_once, [LINKWRIGHT, "check"], folder),
-            partial(run_once, [*LYCHEE, folder, "**/*.md"], folder, (0, 2)),
+            partial(run_once, [*LYCHEE, folder, "."], folder, (0, 2)),
             partial(run_once, RUMDL, folder),
         ], 9)
         row(folder.name, ours, lychee, f"{lychee.seconds / ours.seconds:.1f}×", rumdl, f"{rumdl.seconds / ours.seconds:.1f}×")
