@@ -31,7 +31,7 @@ pub enum Trust {
     Found,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ConfigError {
     pub path: PathBuf,
     pub position: Option<Position>,
@@ -159,5 +159,3 @@ impl fmt::Display for ConfigError {
         write!(f, ": {}", self.message)
     }
 }
-
-impl std::error::Error for ConfigError {}

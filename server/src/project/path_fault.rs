@@ -1,9 +1,9 @@
 //! A failure to open a site that a change on disk may mend.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct PathFault {
     /// The file or folder at fault.
     pub path: PathBuf,
@@ -15,11 +15,3 @@ impl PathFault {
         Self { path: path.to_owned(), message }
     }
 }
-
-impl fmt::Display for PathFault {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for PathFault {}

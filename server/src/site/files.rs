@@ -36,7 +36,9 @@ pub trait Files: Send + Sync {
     fn read<'a>(&self, file: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>>;
 
     /// The path with every symbolic link resolved.
-    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(path.to_owned())
+    }
 
     /// The files below `folder` that version control saw renamed or deleted lately.
     fn renames(&self, _folder: &Path) -> Renames {

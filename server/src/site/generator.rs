@@ -1,15 +1,12 @@
 //! What makes a site from its sources: which files it reads, and what becomes of each.
 
-mod none;
-
 use std::borrow::Cow;
 use std::path::Path;
 
-pub use self::none::NoGenerator;
 use super::{FileId, Files, Site, Target};
 
 /// Each tells from a root folder whether it builds the site there. The first that does counts.
-static GENERATORS: [Recognise; 1] = [NoGenerator::recognise];
+static GENERATORS: &[Recognise] = &[];
 
 type Recognise = fn(root: &Path, files: &dyn Files) -> Option<Box<dyn Generator>>;
 
@@ -35,16 +32,16 @@ pub trait Generator: Send + Sync {
         Target::Unknown
     }
 
-    /// The anchor that a heading gets, if headings get any.
-    fn slug(&self, _heading: &str) -> Option<String> {
-        None
-    }
-
     /// Whether the build may make a URL's path although no source shows it, as for a feed.
     fn may_make(&self, _url_path: &str) -> bool {
         false
     }
 }
+
+/// The files are served as they lie.
+pub struct NoGenerator;
+
+impl Generator for NoGenerator {}
 
 pub fn recognise(root: &Path, files: &dyn Files) -> Box<dyn Generator> {
     let found = GENERATORS.iter().find_map(|recognise| recognise(root, files));

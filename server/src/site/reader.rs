@@ -1,7 +1,5 @@
 //! Reads and decodes a site's files, one at a time or on all cores.
 
-use std::fmt;
-
 use encoding_rs::UTF_8;
 use rayon::prelude::*;
 
@@ -12,7 +10,8 @@ use crate::progress::{Cancelled, Progress};
 use crate::text::{Decoded, Encoding};
 
 /// Why a file could not be read.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Unreadable(pub String);
 
 /// Opens one file after another, reusing its buffer and what it has resolved. Files may appear
@@ -134,11 +133,3 @@ impl Site {
         })
     }
 }
-
-impl fmt::Display for Unreadable {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Unreadable {}

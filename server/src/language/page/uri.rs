@@ -1,30 +1,13 @@
 //! Spells a URL for readers that hold to RFC 3986, which allows less than browsers do.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::percent_encode_byte;
 
 use super::UrlParts;
 
 /// What a strict URI parser refuses in a path, query or fragment, although browsers do not.
-const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~')
-    .remove(b'!')
-    .remove(b'$')
-    .remove(b'&')
-    .remove(b'\'')
-    .remove(b'(')
-    .remove(b')')
-    .remove(b'*')
-    .remove(b'+')
-    .remove(b',')
-    .remove(b';')
-    .remove(b'=')
-    .remove(b':')
-    .remove(b'@')
-    .remove(b'/')
-    .remove(b'?');
+fn is_refused(byte: u8) -> bool {
+    !byte.is_ascii_alphanumeric() && !b"-._~!$&'()*+,;=:@/?".contains(&byte)
+}
 
 /// Leaves the origin alone, as brackets are right around an IPv6 host.
 pub fn strict_uri(url: &str) -> String {
@@ -43,7 +26,13 @@ fn push_escaped(uri: &mut String, part: &str) {
         let digits = run.as_bytes().first_chunk::<2>();
         let is_escape = digits.is_some_and(|pair| pair.iter().all(u8::is_ascii_hexdigit));
         uri.extend((index > 0).then_some(if is_escape { "%" } else { "%25" }));
-        uri.extend(utf8_percent_encode(run, NOT_IN_URI));
+        for byte in run.bytes() {
+            if is_refused(byte) {
+                uri.push_str(percent_encode_byte(byte));
+            } else {
+                uri.push(byte.into());
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 use url::Url;
 
 use crate::site::FileId;
@@ -44,22 +45,34 @@ pub struct CrawledRoot {
 }
 
 /// Why a URL was not requested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Error)]
 pub enum LeftOut {
+    #[error("the run was interrupted")]
     Interrupted,
+    #[error("the limit of --max-time was reached")]
     Time,
+    #[error("the limit of --max-bytes was reached")]
     Bytes,
+    #[error("the limit of --max-links was reached")]
     Links,
+    #[error("the limit of --max-pages was reached")]
     Pages,
+    #[error("past the limit of --depth")]
     Depth,
+    #[error("forbidden by robots.txt (on your own site, use --ignore-robots)")]
     Robots,
     /// It would end the session that the user's credentials belong to.
+    #[error("a sign-out link, which is never requested with credentials")]
     SignOut,
+    #[error("off-site, past --offsite-depth")]
     OffSite,
     /// On the site, but not below a root or a prefix.
+    #[error("outside the scope")]
     Outside,
+    #[error("excluded by a filter")]
     Excluded,
     /// The job that asked for the crawl has no use for the link.
+    #[error("dropped from the list of links")]
     Declined,
 }
 
@@ -100,23 +113,4 @@ pub fn not_checked(reasons: impl IntoIterator<Item = impl Ord + fmt::Display>) -
 
 fn note(urls: usize, why: impl fmt::Display) -> String {
     format!("{} not checked: {why}", count(urls, "URL"))
-}
-
-impl fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Interrupted => "the run was interrupted",
-            Self::Time => "the limit of --max-time was reached",
-            Self::Bytes => "the limit of --max-bytes was reached",
-            Self::Links => "the limit of --max-links was reached",
-            Self::Pages => "the limit of --max-pages was reached",
-            Self::Depth => "past the limit of --depth",
-            Self::Robots => "forbidden by robots.txt (on your own site, use --ignore-robots)",
-            Self::SignOut => "a sign-out link, which is never requested with credentials",
-            Self::OffSite => "off-site, past --offsite-depth",
-            Self::Outside => "outside the scope",
-            Self::Excluded => "excluded by a filter",
-            Self::Declined => "dropped from the list of links",
-        })
-    }
 }

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
@@ -105,10 +105,6 @@ impl Files for Spool {
             return Err(io::Error::other(fault.clone()));
         }
         self.load(&address, buffer)?.ok_or_else(|| io::Error::other("its body was not downloaded"))
-    }
-
-    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(path.to_owned())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::error::Error;
 use std::io::{self, ErrorKind};
+use std::iter;
 use std::time::Duration;
-use std::{fmt, iter};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,20 +13,28 @@ const OFFLINE: &str = "no host could be found or reached; is this machine offlin
 const PROXY: &str = "the proxy cannot be reached";
 const REFUSED: &str = "the connection was refused";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Failure {
     /// The address guard stood in the way, and `--allow-private` would not.
+    #[error("a loopback or private address, which needs --allow-private")]
     Private,
     /// It can never be asked.
+    #[error("{0}")]
     Forbidden(String),
     /// The job has read all the bytes that it may.
+    #[error("--max-bytes was reached")]
     Spent,
+    #[error("no such host")]
     NoSuchHost,
     /// The name server, the proxy or the network itself is away.
+    #[error("{0}")]
     NoNetwork(String),
+    #[error("no answer within {} s", .0.as_secs_f64())]
     TimedOut(Duration),
     /// Asking again may help.
+    #[error("{0}")]
     Passing(String),
+    #[error("{0}")]
     Lasting(String),
 }
 
@@ -120,25 +128,6 @@ impl Failure {
         Answer::new(verdict, self.to_string())
     }
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Private => {
-                f.write_str("a loopback or private address, which needs --allow-private")
-            }
-            Self::Spent => f.write_str("--max-bytes was reached"),
-            Self::NoSuchHost => f.write_str("no such host"),
-            Self::TimedOut(time) => write!(f, "no answer within {} s", time.as_secs_f64()),
-            Self::Forbidden(text)
-            | Self::NoNetwork(text)
-            | Self::Passing(text)
-            | Self::Lasting(text) => f.write_str(text),
-        }
-    }
-}
-
-impl Error for Failure {}
 
 #[cfg(test)]
 mod tests {
