@@ -1,16 +1,14 @@
 //! What makes a site from its sources: which files it reads, and what becomes of each.
 
 pub(super) mod markers;
-mod none;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-pub use self::none::NoGenerator;
 use super::{FileId, Files, Site, Target};
 
 /// Each tells from a root folder whether it builds the site there. The first that does counts.
-static GENERATORS: [Recognise; 1] = [NoGenerator::recognise];
+static GENERATORS: &[Recognise] = &[];
 
 type Recognise = fn(root: &Path, files: &dyn Files) -> Option<Box<dyn Generator>>;
 
@@ -41,6 +39,11 @@ pub trait Generator: Send + Sync {
         false
     }
 }
+
+/// The files are served as they lie.
+pub struct NoGenerator;
+
+impl Generator for NoGenerator {}
 
 pub fn recognise(root: &Path, files: &dyn Files) -> Box<dyn Generator> {
     let found = GENERATORS.iter().find_map(|recognise| recognise(root, files));
