@@ -39,6 +39,7 @@ impl Stage {
         for empty in ["guide.toml", "reference.toml", "../common/images/logo.svg"] {
             stage.write(empty, "");
         }
+        stage.write("docs/setup.md", "# Install");
         let shown =
             |language, word| blocks(language).into_iter().find(|text| text.contains(word)).unwrap();
         stage.write("pages.txt", &shown("text", "show "));

@@ -70,6 +70,7 @@ fn a_redirect_is_a_page_with_a_link() {
 fn a_generators_sources_are_not_edited_by_githubs_rules() {
     let site = repository("//- /mkdocs.yml\n//- /docs/a.md\n[b](../b/)\n[c](b.md)\n//- /docs/b.md");
     site.run(&["mv", "docs/b.md", "docs/c.md"]).is_refused("docs/a.md:2");
+    site.run(&["mv", "docs/a.md", "docs/sub/a.md"]).is_refused("docs/a.md:2");
     site.run(&["fix", "docs/a.md", "--prune"]);
     assert_eq!(site.read("docs/a.md"), "[b](../b/)\n[c](b.md)");
 }

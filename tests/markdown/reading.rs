@@ -158,7 +158,10 @@ fn hints_and_warnings_leave_a_writers_habits_alone() {
         //- /d/README.md",
     );
     assert_eq!(site.findings(&["--hints"]), ["a.md:5 generic-text", "a.md:6 local-address"]);
-    assert_eq!(site.findings(&["--select=duplicate-link"]), ["a.md:3 duplicate-link"]);
+    assert_eq!(
+        site.findings(&["--select=duplicate-link"]),
+        ["a.md:3 duplicate-link", "a.md:4 duplicate-link"]
+    );
 }
 
 #[test]

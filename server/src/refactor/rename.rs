@@ -65,22 +65,16 @@ impl Renaming<'_> {
             "{} would not be one heading with the same anchors in it",
             quoted(self.new)
         );
+        let ids = after.iter().filter(|anchor| anchor.origin != AnchorOrigin::Slug);
+        let ids: HashMap<&str, usize> = ids.map(|id| (&*id.name, id.tag.start)).collect();
         let mut by_old = HashMap::default();
         for (old, new) in before.iter().zip(&after).filter(|(old, new)| old.name != new.name) {
             ensure!(
                 !new.name.is_empty(),
                 "a heading needs a letter or a digit for links to reach it"
             );
-            let is_taken = |other: &Anchor| {
-                other.origin != AnchorOrigin::Slug
-                    && other.name == new.name
-                    && !new.tag.touches(other.tag.start)
-            };
-            ensure!(
-                !after.iter().any(is_taken),
-                "the page has an anchor {} already",
-                quoted(&new.name)
-            );
+            let is_taken = ids.get(&*new.name).is_some_and(|&at| !new.tag.touches(at));
+            ensure!(!is_taken, "the page has an anchor {} already", quoted(&new.name));
             by_old.insert(old.name.to_string(), new.name.to_string());
         }
         Ok(NewNames { page: self.page, by_old })

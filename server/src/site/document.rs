@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::Standing;
 use crate::language::Language;
 
 use super::reader::Text;
@@ -42,7 +41,7 @@ impl<'a> Document<'a> {
         Text { language, text, encoding, for_queries }: Text<'a>,
         mut page: Page<'a>,
     ) -> Self {
-        page.is_template |= language.is_source() && site.standing(file) == Standing::Generated;
+        page.is_template |= site.is_generated(file);
         let base = Base {
             encoding: for_queries,
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))

@@ -1,11 +1,15 @@
 //! Reads and decodes a site's files, one at a time or on all cores.
 
+use std::hash::BuildHasher;
+
 use encoding_rs::UTF_8;
+use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
 use super::{Content, Document, FileId, Kind, Memo, Pool, Site, Target};
 use crate::language::Language;
 use crate::language::html::HTML;
+use crate::language::page::Page;
 use crate::progress::{Cancelled, Progress};
 use crate::text::{Decoded, Encoding};
 
@@ -37,10 +41,19 @@ impl<'a> Reader<'a> {
         let memo = &mut self.memo;
         let revision = site.revision(file);
         let result = site.with_text(file, &mut self.buffer, |text| {
-            let page = site.scan(file, text.language, text.text);
+            // Markdown takes far longer to parse than to hash, and has few facts to keep.
+            let digest =
+                text.language.is_source().then(|| FixedState::default().hash_one(text.text));
+            let known = digest.and_then(|digest| site.take_facts(file, digest));
+            let page = known.unwrap_or_else(|| site.scan(file, text.language, text.text));
             let document = Document::new(site, memo, file, text, page);
             site.remember(file, revision, &document.outline);
-            job(&document)
+            let result = job(&document);
+            if let Some(digest) = digest {
+                site.node(file).state.write().facts =
+                    Some(Box::new((digest, document.page.into_owned())));
+            }
+            result
         });
         result.inspect_err(|why| site.node(file).state.write().fault = Some(why.0.as_str().into()))
     }
@@ -109,6 +122,12 @@ impl Site {
         };
         let run = (files.len() / (rayon::current_num_threads() * 48)).max(1);
         files.par_chunks(run).with_max_len(1).flat_map_iter(open_run).collect()
+    }
+
+    /// The facts from the last reading of a file, if its text had the same digest.
+    fn take_facts(&self, file: FileId, digest: u64) -> Option<Page<'static>> {
+        let (known, page) = *self.node(file).state.write().facts.take()?;
+        (known == digest).then_some(page)
     }
 
     fn with_text<T>(

@@ -10,7 +10,7 @@ use url::Url;
 use super::host::segments;
 use super::{Base, FileId, Form, ROOT, Serving, Site, Style, Target};
 use crate::config::SiteOptions;
-use crate::language::page::UrlParts;
+use crate::language::page::{UrlParts, has_plain_host};
 
 /// Stands for the root in the addresses of Markdown pages. No real link can lead to `.invalid`.
 const ADDRESS: &str = "https://repository.invalid/";
@@ -47,7 +47,7 @@ impl Site {
 
     /// Whether a link climbs above the top of its repository, where GitHub has pages of its own.
     pub fn leaves_repository(&self, base: &Base, written: &str) -> bool {
-        if !written.contains("..") || !base.is_in_repository() {
+        if !base.is_in_repository() || !written.contains("..") {
             return false;
         }
         let depth = match Style::of(written) {
@@ -83,14 +83,29 @@ impl Site {
         }
     }
 
+    /// Whether an absolute link may be the site's own. Where nothing is served from the top, its
+    /// folders say nothing of the site's paths.
+    fn serves_urls_of(&self, base: &Base) -> bool {
+        !self.serving.remaps.is_empty()
+            || (self.serving.public_url().is_some() && self.index_page(base.web_root).is_some())
+    }
+
+    /// The target of a Markdown link that must not, or need not, go through the memo. That takes
+    /// a link which climbs too far for one that stops at the root; and most links in prose lead to
+    /// the web, each to another page.
+    pub(super) fn outside_repository(&self, base: &Base, written: &str) -> Option<Target> {
+        match written.strip_prefix("https://").or_else(|| written.strip_prefix("http://")) {
+            Some(address) => {
+                (has_plain_host(address) && !self.serves_urls_of(base)).then_some(Target::External)
+            }
+            None => self.leaves_repository(base, written).then_some(Target::Unknown),
+        }
+    }
+
     /// What a Markdown page gets for `url`, which it wrote as `written`.
     pub(super) fn answer_in_repository(&self, base: &Base, written: &str, url: Url) -> Target {
         if !holds(&url) {
-            // Where nothing is served from the top, its folders say nothing of the site's paths.
-            let is_served = !self.serving.remaps.is_empty()
-                || (self.serving.public_url().is_some()
-                    && self.index_page(base.web_root).is_some());
-            return if is_served {
+            return if self.serves_urls_of(base) {
                 self.space.answer(self, base, written, url)
             } else {
                 Target::External

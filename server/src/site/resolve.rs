@@ -176,8 +176,9 @@ impl Site {
     #[inline]
     fn target(&self, memo: &mut Memo<Target>, file: FileId, base: &Base, link: &Link) -> Target {
         match link.space {
-            // The memo takes a link that climbs too far for one that stops at the root.
-            Space::Repository if self.leaves_repository(base, &link.url) => return Target::Unknown,
+            Space::Repository if let Some(target) = self.outside_repository(base, &link.url) => {
+                return target;
+            }
             Space::Url | Space::Repository => {}
             Space::SourcePath => return self.source_target(file, &link.url),
             Space::Name => return self.generator.named(self, file, &link.url),

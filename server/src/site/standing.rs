@@ -53,6 +53,11 @@ impl Site {
         *self.node(source).standing.get_or_init(|| self.find_standing(source))
     }
 
+    /// Whether a file is a site generator's source, whose links follow that one's rules.
+    pub fn is_generated(&self, file: FileId) -> bool {
+        self.is_source(file) && self.standing(file) == Standing::Generated
+    }
+
     /// The top of the repository that holds `folder`; the root if none does. `None` if it lies
     /// above the root.
     pub fn repository_top(&self, folder: FileId) -> Option<FileId> {

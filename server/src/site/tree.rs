@@ -11,6 +11,7 @@ use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::repository;
 use super::standing::{self, Scope, Standing};
+use crate::language::page::Page;
 use crate::language::{self, FileRole, Language};
 
 use super::host::Routes;
@@ -42,6 +43,8 @@ pub(super) struct State {
     pub(super) kind: Kind,
     folder: Option<Box<Folder>>,
     pub(super) outline: Option<Arc<Outline>>,
+    /// A source's facts, with a digest of the text that they are from.
+    pub(super) facts: Option<Box<(u64, Page<'static>)>>,
     /// Why reading it failed.
     pub(super) fault: Option<Box<str>>,
     /// Goes up whenever a file's content or a folder's entries change.

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use memchr::memmem::{self, FindIter};
 
 use super::scanner::new_link;
-use crate::language::page::{Link, LinkKind, Notation};
+use crate::language::page::{Link, LinkKind, Notation, has_plain_host};
 use crate::text::Span;
 
 /// The parser cuts text at every `_` and `*`, so addresses are looked for in the source.
@@ -13,14 +13,16 @@ pub(super) struct BareUrls<'a> {
     text: &'a str,
     schemes: Peekable<FindIter<'a, 'static>>,
     hosts: Peekable<FindIter<'a, 'static>>,
+    /// Where the last word of each kind ended, so that a long one is read only once.
     last_end: usize,
+    last_host_end: usize,
 }
 
 impl<'a> BareUrls<'a> {
     pub fn new(text: &'a str) -> Self {
         let schemes = memmem::find_iter(text.as_bytes(), "://").peekable();
         let hosts = memmem::find_iter(text.as_bytes(), "www.").peekable();
-        Self { text, schemes, hosts, last_end: 0 }
+        Self { text, schemes, hosts, last_end: 0, last_host_end: 0 }
     }
 
     /// Adds those that start in `run`. Runs come in the order of the text.
@@ -38,7 +40,7 @@ impl<'a> BareUrls<'a> {
             let follows_word = self.text[..start]
                 .ends_with(|before: char| !before.is_whitespace() && !"*_~(|".contains(before));
             let is_in_last = links.last().is_some_and(|last| last.span.touches(start));
-            if start >= run.start && !follows_word && !is_in_last {
+            if start >= run.start.max(self.last_host_end) && !follows_word && !is_in_last {
                 links.extend(self.link(start, start, is_in_table));
             }
         }
@@ -46,10 +48,18 @@ impl<'a> BareUrls<'a> {
 
     fn link(&mut self, start: usize, host: usize, is_in_table: bool) -> Option<Link<'a>> {
         let rest = &self.text[start..];
-        let ends = |c: char| c.is_whitespace() || c == '<' || c == '`' || (is_in_table && c == '|');
-        let word = &rest[..rest.find(ends).unwrap_or(rest.len())];
-        let word = word.find("](").map_or(word, |bracket| &word[..bracket]);
+        let bytes = rest.as_bytes();
+        let ends = |at: &usize| match bytes[*at] {
+            b'|' => is_in_table,
+            b']' => bytes.get(at + 1) == Some(&b'('),
+            byte => byte <= b' ' || byte == b'<' || byte == b'`',
+        };
+        let word = &rest[..(0..bytes.len()).find(ends).unwrap_or(bytes.len())];
+        let word = if word.is_ascii() { word } else { word.split(char::is_whitespace).next()? };
         self.last_end = self.last_end.max(start + word.len());
+        if host == start {
+            self.last_host_end = start + word.len();
+        }
         let written = without_punctuation(word);
         if !has_plain_host(written.get(host - start..)?) {
             return None;
@@ -62,7 +72,8 @@ impl<'a> BareUrls<'a> {
 
 /// Without what ends the sentence or the brackets around it.
 fn without_punctuation(mut word: &str) -> &str {
-    let mut unopened = word.matches(')').count().saturating_sub(word.matches('(').count());
+    let count = |bracket| memchr::memchr_iter(bracket, word.as_bytes()).count();
+    let mut unopened = count(b')').saturating_sub(count(b'('));
     loop {
         word = word
             .trim_end_matches(['?', '!', '.', ',', ':', ';', '*', '_', '~', '\'', '"', ']', '\\']);
@@ -72,13 +83,4 @@ fn without_punctuation(mut word: &str) -> &str {
         }
         unopened -= 1;
     }
-}
-
-/// False for a placeholder, such as `HOST:PORT`, `10.0.0.x.1` or `[your-domain]`.
-fn has_plain_host(address: &str) -> bool {
-    let authority = address.split(['/', '?', '#']).next().unwrap_or_default();
-    let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
-    let is_name = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
-        && host.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_alphabetic));
-    port.parse::<u16>().is_ok() && (is_name || host.parse::<std::net::Ipv4Addr>().is_ok())
 }

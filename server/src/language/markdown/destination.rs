@@ -9,14 +9,19 @@ use super::least_edit;
 use crate::language::page::{Link, Notation, has_scheme};
 use crate::text::{Edit, Span};
 
-/// The destination that the parser found at `from`, or after the space there.
-pub(super) fn at(text: &str, from: usize) -> (Span, Notation) {
+/// The destination that the parser found at `from`, or after the space there, and read as `url`.
+pub(super) fn at(text: &str, from: usize, url: &str) -> (Span, Notation) {
     let mut rest = text[from..].trim_start_matches([' ', '\t']);
     if rest.starts_with(['\n', '\r']) {
         rest = rest.trim_start_matches(['\n', '\r', ' ', '\t', '>']);
     }
     let is_bracketed = rest.starts_with('<');
     let start = text.len() - rest.len() + usize::from(is_bracketed);
+    let notation = Notation::Markdown { is_bracketed };
+    // A URL with nothing to decode is a slice of the text.
+    if url.as_ptr() == text[start..].as_ptr() {
+        return (Span::of_part(text, url), notation);
+    }
     let mut depth = 0;
     let is_end = |byte| {
         match byte {
@@ -27,12 +32,12 @@ pub(super) fn at(text: &str, from: usize) -> (Span, Notation) {
         }
         byte <= b' ' || depth < 0
     };
-    (Span::new(start, unescaped_position(text, start, is_end)), Notation::Markdown { is_bracketed })
+    (Span::new(start, unescaped_position(text, start, is_end)), notation)
 }
 
-pub(super) fn of_definition(text: &str, definition: Span) -> (Span, Notation) {
+pub(super) fn of_definition(text: &str, definition: Span, url: &str) -> (Span, Notation) {
     let label_end = unescaped_position(text, definition.start, |byte| byte == b']');
-    at(text, (label_end + "]:".len()).min(definition.end))
+    at(text, (label_end + "]:".len()).min(definition.end), url)
 }
 
 fn unescaped_position(text: &str, mut at: usize, mut is_it: impl FnMut(u8) -> bool) -> usize {

@@ -8,14 +8,15 @@ use crate::text::Span;
 
 /// Lower case, with a hyphen for each space, and without punctuation or symbols.
 pub fn slug(heading: &str) -> String {
-    let mut slug = heading.to_lowercase();
-    slug.retain(|character| match character {
-        ' ' | '-' | '_' => true,
-        '\u{200c}' | '\u{200d}' => false,
-        _ if character.is_ascii() => character.is_ascii_alphanumeric(),
-        _ => regex_syntax::is_word_character(character),
-    });
-    slug.replace(' ', "-")
+    let in_slug = |character: char| match character {
+        ' ' | '-' => Some('-'),
+        '\u{200c}' | '\u{200d}' => None,
+        _ if character.is_ascii() => {
+            (character.is_ascii_alphanumeric() || character == '_').then_some(character)
+        }
+        _ => regex_syntax::is_word_character(character).then_some(character),
+    };
+    heading.to_lowercase().chars().filter_map(in_slug).collect()
 }
 
 /// The heading for a new name. A slug becomes words, in the letter case of the heading `like`;
@@ -69,7 +70,7 @@ pub(super) fn wording(text: &str, content: Span) -> Span {
     let is_unseen = |html: &str| {
         let is_empty_anchor = html.starts_with("<a ")
             && html.split_once('>').is_some_and(|(_, rest)| matches!(rest.trim(), "" | "</a>"));
-        is_empty_anchor || html.starts_with("<!--")
+        is_empty_anchor || (html.starts_with("<!--") && html.ends_with("-->"))
     };
     let mut rest = text[content].trim();
     while let Some(end) = rest.find("</a>").map(|at| at + "</a>".len())

@@ -116,11 +116,9 @@ fn add_attributes(markup: &str, offset: usize, page: &mut Page) {
     }
     for anchor in found.anchors {
         page.anchors.push(Anchor {
-            name: anchor.name.into_owned().into(),
             span: anchor.span.shifted(offset),
             tag: anchor.tag.shifted(offset),
-            quote: anchor.quote,
-            origin: anchor.origin,
+            ..anchor.into_owned()
         });
     }
     // Comments have a meaning of their own in Markdown, so only those of attributes stay.

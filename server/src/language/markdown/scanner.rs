@@ -1,6 +1,7 @@
 //! Gathers a page's facts from the parser's events, in one pass.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
@@ -188,7 +189,7 @@ impl<'a> Scanner<'a> {
         let content = Span::new(start, end);
         if link_type == LinkType::Inline {
             let kind = if is_image { LinkKind::Resource } else { LinkKind::Hyperlink };
-            let (written, notation) = destination::at(text, end + "](".len());
+            let (written, notation) = destination::at(text, end + "](".len(), &url);
             if !(is_image && url.is_empty()) {
                 self.page.links.push(new_link(url.into(), written, span, kind, notation));
                 let link = Some(written.start);
@@ -214,9 +215,9 @@ impl<'a> Scanner<'a> {
         const LEAST_BUDGET: usize = 100_000;
 
         let text = self.text;
-        let place = |definition: &std::ops::Range<usize>| {
-            let tag = Span::from(definition.clone()).shifted(offset);
-            (tag, destination::of_definition(text, tag))
+        let place = |whole: &Range<usize>, url: &str| {
+            let tag = Span::from(whole.clone()).shifted(offset);
+            (tag, destination::of_definition(text, tag, url))
         };
         let mut used = HashMap::default();
         let mut spent = 0;
@@ -224,9 +225,9 @@ impl<'a> Scanner<'a> {
             let Some(definition) = definitions.get(label) else { continue };
             spent += definition.dest.len() + definition.title.as_deref().map_or(0, str::len);
             let shown = &mut self.page.uses[*index];
-            let (url_start, kind) = used
-                .entry(definition.span.start)
-                .or_insert_with(|| (place(&definition.span).1.0.start, LinkKind::Resource));
+            let (url_start, kind) = used.entry(definition.span.start).or_insert_with(|| {
+                (place(&definition.span, &definition.dest).1.0.start, LinkKind::Resource)
+            });
             shown.link = Some(*url_start);
             if !shown.is_image {
                 *kind = LinkKind::Hyperlink;
@@ -239,7 +240,7 @@ impl<'a> Scanner<'a> {
                 Some(&(_, kind)) => kind,
                 None => LinkKind::Dormant,
             };
-            let (tag, (span, notation)) = place(&definition.span);
+            let (tag, (span, notation)) = place(&definition.span, &definition.dest);
             let is_as_written = text[span] == *definition.dest;
             let url =
                 if is_as_written { text[span].into() } else { definition.dest.to_string().into() };

@@ -21,7 +21,7 @@ pub use self::passwords::{
 };
 pub use self::suppression::{Silenced, Suppression};
 pub use self::uri::strict_uri;
-pub use self::written_url::{UrlParts, has_scheme, with_www};
+pub use self::written_url::{UrlParts, has_plain_host, has_scheme, with_www};
 
 use crate::text::{Span, fold_space};
 
@@ -71,6 +71,19 @@ impl Page<'_> {
         fragments.iter().map(find).collect()
     }
 
+    pub fn into_owned(self) -> Page<'static> {
+        Page {
+            links: self.links.into_iter().map(Link::into_owned).collect(),
+            uses: self.uses,
+            anchors: self.anchors.into_iter().map(Anchor::into_owned).collect(),
+            base: self.base.map(Link::into_owned),
+            raw_title: self.raw_title.map(|title| title.into_owned().into()),
+            is_template: self.is_template,
+            is_noindex: self.is_noindex,
+            suppressions: self.suppressions,
+        }
+    }
+
     /// The index of the link that the page forwards its readers to.
     pub fn redirect(&self) -> Option<usize> {
         self.links.iter().position(|link| link.kind == LinkKind::Redirect)
@@ -87,6 +100,13 @@ pub struct Anchor<'a> {
     pub tag: Span,
     pub quote: Quote,
     pub origin: AnchorOrigin,
+}
+
+impl Anchor<'_> {
+    pub fn into_owned(self) -> Anchor<'static> {
+        let Self { name, span, tag, quote, origin } = self;
+        Anchor { name: name.into_owned().into(), span, tag, quote, origin }
+    }
 }
 
 /// What gives an anchor its name, and so what a rename has to edit.

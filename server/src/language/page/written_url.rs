@@ -94,3 +94,20 @@ mod tests {
         assert_eq!(parts("/a//b?http://c/"), ["", "/a//b", "?http://c/", ""]);
     }
 }
+
+/// Whether what follows `//` starts with a host that any URL parser takes. A placeholder, such as
+/// `HOST:PORT` or `[your-domain]`, does not.
+pub fn has_plain_host(address: &str) -> bool {
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.');
+    let (host, mut rest) = address.split_at(address.bytes().take_while(is_in_name).count());
+    if let Some(port) = rest.strip_prefix(':') {
+        rest = port.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        if port[..port.len() - rest.len()].parse::<u16>().is_err() {
+            return false;
+        }
+    }
+    let last = host.as_bytes().rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    let is_name = last.first().is_some_and(u8::is_ascii_alphabetic);
+    matches!(rest.as_bytes(), [] | [b'/' | b'?' | b'#', ..])
+        && (is_name || host.parse::<std::net::Ipv4Addr>().is_ok())
+}

@@ -130,7 +130,7 @@ fn plan_everywhere(
         Ok(text::combine(changes))
     })?;
     let mut unread = site.all_files().to_vec();
-    unread.retain(|&file| is_unread_page(site, file));
+    unread.retain(|&file| file != page.file && is_unread_page(site, file));
     unread.extend(excluded_pages(site));
     planner.search_each(&unread, |file, text| {
         let breaks = unread_links(names, site, file, text.unwrap_or_default());

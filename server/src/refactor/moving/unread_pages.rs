@@ -53,6 +53,7 @@ pub(super) fn is_unread_page(site: &Site, file: FileId) -> bool {
     let name = site.file_name(file);
     (site.has_links(file) && !site.is_read(file))
         || (site.language(file).is_none() && unread_language(name).is_some())
+        || site.is_generated(file)
         || is_template_name(name)
         || site.role(file) == Some(FileRole::Image)
         || name.ends_with(b".jsx")
