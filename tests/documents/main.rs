@@ -13,6 +13,7 @@ mod escaping;
 mod links;
 mod mail;
 mod map;
+mod markdown;
 mod report;
 mod smtp;
 mod xml;

@@ -11,6 +11,7 @@ mod description;
 mod documents;
 mod editor;
 mod images;
+mod markdown;
 mod markup;
 mod output;
 mod scope;

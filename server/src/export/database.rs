@@ -2,6 +2,7 @@
 
 mod folder;
 mod indexed;
+mod local_file;
 mod reading;
 mod web;
 

@@ -4,6 +4,7 @@ pub mod database;
 pub mod documents;
 mod json;
 pub mod links;
+mod markdown_pages;
 pub mod pack;
 pub mod report;
 pub mod sitemap;

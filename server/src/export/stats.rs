@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use foldhash::HashMap;
-use url::Url;
 
+use super::markdown_pages::{earlier_markdown, entry_pages, is_paperwork};
 use super::report::stats::{PageFigures, Stats};
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
@@ -21,6 +21,8 @@ pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progr
     let walk = site.walk(&project.selection);
     require_pages(project, &walk, folder)?;
     pages.retain(|&file| site.language(file).is_none_or(|language| language.is_page()));
+    let earlier = earlier_markdown(project);
+    pages.retain(|page| !earlier.contains(page));
     progress.begin("Counting", pages.len());
     let counts = site.open_each(&pages, progress, |document| {
         let mut hosts = HashMap::<&str, usize>::default();
@@ -28,7 +30,8 @@ pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progr
             *hosts.entry(UrlParts::new(&link.url).origin).or_default() += 1;
         }
         let host = |origin: &str| {
-            document.base.join(origin).ok().as_ref().and_then(Url::host_str).map(str::to_owned)
+            let url = document.base.join(origin).ok()?;
+            if site.is_unpublished(&url) { None } else { url.host_str().map(str::to_owned) }
         };
         let hosts: Vec<_> =
             hosts.into_iter().filter_map(|(origin, links)| Some((host(origin)?, links))).collect();
@@ -38,9 +41,9 @@ pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progr
     Coverage::of(project, &walk, progress)?.require_most()?;
 
     site.survey(progress)?;
-    let depths = site.graph().reached_from(&project.entry_pages()?);
+    let depths = site.graph().reached_from(&entry_pages(project, |_| true)?);
     let mut inbound = HashMap::<FileId, usize>::default();
-    for &file in site.all_files().iter() {
+    for &file in site.all_files().iter().filter(|file| !earlier.contains(file)) {
         let Some(outline) = site.known_outline(file) else { continue };
         for edges in outline.edges.chunk_by(|a, b| a.target == b.target) {
             if edges[0].target != file {
@@ -61,7 +64,8 @@ pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progr
         }
         let inbound = inbound.get(&file).copied().unwrap_or(0);
         let depth = depths.get(&file).copied();
-        stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth });
+        let is_paperwork = is_paperwork(site.path(file));
+        stats.pages.push(PageFigures { page: names.of(file), links, inbound, depth, is_paperwork });
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod destination;
 mod headings;
 mod markup;
 mod raw_html;
+pub mod rendering;
 mod scanner;
 mod text;
 mod typing;

@@ -10,7 +10,9 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::indexed::{Indexed, path_of};
+use super::local_file::LocalFile;
 use crate::config::NetworkOptions;
+use crate::export::markdown_pages::{earlier_markdown, entry_pages};
 use crate::language::page::without_password;
 use crate::progress::Progress;
 use crate::project::external::{Questions, ask, ask_external};
@@ -43,20 +45,22 @@ pub fn index(
     let record = SiteRecord { name: &name, folder: Some(site.root()), config };
     let refresh = Refresh::start(path, &record, progress)?;
 
-    let documents = project.documents();
+    let earlier = earlier_markdown(project);
+    let mut documents = project.documents();
+    documents.retain(|file| !earlier.contains(file));
     let mut notes = Vec::new();
     let mut unread: Vec<(FileId, String)> = walk.faults.clone();
     // Each of the site's files that is a page or a target, with whether it is there.
-    let mut local = BTreeMap::<FileId, bool>::new();
+    let mut local = BTreeMap::<LocalFile, bool>::new();
     progress.begin("Indexing", documents.len());
     let mut put = |batch: Vec<(FileId, Read)>| {
         let mut pages = Vec::new();
         for (file, read) in batch {
-            local.insert(file, true);
+            local.insert(LocalFile::new(site, file), true);
             match read {
                 Ok((facts, targets)) => {
                     local.extend(targets);
-                    pages.push((address_of(site, file), site.name(file), facts));
+                    pages.push((LocalFile::new(site, file).address(site), site.name(file), facts));
                 }
                 Err(why) => unread.push((file, why.0)),
             }
@@ -85,13 +89,13 @@ pub fn index(
         project.selection.iter().any(|&place| lies_in(file, place))
             && !unread.iter().any(|&(place, _)| lies_in(file, place))
     })?;
-    let entries: Vec<Url> =
-        project.entry_pages()?.into_iter().map(|file| address_of(site, file)).collect();
+    let entries = entry_pages(project, |_| true)?.into_iter();
+    let entries: Vec<Url> = entries.map(|file| LocalFile::new(site, file).address(site)).collect();
     refresh.set_entries(entries.iter().map(Url::as_str))?;
 
-    let paths = local.keys().map(|&file| site.absolute_path(file));
+    let paths = local.keys().map(|local| site.absolute_path(local.file));
     let local: Vec<(Url, bool)> =
-        local.iter().map(|(&file, &exists)| (address_of(site, file), exists)).collect();
+        local.iter().map(|(file, &exists)| (file.address(site), exists)).collect();
     notes.extend(ask_external(project, Some(&refresh.database), progress)?);
     notes.extend(confirm_visible(project, &local, request, progress)?);
     let status = |url, exists: bool| match site.answers.get(url) {
@@ -109,7 +113,7 @@ pub fn index(
 }
 
 /// A page's facts, and each file that it links to with whether that is there.
-type Read = Result<(PageFacts, Vec<(FileId, bool)>), Unreadable>;
+type Read = Result<(PageFacts, Vec<(LocalFile, bool)>), Unreadable>;
 
 /// The pages for one transaction; `None` once there are no more.
 fn read_batch(
@@ -131,15 +135,7 @@ fn read_batch(
     Ok((!batch.is_empty()).then_some(batch))
 }
 
-/// A file's public URL, else its `file:` URL.
-fn address_of(site: &Site, file: FileId) -> Url {
-    match site.serving.public_url() {
-        Some(_) => site.url(file),
-        None => Url::from_file_path(site.absolute_path(file)).unwrap_or_else(|()| site.url(file)),
-    }
-}
-
-fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
+fn facts_of(document: &Document) -> (PageFacts, Vec<(LocalFile, bool)>) {
     let site = document.site;
     let mut known = HashMap::default();
     let target = |link: usize| match document.targets[link] {
@@ -149,15 +145,16 @@ fn facts_of(document: &Document) -> (PageFacts, Vec<(FileId, bool)>) {
         {
             None
         }
-        Target::File(file, _) | Target::Missing(file) => {
-            Some(known.entry(file).or_insert_with(|| address_of(site, file)).clone())
+        Target::File(..) | Target::Missing(_) => {
+            let file = LocalFile::target_of(document, link)?;
+            Some(known.entry(file).or_insert_with(|| file.address(site)).clone())
         }
         Target::External | Target::OtherScheme => document.requested_url(link),
         _ => None,
     };
     let facts =
         PageFacts::new(document.language, document.text, &document.page, document.labels(), target);
-    (facts, known.into_keys().map(|file| (file, site.kind(file).is_served())).collect())
+    (facts, known.into_keys().map(|file| (file, file.exists(site))).collect())
 }
 
 /// Asks the public server for each file that is in the folder.
@@ -173,7 +170,9 @@ fn confirm_visible(
         return Ok(Vec::new());
     }
     let Some(public) = site.serving.public_url() else { return Ok(Vec::new()) };
-    let urls = || local.iter().filter(|(_, exists)| *exists).map(|(url, _)| url);
+    let urls = || {
+        local.iter().filter(|(url, exists)| *exists && url.scheme() != "file").map(|(url, _)| url)
+    };
     let mut questions = Questions::default();
     for url in urls() {
         questions.add(url, None);

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 use url::Url;
 
+use crate::export::markdown_pages::{is_markdown, is_paperwork};
 use crate::export::report::refs::Reference;
 use crate::export::report::stats::{PageFigures, Stats};
 use crate::language::page::{Fragment, has_scheme};
@@ -107,7 +108,9 @@ impl<'a> StoredSites<'a> {
         match (from, &target) {
             (Some(from), _) => {
                 let mut page = None;
-                for index in ["", "/index.html", "/index.htm"] {
+                for index in
+                    ["", "/index.html", "/index.htm", "/README.md", "/Readme.md", "/readme.md"]
+                {
                     if let [only] = self.find(&format!("{from}{index}"))?.urls[..] {
                         page.get_or_insert(only);
                     }
@@ -127,9 +130,12 @@ impl<'a> StoredSites<'a> {
         if let Some(Typed { urls, anchor }) = target {
             let urls: HashSet<UrlId> = urls.into_iter().collect();
             let names = |link: &StoredLink, anchor| {
-                link.fragment.as_deref().is_some_and(|own| {
-                    own == anchor || Fragment::parse(own).is_some_and(|own| own.names(anchor))
-                })
+                let Some(written) = &link.fragment else { return false };
+                let mut fragment = Fragment::parse(written);
+                if link.page.file.as_deref().is_some_and(is_markdown) {
+                    fragment = fragment.and_then(Fragment::on_github);
+                }
+                written == anchor || fragment.is_some_and(|fragment| fragment.names(anchor))
             };
             links.retain(|link| {
                 link.targets.iter().any(|url| urls.contains(url))
@@ -163,7 +169,11 @@ impl<'a> StoredSites<'a> {
                 entries.push(found[0]);
             }
             let pages = self.database.pages(site, &entries)?.into_iter();
+            let from_root = |page: &Named| {
+                Some(page.file.as_ref()?.strip_prefix(site.folder.as_ref()?).ok()?.to_owned())
+            };
             stats.pages.extend(pages.map(|page| PageFigures {
+                is_paperwork: from_root(&page.name).is_some_and(|path| is_paperwork(&path)),
                 page: self.name(page.name),
                 links: page.links,
                 inbound: page.inbound,

@@ -1,7 +1,7 @@
 //! The `links` job.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use askama::Template;
@@ -21,6 +21,8 @@ pub struct Links<'a> {
     opened: &'a Opened,
     format: LinkFormat,
     list: LinkList,
+    /// Where the list will be kept.
+    folder: PathBuf,
 }
 
 impl<'a> Links<'a> {
@@ -35,7 +37,7 @@ impl<'a> Links<'a> {
             .list;
         ensure!(
             !list.sections.is_empty(),
-            "no page to list; name a folder, an HTML file or the URL of a page"
+            "no page to list; name a folder, an HTML or Markdown file, or the URL of a page"
         );
         list.notes.extend(opened.checkers.iter().find_map(lacking_address));
         for note in &list.notes {
@@ -43,7 +45,7 @@ impl<'a> Links<'a> {
         }
         list.notes.extend(list.changes());
         progress.proceed()?;
-        Ok(Self { opened, format, list })
+        Ok(Self { opened, format, list, folder: opened.folder_of(output) })
     }
 
     pub fn summary(&self) -> String {
@@ -64,7 +66,8 @@ impl<'a> Links<'a> {
             LinkFormat::Json => json::write(list, out)?,
             LinkFormat::Html => {
                 let title = &self.summary();
-                let sections = &[("links", &links::html::ListSection { list } as _)];
+                let section = links::html::ListSection { list, folder: &self.folder };
+                let sections = &[("links", &section as _)];
                 HtmlReport { title, notes: &list.notes, sections, source: None }.write_into(out)?;
             }
         }
@@ -84,5 +87,9 @@ pub(super) fn lacking_address(checker: &Checker) -> Option<String> {
         None if options.conform_www.is_some() => "no link's `www.` is conformed",
         _ => return None,
     };
+    // An address would change nothing for Markdown.
+    if checker.project.documents().into_iter().all(|file| checker.site().is_source(file)) {
+        return None;
+    }
     Some(format!("{effect}, as the site's address is not known: give it with --site-url"))
 }

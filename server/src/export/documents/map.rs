@@ -48,8 +48,12 @@ impl<'a> Map<'a> {
             is_search_engine,
         });
         ensure!(
+            !(is_search_engine && map.pages.is_empty()),
+            "no page to map; an XML sitemap lists HTML and no Markdown, so name the built site"
+        );
+        ensure!(
             !map.pages.is_empty(),
-            "no page to map; name a folder, an HTML file or the URL of a page"
+            "no page to map; name a folder, an HTML or Markdown file, or the URL of a page"
         );
         let sitemaps = if is_search_engine { sitemaps(&mut map)? } else { Vec::new() };
         for note in &map.notes {

@@ -9,6 +9,7 @@ use super::is_generated;
 use super::opened::Opened;
 use crate::config::Severity;
 use crate::export::links::{self, LinkList, Section, Sieve};
+use crate::export::markdown_pages::{OtherMarkdown, entry_pages};
 use crate::export::sitemap::{Audience, Broken, MapFacts, SiteMap, SitePages};
 use crate::progress::Progress;
 use crate::project::{FileNames, Project, Source, external};
@@ -66,6 +67,7 @@ impl<'a> ReadSites<'a> {
         let mut notes = Vec::new();
         let mut sections = Vec::new();
         let mut shortfall = None;
+        let mut other_markdown = Vec::new();
         for (checker, sieve) in checkers.iter().zip(&sieves) {
             let site = checker.site();
             let walk = checker.site().walk(&checker.project.selection);
@@ -74,11 +76,17 @@ impl<'a> ReadSites<'a> {
             if wanted.map && outcome.is_none() {
                 read_each(&checker.project, progress, gather)?;
             }
+            let mut own_sections = Vec::new();
             if wanted.links {
                 // Only now, as the check's own requests would replace these answers.
                 notes.extend(ask_about_targets(&checker.project, sieve, progress)?);
-                sections.extend(ranked_sections(opened, checker, sieve, progress)?);
+                own_sections = ranked_sections(opened, checker, sieve, progress)?;
             }
+            let others = OtherMarkdown::of(&checker.project);
+            own_sections.retain(|&(_, file, _)| !others.contains(file));
+            sections.extend(own_sections);
+            notes.extend(others.note.clone());
+            other_markdown.push(others);
             let log = site.crawl_log();
             notes.extend(log.iter().flat_map(|log| log.failure_notes()));
             let fault = |&file: &FileId| {
@@ -94,23 +102,26 @@ impl<'a> ReadSites<'a> {
             }
             shortfall = shortfall.or(Coverage::of(&checker.project, &walk, progress)?.shortfall());
         }
-        sections.sort_by(|a, b| (a.0, &a.1.source).cmp(&(b.0, &b.1.source)));
-        let sections = sections.into_iter().map(|(_, section)| section).collect();
+        sections.sort_by(|a, b| (a.0, &a.2.source).cmp(&(b.0, &b.2.source)));
+        let sections = sections.into_iter().map(|(.., section)| section).collect();
 
         let generated = generated.into_inner();
         let mut parts = Vec::new();
         if wanted.map {
             for (index, (checker, pages)) in checkers.iter().zip(mapped).enumerate() {
+                let others = &other_markdown[index];
                 let mut pages = pages.into_inner();
+                pages.retain(|page| !others.contains(page.file));
                 if let Some(outcome) = &mut outcome {
                     outcome.files.retain(|report| {
-                        !std::ptr::eq(report.checker, checker)
-                            || !generated.contains(&(index, report.file))
+                        let is_earlier = generated.contains(&(index, report.file))
+                            || others.earlier.contains(&report.file);
+                        !std::ptr::eq(report.checker, checker) || !is_earlier
                     });
                     outcome.tally();
                     mark_broken_links(&mut pages, checker, outcome);
                 }
-                parts.push(map_part(&checker.project, pages, progress)?);
+                parts.push(map_part(&checker.project, pages, others, progress)?);
             }
         }
         let list = LinkList { sections, notes: notes.clone() };
@@ -148,6 +159,7 @@ fn mark_broken_links(pages: &mut [MapFacts], checker: &Checker, outcome: &Outcom
 fn map_part<'a>(
     project: &'a Project,
     pages: Vec<MapFacts>,
+    others: &OtherMarkdown,
     progress: &Progress,
 ) -> Result<SitePages<'a>> {
     let site = project.site();
@@ -171,7 +183,9 @@ fn map_part<'a>(
         if !named.contains(&ROOT) {
             site.survey(progress)?;
         }
-        part.entries = project.entry_pages()?;
+        let has_markdown = part.pages.iter().any(|page| site.is_source(page.file));
+        let counts = |entry| !site.is_source(entry) || (has_markdown && !others.contains(entry));
+        part.entries = entry_pages(project, counts)?;
     }
     // The map of a single page shows where it leads.
     let mut known: HashSet<FileId> = part.pages.iter().map(|facts| facts.file).collect();
@@ -216,7 +230,7 @@ fn ranked_sections(
     checker: &Checker,
     sieve: &Sieve,
     progress: &Progress,
-) -> Result<Vec<(usize, Section)>> {
+) -> Result<Vec<(usize, FileId, Section)>> {
     let site = checker.site();
     let folder = &opened.request.folder;
     let names = FileNames::new(site, folder);
@@ -227,7 +241,11 @@ fn ranked_sections(
         Source::Path(_) if site.is_crawled() => None,
         Source::Path(path) => {
             let file = site.locate(&normalise(&folder.join(path)))?;
-            if site.kind(file).is_folder() { site.index_page(file) } else { Some(file) }
+            if site.kind(file).is_folder() {
+                site.index_page(file).or_else(|| site.readme(file))
+            } else {
+                Some(file)
+            }
         }
     };
     let mut ranks = HashMap::default();
@@ -248,7 +266,7 @@ fn ranked_sections(
             section.shown = entry.shown.clone();
             section.captions = entry.captions.clone();
         }
-        Some((rank, section))
+        Some((rank, document.file, section))
     })?;
     Ok(sections.into_iter().flatten().collect())
 }

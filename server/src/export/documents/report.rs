@@ -184,15 +184,12 @@ struct Rendered {
 impl Rendered {
     fn new(opened: &Opened, reading: &ReadSites, copy: &ReportOptions) -> Result<Self> {
         let Some(outcome) = &reading.outcome else { bail!("the site was not checked") };
-        let map = reading.map(Audience {
-            folder: &opened.folder_of(copy.saved_to()),
-            is_editor: false,
-            is_search_engine: false,
-        });
+        let folder = &opened.folder_of(copy.saved_to());
+        let map = reading.map(Audience { folder, is_editor: false, is_search_engine: false });
         let accounts = status::accounts(reading, outcome, &opened.request.folder);
         let status = Status::new(outcome, &accounts);
         let tree = sitemap::html::MapSection { map: &map };
-        let list = links::html::ListSection { list: &reading.list };
+        let list = links::html::ListSection { list: &reading.list, folder };
         let mut sections: Vec<(_, &dyn Display)> = Vec::new();
         for (at, section) in copy.sections.iter().enumerate() {
             if !copy.sections[..at].contains(section) {

@@ -1,5 +1,6 @@
 //! Link lists: each page's links, filtered and tidied.
 
+mod clickable;
 mod csv;
 pub mod html;
 mod sieve;
@@ -8,6 +9,7 @@ mod tidy;
 mod wrap;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -56,6 +58,9 @@ pub struct Additions {
 pub struct ListedLink {
     pub text: String,
     pub url: String,
+    /// Where a path in Markdown leads, which means nothing in a web page as it is written.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
     /// In the source, from 1.
     pub line: usize,
     /// The text in lines, if it is too wide for one.

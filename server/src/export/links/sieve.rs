@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use url::Url;
 
+use super::clickable::{Clickable, clickable};
 use crate::config::{LinkOptions, LinkSwitches, Options, SieveOptions};
-use crate::language::html::{Tokenizer, name};
-use crate::language::page::{LinkKind, Wording};
-use crate::rules::repeats::{Repeat, repeats};
+use crate::language::page::Wording;
 use crate::site::{Document, Serving, Target};
-use crate::text::fold_space;
 
 pub struct Sieve {
     pub(super) options: LinkOptions,
@@ -29,9 +27,6 @@ pub enum Dropped {
     Duplicate,
     Generic,
 }
-
-/// A link that a reader can click: its index in the page, and its text.
-pub(super) type Clickable<'a> = (usize, Cow<'a, str>);
 
 impl Sieve {
     pub fn new(options: &Options) -> Self {
@@ -54,8 +49,17 @@ impl Sieve {
 
     /// The indexes of a page's dropped links, in order.
     pub fn dropped(&self, document: &Document) -> Vec<usize> {
-        let sifted = self.is_active.then(|| self.sift(document)).into_iter().flatten();
-        sifted.filter(|(reason, _)| reason.is_some()).map(|(_, (link, _))| link).collect()
+        if !self.is_active {
+            return Vec::new();
+        }
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            self.sift(document).into_iter().partition(|(reason, _)| reason.is_none());
+        // A definition stays while any of its uses does.
+        let kept: HashSet<_> = kept.iter().map(|(_, shown)| shown.link).collect();
+        let mut dropped: Vec<_> = dropped.iter().map(|(_, shown)| shown.link).collect();
+        dropped.retain(|link| !kept.contains(link));
+        dropped.sort_unstable();
+        dropped
     }
 
     /// Whether a text is to get its target's title.
@@ -65,13 +69,12 @@ impl Sieve {
 
     /// Every clickable link, with the reason if it is dropped.
     pub(super) fn sift<'a>(&self, document: &'a Document) -> Vec<(Option<Dropped>, Clickable<'a>)> {
-        let mut duplicates = HashSet::default();
-        if self.switches.exclude_duplicates {
-            let repeated =
-                repeats(document).into_iter().filter(|(_, how)| *how == Repeat::Duplicate);
-            duplicates.extend(repeated.map(|(label, _)| label.link));
-        }
-        let reason = |index: usize, text: &str| {
+        let mut seen = HashSet::default();
+        let mut reason = |index: usize, text: &str| {
+            // A sign such as `¶` or `[1]` is repeated on purpose.
+            let is_duplicate = self.switches.exclude_duplicates
+                && text.contains(char::is_alphabetic)
+                && !seen.insert((text.to_owned(), document.destination(index)));
             let link = &document.page.links[index];
             if document.is_excluded(link) {
                 Some(Dropped::Excluded)
@@ -81,7 +84,7 @@ impl Sieve {
                 Some(Dropped::OffSite)
             } else if let Some(reason) = self.by_text(text) {
                 Some(reason)
-            } else if duplicates.contains(&index) {
+            } else if is_duplicate {
                 Some(Dropped::Duplicate)
             } else if self.wants_title(text) && target_title(document, index).is_none() {
                 Some(Dropped::Generic)
@@ -89,7 +92,10 @@ impl Sieve {
                 None
             }
         };
-        clickable(document).map(|link| (reason(link.0, &link.1), link)).collect()
+        clickable(document)
+            .into_iter()
+            .map(|shown| (reason(shown.link, &shown.text), shown))
+            .collect()
     }
 }
 
@@ -149,16 +155,4 @@ fn is_local(document: &Document, link: usize) -> bool {
         .base
         .join(&document.page.links[link].url)
         .is_ok_and(|url| home(document).is_own_host(&url))
-}
-
-fn clickable<'a>(document: &'a Document) -> impl Iterator<Item = Clickable<'a>> {
-    document.page.links.iter().enumerate().filter_map(|(index, link)| match link.kind {
-        LinkKind::Hyperlink => Some((index, document.labels().of(index)?.text.into())),
-        LinkKind::Reference => {
-            let tag = Tokenizer::at_tag(document.text, link.tag, document.language.dialect()?).tag;
-            (tag.name == name::AREA)
-                .then(|| (index, fold_space(&tag.value(name::ALT).unwrap_or_default()).into()))
-        }
-        _ => None,
-    })
 }

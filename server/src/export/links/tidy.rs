@@ -1,9 +1,12 @@
 //! From a page to its section of the list.
 
+use std::path::PathBuf;
+
 use foldhash::HashMap;
 use url::{Position, Url};
 
-use super::sieve::{Clickable, home, target_title, unread_url};
+use super::clickable::Clickable;
+use super::sieve::{home, target_title, unread_url};
 use super::wrap::wrap;
 use super::{Additions, Dropped, ListedLink, Section, Sieve};
 use crate::config::Move;
@@ -24,10 +27,11 @@ pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
         }
     }
 
-    let mut titled: Vec<bool> = kept.iter().map(|(_, text)| sieve.wants_title(text)).collect();
+    let mut titled: Vec<bool> = kept.iter().map(|shown| sieve.wants_title(&shown.text)).collect();
     let mut numbers = vec![None; kept.len()];
     for group in namesakes(&kept, sieve) {
-        let titles: Vec<_> = group.iter().map(|&at| target_title(document, kept[at].0)).collect();
+        let titles: Vec<_> =
+            group.iter().map(|&at| target_title(document, kept[at].link)).collect();
         let differ = titles.iter().any(|title| *title != titles[0]);
         for (number, at) in (1..).zip(group) {
             numbers[at] = Some(number);
@@ -36,7 +40,7 @@ pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
     }
 
     let mut locator = Locator::new(document.text, Column::Characters);
-    let item = |(at, (index, text)): (usize, Clickable)| {
+    let item = |(at, Clickable { link: index, text, start }): (usize, Clickable)| {
         let link = &document.page.links[index];
         let by_target = options.move_mailto.filter(|&end| end != Move::No && link.is_mailto());
         let end = match options.move_contact {
@@ -55,7 +59,8 @@ pub fn section(document: &Document, source: String, sieve: &Sieve) -> Section {
         let wrapped = wrapped.filter(|wrapped| wrapped.lines.len() > 1).unwrap_or_default();
         let item = ListedLink {
             url: rewritten(document, index, sieve),
-            line: locator.position(link.span.start).line + 1,
+            line: locator.position(start).line + 1,
+            file: file_of(document, index),
             breaks_a_word: wrapped.breaks_a_word,
             wrapped: wrapped.lines.into_iter().map(str::to_owned).collect(),
             text,
@@ -85,12 +90,12 @@ pub fn questions(document: &Document, sieve: &Sieve) -> Vec<Url> {
     let mut sifted = sieve.sift(document);
     sifted.retain(|(reason, _)| matches!(reason, None | Some(Dropped::Generic)));
     let links: Vec<Clickable> = sifted.into_iter().map(|(_, link)| link).collect();
-    let mut wanted: Vec<bool> = links.iter().map(|(_, text)| sieve.wants_title(text)).collect();
+    let mut wanted: Vec<bool> = links.iter().map(|shown| sieve.wants_title(&shown.text)).collect();
     for at in namesakes(&links, sieve).into_iter().flatten() {
         wanted[at] = true;
     }
     let may_be_folder = |url: &Url| sieve.switches.slash_directory && !url.path().ends_with('/');
-    let question = |((link, _), is_wanted): (Clickable, bool)| {
+    let question = |(Clickable { link, .. }, is_wanted): (Clickable, bool)| {
         unread_url(document, link).filter(|url| is_wanted || may_be_folder(url))
     };
     links.into_iter().zip(wanted).filter_map(question).collect()
@@ -102,10 +107,26 @@ fn namesakes(links: &[Clickable], sieve: &Sieve) -> Vec<Vec<usize>> {
         return Vec::new();
     }
     let mut by_text = HashMap::<&str, Vec<usize>>::default();
-    for (at, (_, text)) in links.iter().enumerate().filter(|(_, (_, text))| !text.is_empty()) {
-        by_text.entry(text).or_default().push(at);
+    for (at, shown) in links.iter().enumerate().filter(|(_, shown)| !shown.text.is_empty()) {
+        by_text.entry(&shown.text).or_default().push(at);
     }
     by_text.into_values().filter(|group| group.len() > 1).collect()
+}
+
+/// What a path in Markdown leads to on disk.
+fn file_of(document: &Document, link: usize) -> Option<PathBuf> {
+    let is_path = UrlParts::new(&document.page.links[link].url).origin.is_empty();
+    if !(is_path && document.base.is_in_repository()) {
+        return None;
+    }
+    Some(document.site.absolute_path(document.targets[link].local()?))
+}
+
+/// Whether a link in Markdown names a folder.
+fn leads_to_folder(document: &Document, link: usize) -> bool {
+    let Target::File(file, form) = document.targets[link] else { return false };
+    document.base.is_in_repository()
+        && (form == Form::Folder || document.site.kind(file).is_folder())
 }
 
 fn rewritten(document: &Document, link: usize, sieve: &Sieve) -> String {
@@ -121,6 +142,7 @@ fn rewritten(document: &Document, link: usize, sieve: &Sieve) -> String {
             document.site.answers.get(&url).is_some_and(|answer| answer.only_adds_slash(&url))
         };
         spelling::slashed_directory(document, link).is_some()
+            || leads_to_folder(document, link)
             || unread_url(document, link).is_some_and(redirects)
     };
     if (sieve.switches.slash_directory && is_folder())
@@ -139,6 +161,19 @@ fn absolute(document: &Document, link: usize) -> Option<String> {
     let written = &document.page.links[link].url;
     let joined = match document.targets[link] {
         _ if has_scheme(written) => return None,
+        target if document.is_beyond_root(target) => return None,
+        _ if document.base.is_in_repository() => {
+            let from_root = || {
+                let joined = document.base.join(written).ok()?;
+                site.is_unpublished(&joined).then(|| site.shown(&joined).to_owned())
+            };
+            let is_from_top = written.starts_with('/');
+            return if is_from_top {
+                None
+            } else {
+                spelling::absolutized(document, link).or_else(from_root)
+            };
+        }
         Target::File(file, Form::Itself) => site.url(file).join(written).ok()?,
         Target::File(..) | Target::Missing(_) | Target::Unknown | Target::External => {
             document.base.join(written).ok()?

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use url::Url;
 
+use super::listing::ListedPage;
 use super::order::{self, Chapter};
 use super::{Gathered, ImageRules, Library, Medium, SiteFile, names};
 use crate::site::Outline;
@@ -40,12 +41,19 @@ impl Contents {
         let numbers = |places: &[SiteFile]| {
             places.iter().filter_map(|place| found.get_index_of(place)).collect::<Vec<_>>()
         };
-        let nodes = found.values().zip(&names).map(|(page, name)| Chapter {
-            name,
-            links: numbers(&page.links),
-            next: numbers(page.next.as_slice()).pop(),
-        });
-        let order = order::arrange(&nodes.collect::<Vec<_>>(), &numbers(&gathered.entries));
+        let mut nodes = Vec::new();
+        for ((&place, page), name) in found.iter().zip(&names) {
+            let number = |file| found.get_index_of(&SiteFile { file, ..place });
+            let listed =
+                |page: &ListedPage| Some((number(page.file)?, page.parent.and_then(number)));
+            nodes.push(Chapter {
+                name,
+                links: numbers(&page.links),
+                next: numbers(page.next.as_slice()).pop(),
+                listing: page.listing.iter().filter_map(listed).collect(),
+            });
+        }
+        let order = order::arrange(&mut nodes, &numbers(&gathered.entries));
         let page = |(number, (at, level)): (usize, (usize, usize))| {
             let (&place, page) = found.get_index(at).expect("the order is one of these pages");
             let name = &names[at];

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use url::Url;
 
+use super::listing::{ListedPage, listing};
 use super::{Absence, ImageRules, Library, Neighbours, SiteFile, needs};
 use crate::config::{Extent, FilterOptions};
 use crate::language::FileRole;
@@ -28,6 +29,8 @@ pub struct Seed {
     pub is_whole: bool,
     /// The folder's other pages, which are packed only if a link leads there.
     pub unlisted: HashSet<SiteFile>,
+    /// What the folder's `SUMMARY.md` lists, which stands for the entry page's own list.
+    pub summary: Vec<ListedPage>,
     pub images: ImageRules,
     /// Whether a local page's images, stylesheets and fonts may come from the web.
     pub takes_offsite_resources: bool,
@@ -52,6 +55,8 @@ pub struct FoundPage {
     pub outline: Arc<Outline>,
     /// The pages that it links to, in order.
     pub links: Vec<SiteFile>,
+    /// The chapters that it gives, if it is a README or a Markdown page where packing starts.
+    pub listing: Vec<ListedPage>,
     /// The page that it names with `rel=next`.
     pub next: Option<SiteFile>,
     pub forwards_to: Option<SiteFile>,
@@ -172,6 +177,7 @@ impl Gatherer<'_> {
             title: document.page.title(),
             outline: document.outline.clone(),
             links: Vec::new(),
+            listing: self.chapters_of(place, seed, document),
             next: None,
             forwards_to: None,
             offsite: Vec::new(),
@@ -179,7 +185,10 @@ impl Gatherer<'_> {
         let limits = &seed.root.limits;
         let may_leave = !document.site.is_crawled()
             && (limits.offsite_depth > 0 || !limits.stay_below.is_empty());
-        let mut seen = HashSet::default();
+        let listed = found.listing.iter().map(|listed| SiteFile { file: listed.file, ..place });
+        found.links =
+            listed.filter(|&listed| !self.library.is_filtered(listed) && listed != place).collect();
+        let mut seen: HashSet<_> = found.links.iter().copied().collect();
         for (_, link, target) in document.links() {
             let is_next = needs::is_next(document.text, link);
             if !(is_next || needs::is_followed(document.text, link))
@@ -206,6 +215,26 @@ impl Gatherer<'_> {
             }
         }
         found
+    }
+
+    /// The README of a subfolder speaks only for that folder.
+    fn chapters_of(&self, place: SiteFile, seed: &Seed, document: &Document) -> Vec<ListedPage> {
+        let site = document.site;
+        let folder = site.parent(place.file);
+        let is_entry = seed.pages.first() == Some(&place);
+        if is_entry && !seed.summary.is_empty() {
+            return seed.summary.clone();
+        }
+        if !document.language.is_source() || !(is_entry || site.readme(folder) == Some(place.file))
+        {
+            return Vec::new();
+        }
+        let claimed = document.links().filter(|(_, link, _)| self.neighbours.claims(&link.url));
+        let claimed: HashSet<_> = claimed.filter_map(|(.., target)| target.file()).collect();
+        let may_leave_folder = is_entry && !seed.is_whole;
+        listing(document, |file| {
+            (may_leave_folder || site.lies_in(file, folder)) && !claimed.contains(&file)
+        })
     }
 
     fn follow(&mut self, visit: Arrival) -> Vec<Arrival> {

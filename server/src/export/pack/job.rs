@@ -2,6 +2,7 @@
 
 mod crawl;
 mod description;
+mod folder;
 mod neighbours;
 mod sources;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use crate::language::page::has_scheme;
+use crate::language::page::{UrlParts, has_scheme};
 use crate::site::{Base, Content, FileId, LeftOut, ROOT, Reader, Site, Target, Verdict};
 
 pub struct Library<'a> {
@@ -90,6 +90,9 @@ impl<'a> Library<'a> {
                 found.ok_or_else(|| self.refusal(base, url).unwrap_or(Absence::OffSite))
             }
             Target::OtherScheme => Err(Absence::OtherScheme),
+            Target::Unknown if base.is_in_repository() && UrlParts::new(url).origin.is_empty() => {
+                Err(fault("it lies beyond the root"))
+            }
             Target::Unknown if site.router().redirect_loop(base, url).is_some() => {
                 Err(fault("its redirects form a loop"))
             }

@@ -24,6 +24,7 @@ pub struct Linker<'a> {
     document: &'a Document<'a>,
     /// What the site has resolved already.
     targets: HashMap<&'a str, Target>,
+    footnote_ids: HashSet<String>,
     pub gaps: Vec<Gap>,
     seen: HashSet<u64>,
 }
@@ -40,10 +41,24 @@ pub struct Gap {
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(job: &'a PackJob<'a>, page: &'a PackedPage, document: &'a Document<'a>) -> Self {
+    pub fn new(
+        job: &'a PackJob<'a>,
+        page: &'a PackedPage,
+        document: &'a Document<'a>,
+        footnote_ids: &[String],
+    ) -> Self {
         let links = document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink);
         let targets = links.map(|(_, link, target)| (&*link.url, target)).collect();
-        Self { job, page, document, targets, gaps: Vec::new(), seen: HashSet::default() }
+        let footnote_ids = footnote_ids.iter().cloned().collect();
+        Self {
+            job,
+            page,
+            document,
+            targets,
+            footnote_ids,
+            gaps: Vec::new(),
+            seen: HashSet::default(),
+        }
     }
 
     /// `None` leaves plain text.
@@ -51,6 +66,11 @@ impl<'a> Linker<'a> {
         let url = &written[trim_url(written)];
         let base = &self.document.base;
         let job = self.job;
+        if let Some(id) = url.strip_prefix('#')
+            && self.footnote_ids.contains(id)
+        {
+            return Some(self.anchor_href(self.page, id));
+        }
         match job.neighbours.cross(url, job.medium) {
             Some(Crossing::Direct(href)) => return Some(href),
             Some(Crossing::Described { label, reason, href }) => {
@@ -61,8 +81,12 @@ impl<'a> Linker<'a> {
         let target =
             self.targets.get(url).copied().unwrap_or_else(|| self.document.site.resolve(base, url));
         let site = self.document.site;
-        let may_be_led =
-            matches!(target, Target::Unknown | Target::File(_, Form::Indirect | Form::Unanchored));
+        let is_beyond_root = self.document.is_beyond_root(target);
+        let may_be_led = !is_beyond_root
+            && matches!(
+                target,
+                Target::Unknown | Target::File(_, Form::Indirect | Form::Unanchored)
+            );
         let led_to = if may_be_led { site.redirected(base, url) } else { None };
         let reason = match job.library.place_of(self.page.place, base, url, target) {
             Ok(place) => match job.contents.get(place) {
@@ -86,15 +110,20 @@ impl<'a> Linker<'a> {
         }
         let href = whole.as_ref().filter(|url| !site.is_unpublished(url)).and_then(live);
         let label = match &whole {
-            Some(whole) => site.shown(whole).to_owned(),
-            None => without_password(url).into_owned(),
+            Some(whole) if !(is_beyond_root && site.is_unpublished(whole)) => {
+                site.shown(whole).to_owned()
+            }
+            _ => without_password(url).into_owned(),
         };
         self.gap(label, reason, href, job.options.unresolved.unwrap_or_default())
     }
 
     /// A fragment that names no anchor leads to the top of its page, as in a browser.
     fn inner_href(&self, page: &PackedPage, url: &str) -> String {
-        let fragment = url.split_once('#').and_then(|(_, fragment)| Fragment::parse(fragment));
+        let mut fragment = url.split_once('#').and_then(|(_, fragment)| Fragment::parse(fragment));
+        if self.document.base.is_in_repository() {
+            fragment = fragment.and_then(Fragment::on_github);
+        }
         let forward = |page: &&PackedPage| {
             if page.place == self.page.place {
                 return None;
@@ -107,14 +136,16 @@ impl<'a> Linker<'a> {
         let found =
             trail().find_map(|page| Some((page, anchor.clone().find(|name| has(page, name))?)));
         match found {
-            Some((page, name))
-                if self.job.medium == Medium::Epub && page.place == self.page.place =>
-            {
-                format!("#{}", anchor_id(name))
-            }
-            Some((page, name)) => page.href(Some(name), self.job.medium),
+            Some((page, name)) => self.anchor_href(page, name),
             None => trail().last().unwrap_or(page).href(None, self.job.medium),
         }
+    }
+
+    fn anchor_href(&self, page: &PackedPage, name: &str) -> String {
+        if self.job.medium == Medium::Epub && page.place == self.page.place {
+            return format!("#{}", anchor_id(name));
+        }
+        page.href(Some(name), self.job.medium)
     }
 
     fn why_left_out(&self, place: SiteFile) -> String {
@@ -122,6 +153,9 @@ impl<'a> Linker<'a> {
             Some(reason) => reason.clone(),
             None if self.job.library.is_page(place) => {
                 "it is not among the pages to pack".to_owned()
+            }
+            None if self.job.library.site(place.site).kind(place.file).is_folder() => {
+                "it is a folder without a README".to_owned()
             }
             None => "it is a file, not a page".to_owned(),
         }

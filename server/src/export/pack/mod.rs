@@ -14,6 +14,7 @@ mod hole;
 pub mod job;
 mod library;
 mod links;
+mod listing;
 mod map;
 mod markup;
 mod medium;

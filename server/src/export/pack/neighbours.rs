@@ -109,7 +109,9 @@ impl Neighbour {
         let rest = if self.rule.keep_prefix { page.get(prefix.len()..) } else { None };
         let respelled = rest.map(|rest| format!("{prefix}{rest}"));
         let names = [page_name(address), page.to_owned(), format!("{page}/index.html")];
-        let mut names = names.into_iter().chain(short_index).chain(respelled);
+        let folder = page.strip_suffix("index.html").unwrap_or(page).trim_end_matches('/');
+        let readme = page_name(&format!("{folder}/README.md"));
+        let mut names = names.into_iter().chain(short_index).chain(respelled).chain([readme]);
         names.find_map(|page| map.find(&page, anchor).or_else(|| map.find(&page, None)))
     }
 

@@ -1,7 +1,7 @@
 //! A reading order, and the nesting of the table of contents, from nothing but the links.
 //!
 //! Each page goes under the page that leads to it most directly. Pages that name their successor
-//! with `rel=next` stay in that order.
+//! with `rel=next` stay in that order, and those that a README lists go where it puts them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,10 +13,14 @@ pub struct Chapter<'a> {
     pub name: &'a str,
     pub links: Vec<usize>,
     pub next: Option<usize>,
+    /// The pages that it lists, each with the page that the list puts it under.
+    pub listing: Vec<(usize, Option<usize>)>,
 }
 
 /// Every node once, with its level.
-pub fn arrange(nodes: &[Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
+pub fn arrange(nodes: &mut [Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
+    let heads_a_list = follow_listings(nodes, entries);
+    let nodes = &*nodes;
     let mut tree = Tree { parents: vec![None; nodes.len()], is_reached: vec![false; nodes.len()] };
     let mut roots = tree.grow(nodes, entries);
     let mut rest: Vec<_> = (0..nodes.len()).filter(|&node| !tree.is_reached[node]).collect();
@@ -40,7 +44,8 @@ pub fn arrange(nodes: &[Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
         open.truncate(holder.map_or(0, |at| at + 1));
         let level = open.last().map_or(0, |&(_, level)| level);
         // A lone home page heads nothing, and pages that each lead to one more are a sequence.
-        let is_heading = children[node].len() > 1 && entries != [node] && level < DEEPEST;
+        let has_section = children[node].len() > 1 || heads_a_list[node];
+        let is_heading = has_section && entries != [node] && level < DEEPEST;
         if open.len() > 2 * DEEPEST {
             open.remove(0);
         }
@@ -48,6 +53,29 @@ pub fn arrange(nodes: &[Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
         (node, level)
     };
     order.into_iter().map(level_of).collect()
+}
+
+/// Leaves each listed page only the link from the page that it is listed under. The lists of the
+/// entry pages count first, then those of higher folders. Says which nodes got such a link.
+fn follow_listings(nodes: &mut [Chapter], entries: &[usize]) -> Vec<bool> {
+    let mut guides: Vec<_> = (0..nodes.len()).filter(|&at| !nodes[at].listing.is_empty()).collect();
+    guides.sort_by_cached_key(|at| (!entries.contains(at), nodes[*at].name.matches('/').count()));
+    let mut placed_by = vec![None; nodes.len()];
+    let mut sections = vec![Vec::new(); nodes.len()];
+    for guide in guides {
+        for &(page, parent) in &nodes[guide].listing {
+            if placed_by[page].is_none() && !entries.contains(&page) {
+                let parent = parent.filter(|&parent| placed_by[parent] == Some(guide));
+                placed_by[page] = Some(guide);
+                sections[parent.unwrap_or(guide)].push(page);
+            }
+        }
+    }
+    for (node, section) in nodes.iter_mut().zip(&sections) {
+        node.links.retain(|&link| placed_by[link].is_none());
+        node.links.splice(..0, section.iter().copied());
+    }
+    sections.iter().map(|section| !section.is_empty()).collect()
 }
 
 struct Tree {
@@ -117,7 +145,7 @@ fn folder_distance(from: &str, to: &str) -> usize {
     slashes(from) + slashes(to)
 }
 
-/// Folder by folder, each one's index page first, and `2` before `10`.
+/// Folder by folder, each one's index page or README first, and `2` before `10`.
 pub fn natural_key(name: &str) -> (Vec<String>, bool, String) {
     let padded = |name: &str| {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -132,7 +160,9 @@ pub fn natural_key(name: &str) -> (Vec<String>, bool, String) {
         .collect()
     };
     let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
-    (folder.split('/').map(padded).collect(), !file.starts_with("index."), padded(file))
+    let is_readme = ["readme.md", "readme.markdown"].contains(&&*file.to_ascii_lowercase());
+    let is_index = file.starts_with("index.") || is_readme;
+    (folder.split('/').map(padded).collect(), !is_index, padded(file))
 }
 
 #[cfg(test)]
@@ -151,12 +181,13 @@ mod tests {
                 name,
                 links: links().map(find).collect(),
                 next: links().find(|link| link.starts_with('>')).map(find),
+                listing: Vec::new(),
             }
         };
         let names: Vec<&'static str> = names.iter().map(|name| &*name.to_string().leak()).collect();
-        let nodes: Vec<_> = pages.iter().zip(&names).map(node).collect();
+        let mut nodes: Vec<_> = pages.iter().zip(&names).map(node).collect();
         let line = |(node, level): (usize, usize)| format!("{}{}", "-".repeat(level), names[node]);
-        arrange(&nodes, &[0]).into_iter().map(line).collect::<Vec<_>>().join(" ")
+        arrange(&mut nodes, &[0]).into_iter().map(line).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -23,8 +23,11 @@ pub struct PageFigures {
     pub links: usize,
     /// How many other files link to it.
     pub inbound: usize,
-    /// Clicks from an entry page; `None` for an orphan.
+    /// Clicks from an entry page; `None` if no chain of links leads to it.
     pub depth: Option<usize>,
+    /// Such a page needs no link, and so is no orphan.
+    #[serde(skip)]
+    pub is_paperwork: bool,
 }
 
 impl Stats {
@@ -33,7 +36,7 @@ impl Stats {
         self.pages.sort_by(|a, b| a.page.cmp(&b.page));
         let pages = &self.pages;
         let links = self.pages.iter().map(|page| page.links).sum();
-        let orphans = pages.iter().filter(|page| page.depth.is_none());
+        let orphans = pages.iter().filter(|page| page.depth.is_none() && !page.is_paperwork);
         let orphans: Vec<_> = orphans.map(|page| (page.inbound, page.page.clone())).collect();
         if format == ListFormat::Json {
             let summary =

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use url::Position;
+use url::{Position, Url};
 
 use super::facts::has_www;
 use super::model::MappedPage;
@@ -86,7 +86,9 @@ impl<'a> Addresses<'a> {
         let site = self.site;
         let found =
             || if site.is_crawled() { site.name(file) } else { site.serving.url.as_str().into() };
-        self.has_two_forms() && written.unwrap_or_else(|| has_www(&found()))
+        self.has_two_forms()
+            && !self.is_in_repository(file)
+            && written.unwrap_or_else(|| has_www(&found()))
     }
 
     /// The page with only its names filled in.
@@ -95,7 +97,7 @@ impl<'a> Addresses<'a> {
         let home = self.home(file).unwrap_or(&self.site.serving);
         let (mut place, mut page) =
             if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
-        let section = match home.public_url() {
+        let section = match self.public_url(home, file) {
             None => site.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Some(url) => {
                 let usual = self.conformed.unwrap_or_else(|| has_www(url.as_str()));
@@ -125,12 +127,26 @@ impl<'a> Addresses<'a> {
             && site.router().detour(&site.base(file, None), site.url(file).as_str()).is_some()
     }
 
+    /// Markdown is read where it lies, whatever address a site beside it has.
+    fn is_in_repository(&self, file: FileId) -> bool {
+        self.site.is_on_disk() && self.site.is_source(file)
+    }
+
+    fn public_url<'s>(&self, home: &'s Serving, file: FileId) -> Option<&'s Url> {
+        if self.is_in_repository(file) { None } else { home.public_url() }
+    }
+
     fn on_disk(&self, file: FileId) -> (Location, MappedPage) {
         let site = self.site;
         let path = self.site.name(file);
-        let is_index = site.serving.is_index_name(site.file_name(file))
-            && site.index_page(site.parent(file)) == Some(file);
-        let address = match site.serving.public_url() {
+        let folder = site.parent(file);
+        let is_index = if site.is_source(file) {
+            site.readme(folder) == Some(file)
+        } else {
+            site.serving.is_index_name(site.file_name(file))
+                && site.index_page(folder) == Some(file)
+        };
+        let address = match self.public_url(&site.serving, file) {
             Some(_) if is_index && !site.serving.has_clean_urls() => {
                 site.url(file).join("./").unwrap_or_else(|_| site.url(file)).into()
             }

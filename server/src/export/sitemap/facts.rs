@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::model::Broken;
-use crate::language::page::{Anchor, Fragment, UrlParts, with_www};
+use crate::language::page::{Anchor, UrlParts, with_www};
 use crate::site::{AnchorKey, Document, FileId, Outline};
 
 pub struct MapFacts {
@@ -51,7 +51,7 @@ impl MapFacts {
             let has_www = names_host.then(|| has_www(&link.url));
             let list = if is_own { &mut own } else { &mut visits };
             let visit = |anchor| PageLink { target: file, has_www, anchor };
-            match written.and_then(Fragment::parse) {
+            match written.and_then(|_| link.anchor()) {
                 Some(fragment) => {
                     list.extend(fragment.anchor_names().map(AnchorKey::new).map(visit))
                 }

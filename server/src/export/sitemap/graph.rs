@@ -11,6 +11,7 @@ use super::addresses::{Addresses, Audience, Location};
 use super::facts::MapFacts;
 use super::model::MappedPage;
 use crate::config::Options;
+use crate::export::markdown_pages::{is_error_page, is_paperwork};
 use crate::language::page::with_www;
 use crate::site::{AnchorKey, FileId, Serving, Site};
 
@@ -46,6 +47,8 @@ pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
     let addresses = Addresses::new(site, homes, options, audience);
     let mut pages: Vec<&MapFacts> =
         pages.iter().filter(|page| addresses.home(page.file).is_some()).collect();
+    // A server sends Markdown as it is, if at all.
+    pages.retain(|page| !(audience.is_search_engine && site.is_source(page.file)));
     let reached = site.graph().reached_from(entries);
     let is_orphan = |file| !entries.is_empty() && !reached.contains_key(&file);
     if pages.iter().any(|page| page.drops_links) {
@@ -84,12 +87,13 @@ pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
             page.title = outline.title.as_deref().map(str::to_owned);
             page.is_redirect = outline.redirect.is_some()
                 || (audience.is_search_engine && addresses.is_redirected(*file));
-            let is_error_page =
+            let is_not_found =
                 site.file_name(*file) == b"404.html" && site.parent(*file) == site.web_root(*file);
             page.is_noindex =
-                outline.is_noindex || is_error_page || is_unlisted(*file) || !site.is_page(*file);
+                outline.is_noindex || is_not_found || is_unlisted(*file) || !site.is_page(*file);
             // A stub is there for links from outside.
-            page.is_orphan = is_orphan(*file) && !page.is_redirect;
+            page.is_orphan =
+                is_orphan(*file) && !page.is_redirect && !is_paperwork(site.path(*file));
             // A page that is listed twice has its links once.
             if nodes[node].entries[usize::from(!form)].is_none()
                 || form == addresses.form(*file, None)
@@ -111,7 +115,17 @@ pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
     let anchors = anchors.into_values().map(Box::from).collect();
 
     let entry = entries.iter().find_map(|entry| node_of.get(entry));
-    let home = entry.map(|&node| nodes[node].facts).or(pages.first().copied());
+    let is_readme = |page: &&MapFacts| {
+        site.is_source(page.file) && site.readme(site.parent(page.file)) == Some(page.file)
+    };
+    let top_readme = || {
+        pages
+            .iter()
+            .copied()
+            .min_by_key(|page| (site.ancestors(page.file).count(), !is_readme(page)))
+            .filter(is_readme)
+    };
+    let home = entry.map(|&node| nodes[node].facts).or_else(top_readme).or(pages.first().copied());
     let given = options.documents.map.title.as_deref().filter(|title| !title.trim().is_empty());
     let title = given.or_else(|| home?.outline.title.as_deref()).map(str::to_owned);
     JoinedSite { title, pages: placed, anchors }
@@ -121,7 +135,7 @@ pub(super) fn connect(part: &SitePages, audience: Audience) -> JoinedSite {
 fn public_pages(site: &Site, pages: &[&MapFacts], entries: &[FileId]) -> HashSet<FileId> {
     let is_public = |page: &&MapFacts| {
         let is_draft = page.outline.is_noindex && !entries.contains(&page.file);
-        !site.is_error_page(page.file)
+        !is_error_page(site, page.file)
             && !is_draft
             && (!site.is_hidden(page.file) || entries.contains(&page.file))
     };

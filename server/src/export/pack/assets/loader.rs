@@ -92,12 +92,13 @@ impl<'a> Loader<'a> {
     }
 
     pub fn warn(&mut self, what: &str, url: &str, reason: &str) {
-        let name = match self.job.library.site(self.place.site).resolve(&self.base, url).local() {
+        let site = self.job.library.site(self.place.site);
+        let name = match site.resolve(&self.base, url).local() {
             Some(file) => self.job.library.name(SiteFile { file, ..self.place }).into_owned(),
-            None => self
-                .base
-                .join(url)
-                .map_or(without_password(url).into_owned(), |url| without_credentials(url).into()),
+            None => match self.base.join(url) {
+                Ok(whole) if !site.is_unpublished(&whole) => without_credentials(whole).into(),
+                _ => without_password(url).into_owned(),
+            },
         };
         let name = match name.split_once(',') {
             Some((head, _)) if name.starts_with("data:") => head,

@@ -10,7 +10,8 @@ use crate::export::pack::description::{DescribedLink, Description};
 use crate::export::pack::exclusions::{EXCLUSION_LIST, add_exclusions};
 use crate::export::pack::{Absence, ImageRules, Seed, SiteFile};
 use crate::language::html::Dialect;
-use crate::site::{Reader, bare};
+use crate::language::page::LinkKind;
+use crate::site::{Document, Reader, bare};
 use crate::source::crawl::Root;
 use crate::source::relative_name;
 use crate::text::{self, Column, Locator, quoted};
@@ -41,7 +42,12 @@ impl Sources<'_> {
                 let position = Locator::new(document.text, Column::Characters).position(span.start);
                 bail!("{}:{}:{}: {fault}", shown(path), position.line + 1, position.column + 1);
             }
-            Ok((description.links, document.base.clone()))
+            let links = if document.language.is_source() {
+                links_in_markdown(document, description.links)
+            } else {
+                description.links
+            };
+            Ok((links, document.base.clone()))
         });
         let (links, base) = read.with_context(|| format!("cannot read {}", shown(path)))??;
 
@@ -108,4 +114,17 @@ impl Sources<'_> {
         seed.root.limits.keeps_images = seed.images.keeps_images();
         seed
     }
+}
+
+/// Markdown's own links have no attributes; those written as `tags` may.
+fn links_in_markdown(document: &Document, mut tags: Vec<DescribedLink>) -> Vec<DescribedLink> {
+    let mut links = Vec::new();
+    for (_, link, _) in document.links().filter(|(_, link, _)| link.kind == LinkKind::Hyperlink) {
+        let is_its_tag = |tag: &DescribedLink| link.attribute.is_some() && tag.url == link.url;
+        links.push(match tags.iter().position(is_its_tag) {
+            Some(at) => tags.remove(at),
+            None => DescribedLink { url: link.url.to_string(), ..DescribedLink::default() },
+        });
+    }
+    links
 }

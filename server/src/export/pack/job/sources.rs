@@ -7,7 +7,9 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use url::Url;
 
+use super::folder::FolderPages;
 use crate::config::{Extent, Options, Trust};
+use crate::export::markdown_pages::is_earlier_markdown;
 use crate::export::pack::{self, Gathered, ImageRules, Library, Neighbours, Seed, SiteFile};
 use crate::progress::Progress;
 use crate::project::output::Earlier;
@@ -119,7 +121,7 @@ impl<'a> Sources<'a> {
     pub fn gather(&mut self) -> Result<(Gathered, Url)> {
         ensure!(
             !self.seeds.is_empty(),
-            "no page to pack; name a folder with HTML files, a page or a URL"
+            "no page to pack; name a folder with HTML or Markdown files, a page or a URL"
         );
         let mut gathered = self.gather_once()?;
         let mut seen = HashSet::default();
@@ -161,7 +163,9 @@ impl<'a> Sources<'a> {
         const MOST_NAMED: usize = 5;
         let library = self.library();
         let unlisted = self.seeds.iter().flat_map(|seed| &seed.unlisted);
-        let left_out = unlisted.filter(|&place| !gathered.pages.contains_key(place));
+        let left_out = unlisted.filter(|&place| {
+            !gathered.pages.contains_key(place) && !library.site(place.site).is_source(place.file)
+        });
         let mut names: Vec<_> = left_out.map(|&place| library.name(place)).collect();
         if names.is_empty() {
             return None;
@@ -191,6 +195,7 @@ impl<'a> Sources<'a> {
             root: Root { url, limits },
             is_whole: false,
             unlisted: HashSet::default(),
+            summary: Vec::new(),
             images,
             takes_offsite_resources,
         }
@@ -209,17 +214,21 @@ impl<'a> Sources<'a> {
                 let folder = if is_folder { start } else { site.parent(start) };
                 self.origin = Url::from_directory_path(site.absolute_path(folder)).ok();
             }
-            let mut files = if is_folder { self.pages_in(site, start) } else { vec![start] };
-            let unlisted =
-                if is_folder { take_unlisted(site, start, &mut files) } else { Vec::new() };
+            let FolderPages { mut files, unlisted, summary } = if is_folder {
+                FolderPages::new(site, start, self.pages_in(site, start), self.progress)
+            } else {
+                FolderPages { files: vec![start], ..FolderPages::default() }
+            };
             let is_whole = is_folder && self.options.network.depth.is_none();
             // With a depth, the other pages have to be reached from the index page.
-            if !is_whole && site.index_page(start).is_some() {
+            let has_guide = files.first() == site.readme(start).as_ref() || !summary.is_empty();
+            if !is_whole && (site.index_page(start).is_some() || has_guide) {
                 files.truncate(1);
             }
             let Some(&entry) = files.first() else { continue };
             let in_site = |file| SiteFile { site: index, file };
             let mut seed = self.seed(files.into_iter().map(in_site).collect(), site.url(entry));
+            seed.summary = summary;
             if is_whole {
                 seed.is_whole = true;
                 seed.root.limits.depth = ANY_DEPTH;
@@ -248,6 +257,7 @@ impl<'a> Sources<'a> {
                 && !library.is_filtered(SiteFile { site: 0, file })
                 && (below.is_empty() || is_inside())
                 && Earlier::at(&site.absolute_path(file)).is_none()
+                && !is_earlier_markdown(site, file)
         };
         let mut files: Vec<_> = walk.files.into_par_iter().filter(is_wanted).collect();
         files.sort_by_cached_key(|&file| {
@@ -255,22 +265,4 @@ impl<'a> Sources<'a> {
         });
         files
     }
-}
-
-/// Takes the hidden pages, the drafts and the error pages out of a folder's `pages`.
-fn take_unlisted(site: &Site, folder: FileId, pages: &mut Vec<FileId>) -> Vec<FileId> {
-    // A stub says `noindex` too, and only stands for the page that it leads to.
-    let is_draft =
-        |file| site.outline(file).is_some_and(|page| page.is_noindex && page.redirect.is_none());
-    // A preview says `noindex` throughout, which then marks nothing.
-    let is_preview = match site.index_page(folder) {
-        Some(index) => is_draft(index),
-        None => pages.iter().all(|&file| is_draft(file)),
-    };
-    let is_unlisted = |&file: &FileId| {
-        site.is_hidden(file) || site.is_error_page(file) || (!is_preview && is_draft(file))
-    };
-    let (unlisted, listed) = pages.par_iter().copied().partition(is_unlisted);
-    *pages = listed;
-    unlisted
 }

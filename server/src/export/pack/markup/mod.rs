@@ -29,8 +29,11 @@ use super::names::SEPARATOR;
 use super::{Medium, PackJob};
 use crate::config::LanguageTag;
 use crate::language::html::Dialect;
+use crate::language::markdown::rendering::{Rendered, render};
 use crate::language::page::LinkKind;
 use crate::site::Document;
+
+const MARKDOWN_STYLE: &str = include_str!("markdown.css");
 
 /// A page, ready for either kind of output.
 #[derive(Default)]
@@ -59,7 +62,7 @@ pub struct PageNotes {
 /// Converts the page at `index` in the reading order.
 pub fn convert<'a>(job: &'a PackJob<'a>, index: usize, document: &'a Document<'a>) -> Converted {
     let page = &job.contents.pages[index];
-    let dom = Dom::parse(document.text, document.language.dialect().unwrap_or(Dialect::Html));
+    let (dom, footnote_ids) = parse(document);
     let Some(root) = dom.root().child("html") else { return Converted::default() };
     let body = root.child("body").or(root.child("frameset")).unwrap_or(root);
     let (id_prefix, body_tag) = match job.medium {
@@ -87,7 +90,7 @@ pub fn convert<'a>(job: &'a PackJob<'a>, index: usize, document: &'a Document<'a
 
     let tree = TreeFacts::new(&dom);
     let mut converter = Converter::new(&mut loader, &tree, id_prefix);
-    converter.linker = Some(Linker::new(job, page, document));
+    converter.linker = Some(Linker::new(job, page, document, &footnote_ids));
     converter.lists_targets = job.writes_map();
     converter.common_attributes(root, "", "");
     let root_attributes =
@@ -100,8 +103,9 @@ pub fn convert<'a>(job: &'a PackJob<'a>, index: usize, document: &'a Document<'a
     }
     converter.borrowed_graphics();
     // Links were promised every anchor that the scanner saw, such as those in the head.
-    for anchor in &document.page.anchors {
-        if let Some(id) = converter.claim(&anchor.name) {
+    let anchors = document.page.anchors.iter().map(|anchor| &*anchor.name);
+    for anchor in anchors.chain(footnote_ids.iter().map(String::as_str)) {
+        if let Some(id) = converter.claim(anchor) {
             converter.defer_id(&id);
         }
     }
@@ -117,6 +121,17 @@ pub fn convert<'a>(job: &'a PackJob<'a>, index: usize, document: &'a Document<'a
         warnings: loader.warnings,
     };
     Converted { root_attributes, body: out, sheets, has_svg, has_math, facts }
+}
+
+/// The page's tree, and for Markdown the ids that its footnotes get.
+fn parse(document: &Document) -> (Dom, Vec<String>) {
+    if !document.language.is_source() {
+        let dialect = document.language.dialect().unwrap_or(Dialect::Html);
+        return (Dom::parse(document.text, dialect), Vec::new());
+    }
+    let Rendered { html, footnote_ids } = render(document.text, &document.page);
+    let page = format!("<!DOCTYPE html><style>{MARKDOWN_STYLE}</style><body>{html}");
+    (Dom::parse(&page, Dialect::Html), footnote_ids)
 }
 
 /// The stylesheets that a browser would apply, in order.
