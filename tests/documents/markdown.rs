@@ -72,6 +72,7 @@ fn a_map_has_titles_paths_and_linked_headings() {
     for command in ["links", "stats", "report"] {
         assert!(!output(&site, command).contains("map.md"), "{command}");
     }
+    assert!(output(&site, "report").contains("8 links in 6 pages"));
 }
 
 #[test]

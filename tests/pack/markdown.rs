@@ -102,6 +102,21 @@ fn without_a_list_the_links_give_the_order() {
 }
 
 #[test]
+fn unlisted_pages_go_under_their_readme_in_the_order_of_their_names() {
+    let files = [
+        (
+            "README.md",
+            "# Home\n| Part | Link |\n|-|-|\n| The very first one | [x](x) |\n| Two | [a](a.md) |",
+        ),
+        ("a.md", "# a\n[cited](rfc/3.md)"),
+        ("rfc/1.md", "# rfc/1\n[later](10.md)"),
+        ("x/README.md", "# x"),
+    ];
+    let site = repository("rfc/3 rfc/10 x/y/z", &files);
+    assert_eq!(contents(&site, &[]), "Home x -x/y/z a rfc/3 rfc/1 rfc/10");
+}
+
+#[test]
 fn a_summary_outranks_the_readme() {
     let summary = "# Summary\n[Home](README.md)\n[c](c.md)\n\n- [b](b.md)\n  - [a](a.md)";
     let readme = "# Home\n- [a](a.md)\n- [b](b.md)";
@@ -109,7 +124,7 @@ fn a_summary_outranks_the_readme() {
     assert_eq!(contents(&site, &[]), "Home c b -a");
     assert_eq!(contents(&site, &["--depth", "1"]), "Home c b -a");
     std::fs::remove_file(site.path("README.md")).unwrap();
-    assert_eq!(contents(&site, &[]), "Summary c b -a");
+    assert_eq!(contents(&site, &["--unresolved", "none"]), "Summary c b -a");
 }
 
 #[test]

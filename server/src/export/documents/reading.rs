@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::project::{FileNames, Project, Source, external};
 use crate::rules::Checker;
 use crate::rules::check::{Coverage, Outcome, check_visiting, require_pages};
-use crate::site::{Document, FileId, ROOT, Serving, bare};
+use crate::site::{Document, FileId, ROOT, Reader, Serving, bare};
 use crate::source::normalise;
 
 #[derive(Clone, Copy, Default)]
@@ -119,6 +119,7 @@ impl<'a> ReadSites<'a> {
                         !std::ptr::eq(report.checker, checker) || !is_earlier
                     });
                     outcome.tally();
+                    uncount(outcome, checker, &others.earlier);
                     mark_broken_links(&mut pages, checker, outcome);
                 }
                 parts.push(map_part(&checker.project, pages, others, progress)?);
@@ -139,6 +140,17 @@ impl<'a> ReadSites<'a> {
 
     pub fn map(&self, audience: Audience) -> SiteMap {
         SiteMap { notes: self.notes.clone(), ..SiteMap::new(&self.parts, audience) }
+    }
+}
+
+/// Takes pages out of the totals of a check.
+fn uncount(outcome: &mut Outcome, checker: &Checker, pages: &HashSet<FileId>) {
+    let mut reader = Reader::new(checker.site());
+    for &page in pages {
+        if let Ok(links) = reader.open(page, |document| document.links().count()) {
+            outcome.summary.pages = outcome.summary.pages.saturating_sub(1);
+            outcome.summary.links = outcome.summary.links.saturating_sub(links);
+        }
     }
 }
 

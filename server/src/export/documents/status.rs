@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::links::lacking_address;
 use super::reading::ReadSites;
+use crate::export::markdown_pages::is_earlier_markdown;
 use crate::export::report::status::Account;
 use crate::project::FileNames;
 use crate::rules::check::Outcome;
@@ -25,7 +26,8 @@ pub(super) fn accounts(reading: &ReadSites, outcome: &Outcome, folder: &Path) ->
         let site = checker.site();
         let names = FileNames::new(site, folder);
         let mut documents = checker.project.documents();
-        documents.retain(|&file| site.reading_fault(file).is_none());
+        documents
+            .retain(|&file| site.reading_fault(file).is_none() && !is_earlier_markdown(site, file));
         read.details.extend(documents.into_iter().map(|file| names.of(file)));
         changed.sentences.extend(lacking_address(checker));
 

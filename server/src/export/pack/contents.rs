@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 use url::Url;
 
+use super::gather::FoundPage;
 use super::listing::ListedPage;
 use super::order::{self, Chapter};
 use super::{Gathered, ImageRules, Library, Medium, SiteFile, names};
@@ -38,22 +40,13 @@ impl Contents {
     pub fn new(library: &Library, gathered: Gathered, origin: &Url) -> Self {
         let found = gathered.pages;
         let names = unique(found.keys().map(|&place| name(library, place, origin)));
-        let numbers = |places: &[SiteFile]| {
-            places.iter().filter_map(|place| found.get_index_of(place)).collect::<Vec<_>>()
-        };
-        let mut nodes = Vec::new();
-        for ((&place, page), name) in found.iter().zip(&names) {
-            let number = |file| found.get_index_of(&SiteFile { file, ..place });
-            let listed =
-                |page: &ListedPage| Some((number(page.file)?, page.parent.and_then(number)));
-            nodes.push(Chapter {
-                name,
-                links: numbers(&page.links),
-                next: numbers(page.next.as_slice()).pop(),
-                listing: page.listing.iter().filter_map(listed).collect(),
-            });
-        }
-        let order = order::arrange(&mut nodes, &numbers(&gathered.entries));
+        let mut chapters: Vec<_> = found
+            .keys()
+            .zip(&names)
+            .map(|(&place, name)| chapter(library, &found, place, name))
+            .collect();
+        let entries = gathered.entries.iter().filter_map(|place| found.get_index_of(place));
+        let order = order::arrange(&mut chapters, &Vec::from_iter(entries));
         let page = |(number, (at, level)): (usize, (usize, usize))| {
             let (&place, page) = found.get_index(at).expect("the order is one of these pages");
             let name = &names[at];
@@ -90,6 +83,39 @@ impl PackedPage {
             }
             (Medium::Html, _) => format!("#{}", names::target_id(&self.name, anchor)),
         }
+    }
+}
+
+/// What decides a page's place in the order.
+fn chapter<'a>(
+    library: &Library,
+    found: &IndexMap<SiteFile, FoundPage>,
+    place: SiteFile,
+    name: &'a str,
+) -> Chapter<'a> {
+    let site = library.site(place.site);
+    let page = &found[&place];
+    let is_markdown = site.is_source(place.file);
+    let folder = site.parent(place.file);
+    // Markdown has no menus, so a link out of its folder is a cross-reference.
+    let may_follow = |other: &&SiteFile| {
+        !is_markdown || other.site != place.site || site.lies_in(other.file, folder)
+    };
+    let number = |file| found.get_index_of(&SiteFile { file, ..place });
+    let listed = |page: &ListedPage| Some((number(page.file)?, page.parent.and_then(number)));
+    let readmes = site.ancestors(place.file).filter_map(|folder| site.readme(folder));
+    Chapter {
+        name,
+        links: page
+            .links
+            .iter()
+            .filter(may_follow)
+            .filter_map(|it| found.get_index_of(it))
+            .collect(),
+        next: page.next.and_then(|next| found.get_index_of(&next)),
+        listing: page.listing.iter().filter_map(listed).collect(),
+        readme: readmes.filter(|&readme| is_markdown && readme != place.file).find_map(number),
+        is_article: is_markdown && site.readme(folder) != Some(place.file),
     }
 }
 

@@ -81,6 +81,7 @@ fn mark_items(text: &str, mentions: &mut [Mention]) {
         match (event, &mut open[..]) {
             (Event::Start(Tag::Item | Tag::TableRow), _) => open.push(OpenItem::default()),
             (Event::End(TagEnd::Item | TagEnd::TableRow), _) => drop(open.pop()),
+            (Event::Start(Tag::TableCell), [.., row]) => row.words = 0,
             (Event::Text(words), [.., item]) => item.words += words.split_whitespace().count(),
             (Event::Start(Tag::Link { .. }) | Event::InlineHtml(_), [outer @ .., item])
                 if item.page.is_none() && item.words <= MOST_LEADING_WORDS =>

@@ -9,25 +9,48 @@ use std::collections::BinaryHeap;
 /// The table of contents nests no deeper.
 const DEEPEST: usize = 4;
 
+#[derive(Default)]
 pub struct Chapter<'a> {
     pub name: &'a str,
     pub links: Vec<usize>,
     pub next: Option<usize>,
     /// The pages that it lists, each with the page that the list puts it under.
     pub listing: Vec<(usize, Option<usize>)>,
+    /// The README that it goes under if no link leads to it.
+    pub readme: Option<usize>,
+    /// Whether it keeps to the order of the names if no link leads to it, as notes and proposals
+    /// that cite each other should.
+    pub is_article: bool,
 }
 
 /// Every node once, with its level.
 pub fn arrange(nodes: &mut [Chapter], entries: &[usize]) -> Vec<(usize, usize)> {
-    let heads_a_list = follow_listings(nodes, entries);
-    let nodes = &*nodes;
+    let mut heads_a_list = follow_listings(nodes, entries);
+
     let mut tree = Tree { parents: vec![None; nodes.len()], is_reached: vec![false; nodes.len()] };
     let mut roots = tree.grow(nodes, entries);
     let mut rest: Vec<_> = (0..nodes.len()).filter(|&node| !tree.is_reached[node]).collect();
     rest.sort_by_cached_key(|&node| natural_key(nodes[node].name));
-    for node in rest {
-        roots.extend(tree.grow(nodes, &[node]));
+    for &node in &rest {
+        if nodes[node].is_article {
+            nodes[node].links.clear();
+        }
     }
+    for node in rest {
+        let readme = nodes[node]
+            .readme
+            .filter(|&readme| tree.is_reached[readme] && !entries.contains(&readme));
+        let new = tree.grow(nodes, &[node]);
+        match readme {
+            Some(readme) if !new.is_empty() => {
+                tree.parents[node] = Some(readme);
+                nodes[readme].links.push(node);
+                heads_a_list[readme] = true;
+            }
+            _ => roots.extend(new),
+        }
+    }
+    let nodes = &*nodes;
     let mut children: Vec<Vec<usize>> = Vec::new();
     for (node, Chapter { links, .. }) in nodes.iter().enumerate() {
         let is_child = |&link: &usize| tree.parents[link] == Some(node);
@@ -181,7 +204,7 @@ mod tests {
                 name,
                 links: links().map(find).collect(),
                 next: links().find(|link| link.starts_with('>')).map(find),
-                listing: Vec::new(),
+                ..Chapter::default()
             }
         };
         let names: Vec<&'static str> = names.iter().map(|name| &*name.to_string().leak()).collect();

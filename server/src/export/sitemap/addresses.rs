@@ -31,6 +31,8 @@ pub(super) struct Addresses<'a> {
     homes: &'a [Serving],
     /// The path from the map's folder to the root, with a final slash, or nothing.
     to_root: String,
+    /// The map's folder as a path from the root, if it lies there.
+    within_root: Option<&'a Path>,
     is_editor: bool,
     /// Whether every address is to have `www.`, or none.
     conformed: Option<bool>,
@@ -48,7 +50,7 @@ impl<'a> Addresses<'a> {
         site: &'a Site,
         homes: &'a [Serving],
         options: &Options,
-        audience: Audience,
+        audience: Audience<'a>,
     ) -> Self {
         let DocumentOptions { map, links, .. } = &options.documents;
         let conformed = match map.conform_www.or(links.conform_www) {
@@ -61,7 +63,8 @@ impl<'a> Addresses<'a> {
         };
         let asked = if audience.is_search_engine { None } else { map.www };
         let mode = asked.unwrap_or_default();
-        Self { site, homes, to_root, is_editor: audience.is_editor, conformed, mode }
+        let within_root = audience.folder.strip_prefix(site.root()).ok();
+        Self { site, homes, to_root, within_root, is_editor: audience.is_editor, conformed, mode }
     }
 
     /// The site that a page belongs to. A crawl may also hold pages of none.
@@ -151,7 +154,7 @@ impl<'a> Addresses<'a> {
                 site.url(file).join("./").unwrap_or_else(|_| site.url(file)).into()
             }
             Some(_) => site.url(file).into(),
-            None => self.relative_address(site.path(file)),
+            None => self.relative_address(file),
         };
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let file = self.is_editor.then(|| format!("{}{path}", self.to_root));
@@ -159,9 +162,14 @@ impl<'a> Addresses<'a> {
         (Location { folder: folder.replace('/', "\0"), is_index }, page)
     }
 
-    fn relative_address(&self, path: &Path) -> String {
+    fn relative_address(&self, file: FileId) -> String {
+        let path = self.site.path(file);
+        let (start, path) = match self.within_root.and_then(|own| path.strip_prefix(own).ok()) {
+            Some(below) => ("", below),
+            None => (&*self.to_root, path),
+        };
         let address =
-            escape_name(&[self.to_root.as_bytes(), path.as_os_str().as_encoded_bytes()].concat());
+            escape_name(&[start.as_bytes(), path.as_os_str().as_encoded_bytes()].concat());
         // A file may well be called `javascript:x.html`.
         if has_scheme(&address) { format!("./{address}") } else { address }
     }

@@ -53,11 +53,15 @@ impl Sources<'_> {
 
         let mut seeds = vec![self.seed(vec![home], library.url(home))];
         seeds[0].root.limits.depth = 0;
+        let home_url = if base.is_in_repository() { library.url(home) } else { base.url.clone() };
         let is_named = self.request.overrides.documents.pack.description.is_some();
         for link in links.iter().filter(|link| !self.neighbours.claims(&link.url)) {
             let Ok(url) = base.join(&link.url) else { continue };
             let (pages, url) = match library.resolve(home, &base, &link.url) {
-                Ok(page) if page != home && library.is_page(page) => (vec![page], bare(&url)),
+                Ok(page) if page != home && library.is_page(page) => (
+                    vec![page],
+                    if base.is_in_repository() { library.url(page) } else { bare(&url) },
+                ),
                 Err(Absence::OffSite) if url.scheme() == "ftp" => continue,
                 Err(Absence::OffSite) if is_named => (Vec::new(), self.client.trust(&url)),
                 Err(Absence::OffSite) => {
@@ -72,7 +76,7 @@ impl Sources<'_> {
                 }
                 _ => continue,
             };
-            seeds.push(self.described_seed(pages, url, link, &base.url));
+            seeds.push(self.described_seed(pages, url, link, &home_url));
         }
         self.origin = path.parent().and_then(|folder| Url::from_directory_path(folder).ok());
         self.seeds.append(&mut seeds);
