@@ -183,4 +183,7 @@ fn a_linked_folder_is_not_dead_and_paperwork_is_no_orphan() {
     let links = site.run(&words("refs src --db ../links.db --format json")).json();
     assert_eq!(links["links"][0]["status"], "works");
     assert!(output(&site, "stats").ends_with("link to them\n        0  docs/lost one.md\n"));
+    output(&site, "index docs --db ../docs.db");
+    let stats = output(&site, "stats --db ../docs.db");
+    assert!(stats.ends_with("link to them\n        0  docs/lost one.md\n"), "{stats}");
 }

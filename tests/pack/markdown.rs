@@ -156,9 +156,19 @@ fn beside_an_html_site_markdown_is_packed_if_it_is_linked_or_named() {
 }
 
 #[test]
+fn a_generators_sources_are_packed_on_request() {
+    let site = repository("src/a src/b", &[("book.toml", ""), ("src/SUMMARY.md", "- [b](b.md)")]);
+    site.run(&["pack", "src", "-o", "../out.epub"]).is_refused("--generator github");
+    let book = Single::of(&site, &["src", "--generator", "github"]);
+    assert_eq!(book.pages(), ["SUMMARY.md", "b.md", "a.md"]);
+}
+
+#[test]
 fn earlier_outputs_are_no_pages() {
-    let site = repository("README a", &[]);
-    for output in ["map -o map.md", "map -o map.html", "pack -o book.html"].repeat(2) {
+    let site = repository("a", &[("README.md", "[a](a.md)")]);
+    for output in
+        ["map -o map.md", "links -o links.md", "map -o map.html", "pack -o book.html"].repeat(2)
+    {
         site.run(&Vec::from_iter(output.split(' '))).succeeds();
     }
     assert_eq!(Single::of(&site, &[]).pages(), ["README.md", "a.md"]);

@@ -86,7 +86,7 @@ pub fn note_on_markdown(left_out: usize, others: usize) -> Option<String> {
     })
 }
 
-/// The selected maps and summaries in Markdown that earlier runs wrote.
+/// The selected maps, lists and summaries in Markdown that earlier runs wrote.
 pub fn earlier_markdown(project: &Project) -> HashSet<FileId> {
     let documents = project.documents().into_par_iter();
     let earlier: Vec<_> = documents.filter(|&it| is_earlier_markdown(project.site(), it)).collect();
@@ -97,7 +97,10 @@ pub fn is_earlier_markdown(site: &Site, file: FileId) -> bool {
     site.is_source(file)
         && site.is_on_disk()
         && !site.is_named(file)
-        && matches!(Author::of(&site.absolute_path(file)), Some(Author::Map | Author::Check))
+        && matches!(
+            Author::of(&site.absolute_path(file)),
+            Some(Author::Map | Author::Links | Author::Check)
+        )
 }
 
 /// No server shows `404.md` for an error.
@@ -111,7 +114,8 @@ pub fn is_paperwork(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let is_in_capitals =
         !stem.is_empty() && stem.chars().all(|c| c.is_ascii_uppercase() || "_-".contains(c));
-    let is_at_top = path.parent().is_some_and(|folder| folder == "" || folder == "docs");
+    let is_at_top =
+        path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder == "docs");
     let is_hidden = path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
     is_markdown(path) && (is_hidden || (is_in_capitals && is_at_top))
 }

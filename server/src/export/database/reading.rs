@@ -16,7 +16,7 @@ use crate::project::output::Author;
 use crate::project::{Request, Settings, Source};
 use crate::refactor::places;
 use crate::site::address;
-use crate::source::store::{Database, History, Named, StoredLink, StoredSite, UrlId};
+use crate::source::store::{Database, History, Named, StoredLink, StoredPage, StoredSite, UrlId};
 use crate::source::{normalise, relative_name};
 
 /// The indexed sites that a job is about.
@@ -168,11 +168,17 @@ impl<'a> StoredSites<'a> {
                 ensure!(!found.is_empty(), "the entry page {entry} is not in the database");
                 entries.push(found[0]);
             }
-            let pages = self.database.pages(site, &entries)?.into_iter();
+            let mut pages = self.database.pages(site, &entries)?;
+            // Of an indexed subfolder, the README above it is not known.
+            if pages.iter().all(|page| page.depth.is_none())
+                && let Some(readme) = top_readme(&pages)
+            {
+                pages = self.database.pages(site, &self.database.find_path(readme)?)?;
+            }
             let from_root = |page: &Named| {
                 Some(page.file.as_ref()?.strip_prefix(site.folder.as_ref()?).ok()?.to_owned())
             };
-            stats.pages.extend(pages.map(|page| PageFigures {
+            stats.pages.extend(pages.into_iter().map(|page| PageFigures {
                 is_paperwork: from_root(&page.name).is_some_and(|path| is_paperwork(&path)),
                 page: self.name(page.name),
                 links: page.links,
@@ -219,4 +225,11 @@ impl<'a> StoredSites<'a> {
     fn name(&self, named: Named) -> String {
         named.file.map_or(named.address, |file| relative_name(&file, &self.request.folder))
     }
+}
+
+fn top_readme(pages: &[StoredPage]) -> Option<&Path> {
+    let files = pages.iter().filter_map(|page| page.name.file.as_deref());
+    let is_readme =
+        |file: &&Path| file.file_name().is_some_and(|name| name.eq_ignore_ascii_case("readme.md"));
+    files.filter(is_readme).min_by_key(|file| file.components().count())
 }

@@ -39,7 +39,12 @@ impl<'a> Map<'a> {
             "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
         );
 
-        let wanted = Requested { findings: !is_search_engine, map: true, links: false };
+        let wanted = Requested {
+            findings: !is_search_engine,
+            map: true,
+            links: false,
+            is_html_only: is_search_engine,
+        };
         let reading =
             ReadSites::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?;
         let mut map = reading.map(Audience {

@@ -24,6 +24,8 @@ pub(super) struct Requested {
     pub findings: bool,
     pub map: bool,
     pub links: bool,
+    /// Whether no Markdown is expected, so that its absence is worth no note.
+    pub is_html_only: bool,
 }
 
 pub(super) struct ReadSites<'a> {
@@ -85,7 +87,9 @@ impl<'a> ReadSites<'a> {
             let others = OtherMarkdown::of(&checker.project);
             own_sections.retain(|&(_, file, _)| !others.contains(file));
             sections.extend(own_sections);
-            notes.extend(others.note.clone());
+            if !wanted.is_html_only {
+                notes.extend(others.note.clone());
+            }
             other_markdown.push(others);
             let log = site.crawl_log();
             notes.extend(log.iter().flat_map(|log| log.failure_notes()));

@@ -87,7 +87,7 @@ impl Report {
             let has_link_options = options.any(|options| options.links != Default::default());
             let links =
                 has(ReportSection::Links) || (has(ReportSection::Status) && has_link_options);
-            let wanted = Requested { findings: true, map: true, links };
+            let wanted = Requested { findings: true, map: true, links, is_html_only: false };
             let reading = ReadSites::new(opened, checkers, wanted, progress)?;
             let summary = &reading.outcome.as_ref().context("the site was not checked")?.summary;
             failures.extend(summary.require_complete().err());

@@ -83,6 +83,8 @@ impl<'a> Renderer<'a> {
     fn event(&mut self, event: Event<'a>, span: Span) {
         match event {
             Event::Start(Tag::Heading { level, classes, attrs, .. }) => {
+                // The scanner may have taken the first line of an alert for a heading.
+                while self.slugs.pop_if(|slug| slug.tag.start < span.start).is_some() {}
                 let slug = self.slugs.pop_if(|slug| slug.tag.start == span.start);
                 let id = slug.map(|slug| (*slug.name).into());
                 self.events.push(Event::Start(Tag::Heading { level, id, classes, attrs }));

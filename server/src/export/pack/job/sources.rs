@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::project::output::Earlier;
 use crate::project::{Project, Request, Settings, Source, web};
 use crate::rules::check::Coverage;
-use crate::site::{FileId, LeftOut, Site, bare};
+use crate::site::{FileId, LeftOut, Site, Standing, bare};
 use crate::source::crawl::{Limits, Root};
 use crate::source::net::Client;
 use crate::source::normalise;
@@ -119,6 +119,10 @@ impl<'a> Sources<'a> {
 
     /// The pages, and the folder that their names start from.
     pub fn gather(&mut self) -> Result<(Gathered, Url)> {
+        ensure!(
+            !(self.seeds.is_empty() && self.projects.iter().any(has_generator_sources)),
+            "no page to pack, as this Markdown is a site generator's; pack the built site, or take it as it is with --generator github"
+        );
         ensure!(
             !self.seeds.is_empty(),
             "no page to pack; name a folder with HTML or Markdown files, a page or a URL"
@@ -265,4 +269,10 @@ impl<'a> Sources<'a> {
         });
         files
     }
+}
+
+fn has_generator_sources(project: &Project) -> bool {
+    let site = project.site();
+    let files = site.walk(&project.selection).files;
+    files.into_iter().any(|file| site.is_source(file) && site.standing(file) == Standing::Generated)
 }
