@@ -39,7 +39,12 @@ impl<'a> Map<'a> {
             "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
         );
 
-        let wanted = Requested { findings: !is_search_engine, map: true, links: false };
+        let wanted = Requested {
+            findings: !is_search_engine,
+            map: true,
+            links: false,
+            is_html_only: is_search_engine,
+        };
         let reading =
             ReadSites::new(opened, &opened.checkers, wanted, progress)?.require_most(progress)?;
         let mut map = reading.map(Audience {
@@ -48,8 +53,12 @@ impl<'a> Map<'a> {
             is_search_engine,
         });
         ensure!(
+            !(is_search_engine && map.pages.is_empty()),
+            "no page to map; an XML sitemap lists HTML and no Markdown, so name the built site"
+        );
+        ensure!(
             !map.pages.is_empty(),
-            "no page to map; name a folder, an HTML file or the URL of a page"
+            "no page to map; name a folder, an HTML or Markdown file, or the URL of a page"
         );
         let sitemaps = if is_search_engine { sitemaps(&mut map)? } else { Vec::new() };
         for note in &map.notes {

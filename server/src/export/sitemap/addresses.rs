@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use url::Position;
+use url::{Position, Url};
 
 use super::facts::has_www;
 use super::model::MappedPage;
@@ -31,6 +31,8 @@ pub(super) struct Addresses<'a> {
     homes: &'a [Serving],
     /// The path from the map's folder to the root, with a final slash, or nothing.
     to_root: String,
+    /// The map's folder as a path from the root, if it lies there.
+    within_root: Option<&'a Path>,
     is_editor: bool,
     /// Whether every address is to have `www.`, or none.
     conformed: Option<bool>,
@@ -48,7 +50,7 @@ impl<'a> Addresses<'a> {
         site: &'a Site,
         homes: &'a [Serving],
         options: &Options,
-        audience: Audience,
+        audience: Audience<'a>,
     ) -> Self {
         let DocumentOptions { map, links, .. } = &options.documents;
         let conformed = match map.conform_www.or(links.conform_www) {
@@ -61,7 +63,8 @@ impl<'a> Addresses<'a> {
         };
         let asked = if audience.is_search_engine { None } else { map.www };
         let mode = asked.unwrap_or_default();
-        Self { site, homes, to_root, is_editor: audience.is_editor, conformed, mode }
+        let within_root = audience.folder.strip_prefix(site.root()).ok();
+        Self { site, homes, to_root, within_root, is_editor: audience.is_editor, conformed, mode }
     }
 
     /// The site that a page belongs to. A crawl may also hold pages of none.
@@ -86,7 +89,9 @@ impl<'a> Addresses<'a> {
         let site = self.site;
         let found =
             || if site.is_crawled() { site.name(file) } else { site.serving.url.as_str().into() };
-        self.has_two_forms() && written.unwrap_or_else(|| has_www(&found()))
+        self.has_two_forms()
+            && !self.is_in_repository(file)
+            && written.unwrap_or_else(|| has_www(&found()))
     }
 
     /// The page with only its names filled in.
@@ -95,7 +100,7 @@ impl<'a> Addresses<'a> {
         let home = self.home(file).unwrap_or(&self.site.serving);
         let (mut place, mut page) =
             if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
-        let section = match home.public_url() {
+        let section = match self.public_url(home, file) {
             None => site.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Some(url) => {
                 let usual = self.conformed.unwrap_or_else(|| has_www(url.as_str()));
@@ -125,17 +130,31 @@ impl<'a> Addresses<'a> {
             && site.router().detour(&site.base(file, None), site.url(file).as_str()).is_some()
     }
 
+    /// Markdown is read where it lies, whatever address a site beside it has.
+    fn is_in_repository(&self, file: FileId) -> bool {
+        self.site.is_on_disk() && self.site.is_source(file)
+    }
+
+    fn public_url<'s>(&self, home: &'s Serving, file: FileId) -> Option<&'s Url> {
+        if self.is_in_repository(file) { None } else { home.public_url() }
+    }
+
     fn on_disk(&self, file: FileId) -> (Location, MappedPage) {
         let site = self.site;
         let path = self.site.name(file);
-        let is_index = site.serving.is_index_name(site.file_name(file))
-            && site.index_page(site.parent(file)) == Some(file);
-        let address = match site.serving.public_url() {
+        let folder = site.parent(file);
+        let is_index = if site.is_source(file) {
+            site.readme(folder) == Some(file)
+        } else {
+            site.serving.is_index_name(site.file_name(file))
+                && site.index_page(folder) == Some(file)
+        };
+        let address = match self.public_url(&site.serving, file) {
             Some(_) if is_index && !site.serving.has_clean_urls() => {
                 site.url(file).join("./").unwrap_or_else(|_| site.url(file)).into()
             }
             Some(_) => site.url(file).into(),
-            None => self.relative_address(site.path(file)),
+            None => self.relative_address(file),
         };
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let file = self.is_editor.then(|| format!("{}{path}", self.to_root));
@@ -143,9 +162,14 @@ impl<'a> Addresses<'a> {
         (Location { folder: folder.replace('/', "\0"), is_index }, page)
     }
 
-    fn relative_address(&self, path: &Path) -> String {
+    fn relative_address(&self, file: FileId) -> String {
+        let path = self.site.path(file);
+        let (start, path) = match self.within_root.and_then(|own| path.strip_prefix(own).ok()) {
+            Some(below) => ("", below),
+            None => (&*self.to_root, path),
+        };
         let address =
-            escape_name(&[self.to_root.as_bytes(), path.as_os_str().as_encoded_bytes()].concat());
+            escape_name(&[start.as_bytes(), path.as_os_str().as_encoded_bytes()].concat());
         // A file may well be called `javascript:x.html`.
         if has_scheme(&address) { format!("./{address}") } else { address }
     }
