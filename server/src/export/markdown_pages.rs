@@ -1,13 +1,11 @@
 //! Which Markdown files a document counts as pages, and where their readers come in.
 
-use std::path::Path;
-
 use anyhow::Result;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::config::GeneratorName;
-use crate::language;
+use crate::language::is_paperwork;
 use crate::project::Project;
 use crate::project::output::{Author, Earlier};
 use crate::site::{FileId, Site};
@@ -106,23 +104,6 @@ pub fn is_earlier_markdown(site: &Site, file: FileId) -> bool {
 /// No server shows `404.md` for an error.
 pub fn is_error_page(site: &Site, file: FileId) -> bool {
     site.is_error_page(file) && !site.is_source(file)
-}
-
-/// Whether the Markdown at a path from the root needs no link to be found: it is in a dot folder,
-/// or near the top with a name like `CHANGELOG.md`.
-pub fn is_paperwork(path: &Path) -> bool {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_in_capitals =
-        !stem.is_empty() && stem.chars().all(|c| c.is_ascii_uppercase() || "_-".contains(c));
-    let is_at_top =
-        path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder == "docs");
-    let is_hidden = path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
-    is_markdown(path) && (is_hidden || (is_in_capitals && is_at_top))
-}
-
-pub fn is_markdown(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    language::for_file(name).is_some_and(|language| language.is_source())
 }
 
 /// Where visitors come in. Unless the user says so, readers of Markdown also do at the README: the

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use foldhash::HashMap;
 
-use super::markdown_pages::{earlier_markdown, entry_pages, is_paperwork};
+use super::markdown_pages::{earlier_markdown, entry_pages};
 use super::report::stats::{PageFigures, Stats};
+use crate::language::is_paperwork;
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
 use crate::project::{FileNames, Project};

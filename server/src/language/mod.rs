@@ -14,4 +14,4 @@ mod url_edit;
 
 pub use file_names::{is_template_name, unread_language};
 pub use interface::{FileRole, Language, Markup, NewName, References};
-pub use table::{for_file, for_media_type};
+pub use table::{for_file, for_media_type, is_markdown, is_paperwork};

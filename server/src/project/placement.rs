@@ -118,8 +118,7 @@ fn top_of_markdown<'a>(
     request: &'a Request,
 ) -> Option<&'a Path> {
     let is_html_site = folder.join("index.html").is_file();
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    let is_markdown = language::for_file(name).is_some_and(|language| language.is_source());
+    let is_markdown = language::is_markdown(path);
     let is_about_folder = path == folder || request.detail == Detail::Live;
     if !is_markdown && (is_html_site || !is_about_folder) {
         return None;

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 pub(super) use self::baseline::Baseline;
 pub use self::coverage::Coverage;
-pub(super) use self::coverage::is_paperwork;
+
 use self::coverage::unread_kinds;
 pub use self::excerpt::excerpt;
 pub(super) use self::misplaced::NearbyFolders;

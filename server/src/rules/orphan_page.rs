@@ -1,5 +1,6 @@
 use super::{Check, Checker, Rule, no_fixes};
 use crate::config::Severity;
+use crate::language::is_paperwork;
 use crate::site::FileId;
 
 pub static RULE: Rule = Rule {
@@ -17,10 +18,7 @@ links from outside. To keep a page, put `<!-- linkwright-ignore orphan-page -->`
 fn judge(checker: &Checker, file: FileId) -> Option<String> {
     let is_reached = checker.overview.read().reached.as_ref()?.contains_key(&file);
     let site = checker.site();
-    // GitHub has places of its own for these.
-    let is_listed =
-        site.is_source(file) && (site.is_hidden(file) || super::check::is_paperwork(site, file));
-    if is_reached || is_listed || !site.is_page(file) {
+    if is_reached || !site.is_page(file) || is_paperwork(site.path(file)) {
         return None;
     }
     let is_stub = checker.site().outline(file)?.redirect.is_some();

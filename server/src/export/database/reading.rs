@@ -7,10 +7,10 @@ use foldhash::HashSet;
 use serde::Serialize;
 use url::Url;
 
-use crate::export::markdown_pages::{is_markdown, is_paperwork};
 use crate::export::report::refs::Reference;
 use crate::export::report::stats::{PageFigures, Stats};
 use crate::language::page::{Fragment, has_scheme};
+use crate::language::{is_markdown, is_paperwork};
 use crate::progress::Progress;
 use crate::project::output::Author;
 use crate::project::{Request, Settings, Source};

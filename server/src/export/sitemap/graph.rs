@@ -11,7 +11,8 @@ use super::addresses::{Addresses, Audience, Location};
 use super::facts::MapFacts;
 use super::model::MappedPage;
 use crate::config::Options;
-use crate::export::markdown_pages::{is_error_page, is_paperwork};
+use crate::export::markdown_pages::is_error_page;
+use crate::language::is_paperwork;
 use crate::language::page::with_www;
 use crate::site::{AnchorKey, FileId, Serving, Site};
 

@@ -1,6 +1,6 @@
 //! Between Markdown and the words that a reader sees.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 
 use super::scanner::{OPTIONS, body_start};
 use crate::text::{Span, push_folded};
@@ -17,7 +17,11 @@ pub(super) fn push_shown(buffer: &mut String, content: &str) -> bool {
         // After a word, `1.` and `#` start no block.
         let paragraph = format!("x {content}");
         let mut shown = String::new();
-        for event in Parser::new_ext(&paragraph, OPTIONS) {
+        // Its definitions lie elsewhere in the page.
+        let as_defined = |link: BrokenLink| {
+            (link.link_type != LinkType::Shortcut).then(|| ("".into(), "".into()))
+        };
+        for event in Parser::new_with_broken_link_callback(&paragraph, OPTIONS, Some(as_defined)) {
             match event {
                 Event::Text(text) | Event::Code(text) => shown += &text,
                 Event::SoftBreak | Event::HardBreak => shown.push(' '),

@@ -4,7 +4,6 @@ mod languages;
 
 use anyhow::{Result, bail};
 
-pub(in crate::rules) use self::languages::is_paperwork;
 pub(super) use self::languages::unread_kinds;
 use crate::progress::Progress;
 use crate::project::Project;

@@ -113,7 +113,7 @@ fn is_server_page(site: &Site, file: FileId) -> bool {
 }
 
 /// Further down, a README is its folder's page.
-pub fn is_paperwork(site: &Site, file: FileId) -> bool {
+fn is_paperwork(site: &Site, file: FileId) -> bool {
     let stem = site.path(file).file_stem().unwrap_or_default();
     site.ancestors(file).count() <= 2
         && PAPERWORK.iter().any(|name| stem.eq_ignore_ascii_case(name))
