@@ -80,13 +80,13 @@ fn run<'a, T: Send>(
     let mut outcome = Outcome { files: Vec::new(), summary: Summary::default() };
     for checker in checkers {
         let names = FileNames::new(checker.site(), folder);
-        let links_before = outcome.summary.links;
+        let links_before = outcome.summary.links_to_files;
         let found =
             check_project(checker, folder, &mut outcome.summary, progress, &visit, &mut visited)?;
         let findings = found.values().flatten().map(|located| &located.finding);
         look_for_extra_root(checker, findings);
-        let cause =
-            likely_cause_of(checker, &found, outcome.summary.links - links_before, progress)?;
+        let links = outcome.summary.links_to_files - links_before;
+        let cause = likely_cause_of(checker, &found, links, progress)?;
         outcome.summary.likely_causes.extend(cause);
         outcome.summary.notes.extend(host_notes(checker.site()));
         let report =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
+use rayon::prelude::*;
 use url::Url;
 
 use crate::language::{self};
@@ -52,27 +53,22 @@ impl Address {
         }
 
         let pages = site.sampler().some_pages_below(home);
-        let mut voters = 0;
-        let mut votes = HashMap::<Url, usize>::default();
-        let mut has_clean_urls = false;
-        for &file in &pages {
+        let ballot = |&file: &FileId| {
             let path = site.path(file).strip_prefix(site.path(home)).ok()?.to_string_lossy();
             site.sampler().peek(file, |text, page| {
                 // A page that sends its readers on, or stands for any missing one, has no address.
-                if page.redirect().is_some() || path == "404.html" {
-                    return;
-                }
-                voters += 1;
-                if let Some(own) = canonical(text, page)
-                    && let Some((url, is_clean)) = site_url(&site.serving, own, &path)
-                {
-                    *votes.entry(url).or_default() += 1;
-                    has_clean_urls |= is_clean;
-                }
-            });
+                let has_address = page.redirect().is_none() && path != "404.html";
+                has_address.then(|| site_url(&site.serving, canonical(text, page)?, &path))
+            })?
+        };
+        let ballots: Vec<_> = pages.par_iter().filter_map(ballot).collect();
+        let mut votes = HashMap::<&Url, usize>::default();
+        for (url, _) in ballots.iter().flatten() {
+            *votes.entry(url).or_default() += 1;
         }
-        let (url, _) = votes.into_iter().find(|&(_, count)| count * 2 > voters)?;
-        let address = Self { url, file: None, has_clean_urls };
+        let (url, _) = votes.into_iter().find(|&(_, count)| count * 2 > ballots.len())?;
+        let has_clean_urls = ballots.iter().flatten().any(|&(_, is_clean)| is_clean);
+        let address = Self { url: url.clone(), file: None, has_clean_urls };
         address.suits_links(site, home, &pages).then_some(address)
     }
 

@@ -19,7 +19,6 @@ use crate::text::{count, quoted};
 const MANY: usize = 10;
 /// How many missing paths are looked at for a pattern.
 const MOST_PATHS: usize = 256;
-const SOME_PAGES: usize = 128;
 
 /// A way to serve the site.
 struct Hypothesis {
@@ -36,8 +35,8 @@ pub fn of_site(checker: &Checker, progress: &Progress) -> Result<Option<String>>
     of_missing(checker, &census.missing, census.working + census.missing.len(), progress)
 }
 
-/// As [`of_site`], given the target of each broken link among at most so many `links`. It reads
-/// the site only if they show a pattern.
+/// As [`of_site`], given the target of each broken link among so many `links` to other files. It
+/// reads the site only to try a setting.
 pub(super) fn of_missing(
     checker: &Checker,
     missing: &[FileId],
@@ -45,7 +44,7 @@ pub(super) fn of_missing(
     progress: &Progress,
 ) -> Result<Option<String>> {
     let site = checker.site();
-    // Most of a page's links may be external, or lead to its own anchors.
+
     if missing.len() < 2 || missing.len() * 20 < links || !site.is_on_disk() {
         return Ok(None);
     }
@@ -70,14 +69,9 @@ pub(super) fn of_missing(
         }
     }
 
-    let Some((folder, links)) = folder else { return Ok(None) };
-    // A part of the site often has enough other links, which spares reading it all again.
-    for most_pages in [SOME_PAGES, usize::MAX] {
-        let census = Census::take(&checker.project, site, most_pages, progress)?;
-        if links * 2 <= census.working + census.missing.len().max(links) {
-            return Ok(None);
-        }
-    }
+    let Some((folder, links)) = folder.filter(|&(_, into_folder)| into_folder * 2 > links) else {
+        return Ok(None);
+    };
     let name = quoted(&format!("{}/", site.name(folder)));
     Ok(Some(format!(
         "{links} links, most of the site's, lead into {name}, which may not be built yet"

@@ -44,6 +44,9 @@ pub struct Summary {
     pub pages: usize,
     /// Without those that are excluded or silenced.
     pub links: usize,
+    /// Those that lead to another of the site's files, or fail to.
+    #[serde(skip)]
+    pub links_to_files: usize,
     pub errors: usize,
     pub warnings: usize,
     pub infos: usize,

@@ -3,7 +3,7 @@
 use super::Summary;
 use crate::language::page::Silenced;
 use crate::rules::Checker;
-use crate::site::{Document, FileId, ROOT, Site, Target, Verdict};
+use crate::site::{Document, FileId, Form, ROOT, Site, Target, Verdict};
 use crate::text::{count, quoted};
 
 #[derive(Default)]
@@ -11,6 +11,7 @@ pub(super) struct Tally {
     is_page: bool,
     is_template: bool,
     links: usize,
+    to_files: usize,
     unchecked: usize,
     dynamic: usize,
     unknown: usize,
@@ -41,6 +42,9 @@ impl Tally {
                 continue;
             }
             tally.links += 1;
+            tally.to_files += usize::from(
+                target.local().is_some() && !matches!(target, Target::File(_, Form::Itself)),
+            );
             tally.dynamic += usize::from(target == Target::Dynamic);
             tally.unknown += usize::from(document.is_beyond_root(target));
             tally.unchecked += usize::from(target == Target::External && !was_asked(index));
@@ -52,6 +56,7 @@ impl Tally {
         summary.pages += usize::from(self.is_page);
         summary.templates += usize::from(self.is_template);
         summary.links += self.links;
+        summary.links_to_files += if self.is_template { 0 } else { self.to_files };
         summary.unchecked_external_links += self.unchecked;
         summary.dynamic_links += self.dynamic;
         summary.unknown_links += self.unknown;
