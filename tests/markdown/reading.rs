@@ -166,13 +166,14 @@ fn hints_and_warnings_leave_a_writers_habits_alone() {
 
 #[test]
 fn a_file_is_read_however_it_was_saved() {
-    let text = "---\ntitle: T\n---\n# Café\n\n[a](#café) [b][c]\n\n[c]: gone.md\n";
+    let text = "---\ntitle: T\n---\n# Café\n\n[a](#café) [b][c]\n\n[c]: gone.md\n\n```\n[d](code.md)\n```\n";
     let utf16: Vec<u8> =
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let invalid = [text.as_bytes(), b"\n\xff\xfe"].concat();
     for bytes in [
         format!("\u{feff}{text}").into_bytes(),
         text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
         utf16,
         invalid,
     ] {

@@ -32,6 +32,7 @@ pub struct Rendered {
 
 /// `page` has the facts of `text`.
 pub fn render(text: &str, page: &Page) -> Rendered {
+    let text = &*super::scanner::with_line_feeds(text);
     let start = body_start(text);
     let mut renderer = Renderer::new(text, page);
     let parser = Parser::new_ext(&text[start..], OPTIONS | Options::ENABLE_GFM);

@@ -31,7 +31,19 @@ pub fn body_start(text: &str) -> usize {
     text.len() - unmarked.len()
 }
 
+/// The parser overlooks some of the lines that end in a lone carriage return.
+pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let is_alone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    if !memchr::memchr_iter(b'\r', text.as_bytes()).any(is_alone) {
+        return text.into();
+    }
+    text.char_indices().map(|(at, c)| if c == '\r' && is_alone(at) { '\n' } else { c }).collect()
+}
+
 pub(super) fn scan(text: &str) -> Page<'_> {
+    if let Cow::Owned(text) = with_line_feeds(text) {
+        return scan(&text).into_owned();
+    }
     let start = body_start(text);
     let mut undefined = Vec::new();
     let note_undefined = |broken: BrokenLink| {

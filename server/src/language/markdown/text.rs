@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 
-use super::scanner::{OPTIONS, body_start};
+use super::scanner::{OPTIONS, body_start, with_line_feeds};
 use crate::text::{Span, push_folded};
 
 const MARKS: [char; 10] = ['\\', '`', '*', '_', '[', ']', '<', '&', '~', '|'];
@@ -49,6 +49,7 @@ pub(super) fn escape(text: &str) -> String {
 
 /// The runs of text outside links, headings and code.
 pub(super) fn prose(text: &str) -> Vec<Span> {
+    let text = &*with_line_feeds(text);
     let start = body_start(text);
     let mut runs = Vec::new();
     let mut depth = 0_usize;
