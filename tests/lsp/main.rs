@@ -4,11 +4,13 @@ mod actions;
 pub mod client;
 mod diagnostics;
 mod edits;
+mod markdown;
 mod moves;
 mod navigation;
 #[path = "../support/random.rs"]
 mod random;
 mod refactoring;
+mod rewording;
 mod robustness;
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -11,7 +11,7 @@ use super::external;
 use super::live_site::LiveSite;
 use super::queues::Chore;
 use super::state::{LspState, surviving};
-use crate::language;
+
 use crate::progress::{Cancelled, Progress};
 use crate::site::{FileId, Reader};
 
@@ -44,10 +44,7 @@ impl LspState {
                 }
             }
             Chore::Parse(path) => {
-                let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-                if language::for_file(name).is_none_or(|language| language.dialect().is_some()) {
-                    self.with_syntax(&path, |_, _| ());
-                }
+                self.with_syntax(&path, |_, _| ());
             }
             Chore::Publish(path) => {
                 self.published.lock().remove(&path);

@@ -24,7 +24,9 @@ pub fn capabilities(column: Column) -> ServerCapabilities {
             ..Default::default()
         })),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(["\"", "'", "/", "#", "(", "="].map(String::from).into()),
+            trigger_characters: Some(
+                ["\"", "'", "/", "#", "(", "=", "[", "<"].map(String::from).into(),
+            ),
             ..Default::default()
         }),
         hover_provider: Some(true.into()),

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
-use super::commands::FIX_SITE;
+use super::commands::{FIX_SITE, UPDATE_LINKS};
+use super::rewording;
 use super::subject::Subject;
+use crate::progress::Progress;
 use crate::project::write::{FileEdit, Plan};
 use crate::refactor::Place;
 use crate::refactor::fix::{self, Action, Pruning, Recipe, Restyling};
@@ -24,6 +26,7 @@ pub fn actions(
     subject: &Subject,
     range: Range,
     context: CodeActionContext,
+    progress: &Progress,
 ) -> Option<CodeActionResponse> {
     if !subject.live.is_checked(subject.document.file, true) {
         return None;
@@ -41,7 +44,8 @@ pub fn actions(
     if is_wanted(QUICK_FIX) || is_wanted(REWRITE) {
         let start = subject.offset(range.start);
         let end = subject.offset(range.end);
-        actions = at_cursor(subject, Span::new(start.min(end), end));
+        actions.extend(for_reworded_heading(subject, range, progress));
+        actions.extend(at_cursor(subject, Span::new(start.min(end), end)));
     }
     actions.extend(for_whole(subject, &is_wanted));
     actions.retain(|action| action.kind.as_ref().is_some_and(|kind| is_wanted(kind.as_str())));
@@ -88,6 +92,21 @@ fn at_cursor(subject: &Subject, span: Span) -> Vec<CodeAction> {
     let after_mends = first_ignore.unwrap_or(actions.len());
     actions.splice(after_mends..after_mends, for_all.unwrap_or_default());
     actions
+}
+
+fn for_reworded_heading(
+    subject: &Subject,
+    range: Range,
+    progress: &Progress,
+) -> Option<CodeAction> {
+    let title = rewording::offer(subject, range, progress)?;
+    let arguments = json!({"uri": subject.state.uri_of(subject.path)});
+    let command = Command::new(title.clone(), UPDATE_LINKS.to_owned(), Some(vec![arguments]));
+    Some(CodeAction {
+        command: Some(command),
+        is_preferred: Some(true),
+        ..action(&title, QUICK_FIX)
+    })
 }
 
 /// What mends every finding of a rule, in the file and in the site.

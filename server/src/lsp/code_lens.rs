@@ -3,9 +3,10 @@
 use anyhow::Result;
 use foldhash::HashMap;
 use serde_json::json;
-use tower_lsp::lsp_types::{CodeLens, CodeLensParams, Command, Range};
+use tower_lsp::lsp_types::{CodeLens, CodeLensParams, Command, Position, Range};
 
 use super::state::LspState;
+use crate::language::page::{Anchor, AnchorOrigin};
 use crate::progress::Progress;
 use crate::site::AnchorKey;
 use crate::text::count;
@@ -40,8 +41,8 @@ pub fn lenses(
             }
         }
 
-        let lens = |range: Range, title: String| {
-            let arguments = Some(vec![json!(uri), json!(range.start)]);
+        let lens = |range: Range, asked_at: Position, title: String| {
+            let arguments = Some(vec![json!(uri), json!(asked_at)]);
             let command = Command::new(title, "linkwright.showReferences".into(), arguments);
             CodeLens { range, command: Some(command), data: None }
         };
@@ -49,14 +50,26 @@ pub fn lenses(
             0 => "No other page links here".to_owned(),
             links => format!("{} from {}", count(links, "link"), count(referrers.len(), "page")),
         };
-        let mut lenses = vec![lens(Range::default(), title)];
+        let mut lenses = vec![lens(Range::default(), Position::default(), title)];
         let mut positions = subject.positions();
         for anchor in &document.page.anchors {
             if let Some(links @ 1..) = by_anchor.remove(&AnchorKey::new(&anchor.name)) {
                 let title = format!("#{}: {} from other pages", anchor.name, count(links, "link"));
-                lenses.push(lens(positions.range(anchor.span), title));
+                let asked_at = positions.position(offset_on(document.text, anchor));
+                lenses.push(lens(positions.range(anchor.span), asked_at, title));
             }
         }
         Ok(Some(lenses))
     })
+}
+
+/// Where the references are the anchor's. A heading's wording may be a link, but its marks are not.
+fn offset_on(text: &str, anchor: &Anchor) -> usize {
+    if anchor.origin != AnchorOrigin::Slug {
+        anchor.span.start
+    } else if text[anchor.tag].starts_with(['#', '<']) {
+        anchor.tag.start + 1
+    } else {
+        anchor.tag.end
+    }
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use tower_lsp::lsp_types::{ExecuteCommandParams, FileRename, Url};
 
 use super::state::{LspState, folder_of};
-use super::{external, moves, uri};
+use super::{external, moves, rewording, uri};
 use crate::config::Options;
 use crate::export::documents::{self, Links, Opened};
 use crate::export::pack;
@@ -30,7 +30,8 @@ const SITE_MAP: &str = "linkwright.siteMap";
 const EXTRACT_LINKS: &str = "linkwright.extractLinks";
 const EXPORT: &str = "linkwright.export";
 pub const FIX_SITE: &str = "linkwright.fixSite";
-pub const NAMES: [&str; 8] = [
+pub const UPDATE_LINKS: &str = "linkwright.updateHeadingLinks";
+pub const NAMES: [&str; 9] = [
     CHECK_WORKSPACE,
     CHECK_EXTERNAL,
     MOVE_FILE,
@@ -39,6 +40,7 @@ pub const NAMES: [&str; 8] = [
     EXTRACT_LINKS,
     EXPORT,
     FIX_SITE,
+    UPDATE_LINKS,
 ];
 
 #[derive(Default, Deserialize)]
@@ -99,6 +101,7 @@ pub fn execute(
         EXTRACT_LINKS => ("Extracting links", &|| call.export(Export::Links)),
         EXPORT => ("Exporting", &|| call.export(Export::Pack)),
         FIX_SITE => ("Fixing links", &|| call.fix_site()),
+        UPDATE_LINKS => ("Updating links", &|| call.update_links()),
         other => bail!("there is no command {other}"),
     };
     state.showing(title, params.work_done_progress_params.work_done_token, progress, job).map(Some)
@@ -244,6 +247,11 @@ impl Invocation<'_> {
         let except: Vec<_> = arguments.except.iter().filter_map(uri::to_path).collect();
         let plan = moves::repair_moved(state, &arguments.files, &except, progress);
         Ok(counts(&plan.context("Links were not repaired")?))
+    }
+
+    fn update_links(&self) -> Result<Value> {
+        let uri = self.arguments.uri.as_ref().context("give `uri`, the page with the headings")?;
+        Ok(counts(&rewording::update_links(self.state, uri, self.progress)?))
     }
 
     fn export(&self, kind: Export) -> Result<Value> {

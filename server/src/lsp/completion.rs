@@ -1,12 +1,14 @@
-//! Completes paths and fragments.
+//! Completes paths, fragments and the labels of references.
 
 use tower_lsp::lsp_types::*;
 
 use super::description;
 use super::subject::Subject;
-use crate::language::page::{Anchor, Link, Quote, UrlParts, escape_fragment};
+use crate::language::page::{
+    Anchor, Link, Notation, Quote, UrlParts, escape_fragment, without_password,
+};
 use crate::site::{Document, FileId, Reader};
-use crate::text::Span;
+use crate::text::{Span, fold_space};
 
 /// Past this many, only those that match what is typed are sent, and the client asks again.
 const MOST_ITEMS: usize = 2000;
@@ -38,8 +40,36 @@ pub fn complete(subject: &Subject, offset: usize) -> Option<CompletionResponse> 
     if let Some(link) = typed {
         return list(subject, &link).map(CompletionResponse::List);
     }
-    let items = description::completions(subject, offset).filter(|items| !items.is_empty())?;
+    let items = match language.label_before(text, offset) {
+        Some(typed) => labels(subject, typed),
+        None => description::completions(subject, offset)?,
+    };
+    if items.is_empty() {
+        return None;
+    }
     Some(CompletionResponse::List(CompletionList { is_incomplete: false, items }))
+}
+
+/// The labels that the page defines. `typed` ends at the cursor.
+fn labels(subject: &Subject, typed: Span) -> Vec<CompletionItem> {
+    let Document { page, text, .. } = subject.document;
+    let rest = &text[typed.end..];
+    let end = match rest.find(['[', ']', '\n', '\r']) {
+        Some(at) if rest[at..].starts_with(']') => typed.end + at,
+        _ => typed.end,
+    };
+    let range = subject.positions().range(Span::new(typed.start, end));
+    let item = |link: &Link| {
+        let label = fold_space(link.label(text)?);
+        Some(CompletionItem {
+            kind: Some(CompletionItemKind::REFERENCE),
+            detail: Some(without_password(&link.url).into()),
+            text_edit: Some(TextEdit::new(range, label.clone()).into()),
+            label,
+            ..CompletionItem::default()
+        })
+    };
+    page.links.iter().filter_map(item).collect()
 }
 
 /// `link` ends at the cursor.
@@ -88,9 +118,11 @@ fn list(subject: &Subject, link: &Link) -> Option<CompletionList> {
 
 /// The rest of the word is replaced too, but only in a link that the scanner sees closed.
 fn word_end(subject: &Subject, cursor: usize, ends: &[char]) -> usize {
-    let Some(index) = subject.link_at(cursor) else { return cursor };
-    let rest = &subject.document.text[cursor..subject.document.page.links[index].span.end];
-    if rest.contains(['<', '>', '\n', ' ']) {
+    let Some(index) = subject.url_at(cursor) else { return cursor };
+    let link = &subject.document.page.links[index];
+    let rest = &subject.document.text[cursor..link.span.end];
+    let may_have_spaces = link.notation == Notation::Markdown { is_bracketed: true };
+    if rest.contains(['<', '>', '\n']) || (rest.contains(' ') && !may_have_spaces) {
         return cursor;
     }
     cursor + rest.find(ends).unwrap_or(rest.len())
@@ -110,8 +142,8 @@ fn narrow<T, N: AsRef<str>>(all: &mut Vec<T>, word: &str, name: impl Fn(&T) -> N
 fn anchors(document: &Document, file: FileId, word: &str) -> Option<Completions> {
     let offers = |page: &Document| {
         let mut seen = foldhash::HashSet::default();
-        let mut anchors: Vec<_> =
-            page.page.anchors.iter().filter(|anchor| seen.insert(&anchor.name)).collect();
+        let mut anchors: Vec<_> = page.page.anchors.iter().collect();
+        anchors.retain(|anchor| !anchor.name.is_empty() && seen.insert(&anchor.name));
         let is_cut = narrow(&mut anchors, word, |&anchor| &anchor.name);
         let offer = |anchor: &Anchor| Completion {
             label: anchor.name.to_string(),
@@ -131,11 +163,12 @@ fn anchors(document: &Document, file: FileId, word: &str) -> Option<Completions>
 fn entries(document: &Document, written_folder: &str, word: &str) -> Option<Completions> {
     let site = document.site;
     let name = |&file: &FileId| String::from_utf8_lossy(site.file_name(file));
+    let is_in_repository = document.base.is_in_repository();
     let mut is_cut = false;
     let entries = site.entries_at(&document.base, written_folder, |files| {
         files.retain(|&file| match site.file_name(file) {
             [b'.', ..] => word.starts_with('.'),
-            name => name != crate::config::FILE_NAME.as_bytes(),
+            name => is_in_repository || name != crate::config::FILE_NAME.as_bytes(),
         });
         is_cut = narrow(files, word, name);
     });
@@ -155,7 +188,13 @@ fn entries(document: &Document, written_folder: &str, word: &str) -> Option<Comp
         }
         let label = name(&file).into_owned();
         let (label, kind, page) = if site.kind(file).is_folder() {
-            let index = if site.is_read(file) { site.index_page(file) } else { None };
+            let index = if !site.is_read(file) {
+                None
+            } else if is_in_repository {
+                site.readme(file)
+            } else {
+                site.index_page(file)
+            };
             (label + "/", CompletionItemKind::FOLDER, index)
         } else {
             (label, CompletionItemKind::FILE, site.is_page(file).then_some(file))

@@ -36,6 +36,7 @@ impl LspState {
             let mut diagnostics = self.diagnostics(live, &findings, document.text);
             if is_open {
                 diagnostics.extend(self.description_faults(document));
+                self.follow_headings(document);
             }
             diagnostics
         };

@@ -8,19 +8,27 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
 use super::positions;
 use super::queues::Chore;
+use super::slug_history::SlugHistory;
 use super::state::{LspState, OpenDocument};
+use crate::language;
 use crate::language::syntax::{Splice, Syntax};
+use crate::site::Document;
 use crate::text::Span;
 
 impl LspState {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
+        let language = language::for_file(path.file_name().unwrap_or_default().as_encoded_bytes());
+        let has_tags = language.is_none_or(|language| language.dialect().is_some());
+        let has_slugs = language.is_some_and(|language| language.is_source());
+        let rope = Rope::from_str(&item.text);
         let document = OpenDocument {
             uri: item.uri,
             version: item.version,
-            rope: Rope::from_str(&item.text),
             last_edit: None,
-            syntax: Arc::default(),
+            syntax: has_tags.then(Arc::default),
             splices: Vec::new(),
+            history: has_slugs.then(|| Arc::new(SlugHistory::new(rope.clone()).into())),
+            rope,
         };
         // The entry stays locked until the text is in place, so a version is never seen without it.
         let entry = self.documents.entry(path.to_owned()).insert(document);
@@ -42,8 +50,10 @@ impl LspState {
             let span = change.range.map_or(whole, |range| {
                 positions::span(&document.rope, range, self.abilities.column)
             });
-            let splice = Splice::new(&document.rope, span, &change.text);
-            document.splices.push(splice);
+            if document.syntax.is_some() {
+                let splice = Splice::new(&document.rope, span, &change.text);
+                document.splices.push(splice);
+            }
             let start = document.rope.byte_to_char(span.start);
             let end = document.rope.byte_to_char(span.end);
             document.rope.remove(start..end);
@@ -66,7 +76,7 @@ impl LspState {
 
     /// Runs `job` on an open document's tree, brought up to date, and the text that it is for.
     pub fn with_syntax<T>(&self, path: &Path, job: impl FnOnce(&Syntax, &Rope) -> T) -> Option<T> {
-        let syntax = self.documents.get(path)?.syntax.clone();
+        let syntax = self.documents.get(path)?.syntax.clone()?;
         let mut syntax = syntax.lock();
         let mut document = self.documents.get_mut(path)?;
         let splices = std::mem::take(&mut document.splices);
@@ -74,6 +84,24 @@ impl LspState {
         drop(document);
         syntax.update(&splices, &rope);
         Some(job(&syntax, &rope))
+    }
+
+    /// Runs `job` on the history of an open Markdown document's slugs.
+    pub fn with_history<T>(
+        &self,
+        path: &Path,
+        job: impl FnOnce(&mut SlugHistory) -> T,
+    ) -> Option<T> {
+        let history = self.documents.get(path)?.history.clone()?;
+        Some(job(&mut history.lock()))
+    }
+
+    pub fn follow_headings(&self, document: &Document) {
+        if document.language.is_source() {
+            let path = document.site.absolute_path(document.file);
+            let last_edit = self.documents.get(&path).and_then(|open| open.last_edit);
+            self.with_history(&path, |history| history.follow(document, last_edit));
+        }
     }
 
     /// The URI by which the client knows a file.

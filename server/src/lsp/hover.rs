@@ -10,13 +10,13 @@ use crate::site::{Document, FileId, Reader, Target, Verdict};
 use crate::text::printable;
 
 pub fn hover(subject: &Subject, offset: usize) -> Option<Hover> {
-    let index = subject.link_at(offset)?;
+    let (index, span) = subject.link_at(offset)?;
     let paragraphs = describe(subject, index);
     if paragraphs.is_empty() {
         return None;
     }
     let markup = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
-    let range = subject.positions().range(subject.document.page.links[index].span);
+    let range = subject.positions().range(span);
     Some(Hover { contents: HoverContents::Markup(markup), range: Some(range) })
 }
 

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::*;
 
 use super::state::LspState;
 use super::subject::Subject;
-use crate::language::page::{Fragment, escape_fragment};
+use crate::language::page::escape_fragment;
 use crate::progress::Progress;
 use crate::refactor::{Place, references};
 use crate::site::{Document, FileId, Reader, Site, Target};
@@ -35,7 +35,7 @@ struct LinksIntoPage<'a> {
 /// Where each of `fragments` lands in `page`; the top for one that names no anchor.
 fn landings(state: &LspState, site: &Site, page: FileId, fragments: &[&str]) -> Vec<Range> {
     let mut ranges = vec![Range::default(); fragments.len()];
-    if site.language(page).is_some_and(|language| language.has_anchors()) {
+    if site.language_by_name(page).is_some_and(|language| language.has_anchors()) {
         // An unreadable page is opened at its top.
         let _ = Reader::new(site).open(page, |document: &Document| {
             let mut positions = state.positions(document.text);
@@ -66,15 +66,24 @@ fn location(
 
 pub fn definition(subject: &Subject, offset: usize) -> Option<GotoDefinitionResponse> {
     let document = subject.document;
-    let index = subject.link_at(offset)?;
-    let file = document.targets[index].file()?;
+    let (index, origin) = subject.link_at(offset)?;
     let link = &document.page.links[index];
-    let target = location(subject.state, document.site, file, link.fragment())?;
+    let site = document.site;
+    let target = match document.targets[index].file() {
+        Some(file) if !site.kind(file).is_folder() => {
+            location(subject.state, site, file, link.fragment())?
+        }
+        // A reference to what no editor can open still has its definition.
+        _ if !link.tag.touches(offset) => {
+            Location::new(subject.state.uri_of(subject.path)?, subject.positions().range(link.span))
+        }
+        _ => return None,
+    };
     if !subject.state.abilities.has_location_links {
         return Some(GotoDefinitionResponse::Scalar(target));
     }
     Some(GotoDefinitionResponse::Link(vec![LocationLink {
-        origin_selection_range: Some(subject.positions().range(link.span)),
+        origin_selection_range: Some(subject.positions().range(origin)),
         target_uri: target.uri,
         target_range: target.range,
         target_selection_range: target.range,
@@ -89,9 +98,14 @@ pub fn references(
 ) -> Result<Option<Vec<Location>>> {
     state.at(&params.text_document_position, |subject, offset| {
         let site = subject.document.site;
-        let anchor = subject.named_anchor_at(offset);
+        // The very start is where the page's code lens asks, and a heading or a link may begin there.
+        let (link, anchor) = match subject.link_at(offset) {
+            _ if offset == 0 => (None, None),
+            Some((link, _)) => (Some(link), subject.linked_anchor(link)),
+            None => (None, subject.anchor_at(offset).map(|anchor| subject.own_anchor(anchor))),
+        };
         let local = |file, anchor| Place::Local(site.path(file).to_owned(), anchor);
-        let place = match (&anchor, subject.link_at(offset)) {
+        let place = match (&anchor, link) {
             (Some(anchor), _) => Some(local(anchor.page, Some(anchor.name.clone()))),
             (None, Some(link)) => Place::of_link(subject.document, link),
             (None, None) => Some(local(subject.document.file, None)),
@@ -128,7 +142,7 @@ pub fn document_links(subject: &Subject) -> Option<Vec<DocumentLink>> {
             Target::File(file, _) => {
                 let page = site.landing_page(file, link.fragment());
                 if let Some(fragment) = link.fragment()
-                    && Fragment::parse(fragment).is_some()
+                    && link.anchor().is_some()
                 {
                     let into_page = by_page.entry(page).or_default();
                     into_page.indices.push(links.len());

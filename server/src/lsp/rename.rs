@@ -1,20 +1,44 @@
-//! Renaming an anchor.
+//! Renaming an anchor or a heading.
 
 use anyhow::{Context, Result};
 use tower_lsp::lsp_types::*;
 
 use super::state::LspState;
-use super::subject::Subject;
+use super::subject::{NamedAnchor, Subject};
 use super::workspace_edit::shell_word;
+use crate::language::Language;
+use crate::language::markdown::Markdown;
+use crate::language::page::AnchorOrigin;
 use crate::progress::Progress;
+use crate::project::write::Plan;
 use crate::refactor::moving;
 use crate::refactor::rename::Renaming;
+use crate::site::{FileId, Site};
 use crate::source::relative_name;
+use crate::text;
+
+/// What a rename at the cursor is about.
+struct Renamed {
+    anchor: NamedAnchor,
+    place: CursorPlace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CursorPlace {
+    Link,
+    Name,
+    /// The new name is then the heading's new wording.
+    Heading,
+}
 
 pub fn prepare(subject: &Subject, offset: usize) -> Option<PrepareRenameResponse> {
-    let anchor = subject.named_anchor_at(offset)?;
+    let Renamed { anchor, place } = renamed_at(subject, offset)?;
+    let placeholder = match place {
+        CursorPlace::Heading => subject.document.text[anchor.span].to_owned(),
+        _ => anchor.name,
+    };
     let range = subject.positions().range(anchor.span);
-    Some(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder: anchor.name })
+    Some(PrepareRenameResponse::RangeWithPlaceholder { range, placeholder })
 }
 
 pub fn anchor(
@@ -24,13 +48,15 @@ pub fn anchor(
 ) -> Result<Option<WorkspaceEdit>> {
     state.foreground.settle();
     state.at(&params.text_document_position, |subject, offset| {
-        let Some(anchor) = subject.named_anchor_at(offset) else { return Ok(None) };
+        let Some(Renamed { anchor, place }) = renamed_at(subject, offset) else { return Ok(None) };
         state.site_to_edit(subject.path).context("nothing was renamed")?;
-        let new = params.new_name.trim();
-        let new = new.strip_prefix('#').unwrap_or(new);
+        let mut new = params.new_name.trim();
+        if place != CursorPlace::Heading {
+            new = new.strip_prefix('#').unwrap_or(new);
+        }
         let renaming = Renaming { page: anchor.page, old: &anchor.name, new };
         let live = subject.live;
-        let at = subject.anchor_at(offset).map(|anchor| anchor.span);
+        let at = (place != CursorPlace::Link).then_some(anchor.span);
         let request = state.request(&live.folder);
         let plan = moving::plan_rename(&live.checker.project, &renaming, at, &request, progress)?;
         let page = relative_name(&live.site().absolute_path(anchor.page), &live.folder);
@@ -38,6 +64,36 @@ pub fn anchor(
         let new = shell_word(&format!("#{}", renaming.new));
         let edit = state.workspace_edit(&plan, &format!("linkwright mv {old} {new}"))?;
         state.tell_notes(&plan.left);
+        announce(state, live.site(), anchor.page, &plan);
         Ok(Some(edit))
     })
+}
+
+fn renamed_at(subject: &Subject, offset: usize) -> Option<Renamed> {
+    if let Some(link) = subject.url_at(offset) {
+        let mut anchor = subject.linked_anchor(link)?;
+        // In Markdown, VS Code takes a rename of the path for a move of the file.
+        if subject.document.language.is_source() && offset + "#".len() < anchor.span.start {
+            return None;
+        }
+        anchor.span.start = anchor.span.start.min(offset);
+        return Some(Renamed { anchor, place: CursorPlace::Link });
+    }
+    let anchor = subject.anchor_at(offset)?;
+    let place = match anchor.origin {
+        AnchorOrigin::Slug => CursorPlace::Heading,
+        _ => CursorPlace::Name,
+    };
+    Some(Renamed { anchor: subject.own_anchor(anchor), place })
+}
+
+/// Keeps the edit from being taken for a rewording that has left its links behind.
+fn announce(state: &LspState, site: &Site, page: FileId, plan: &Plan) {
+    let path = site.absolute_path(page);
+    let Some(edit) = plan.edits.iter().find(|edit| edit.path == path) else { return };
+    state.with_history(&path, |history| {
+        let _ = edit.with_text(site.files(), |_, old| {
+            history.expect_rename(&Markdown.scan(&text::apply(old, &edit.edits)));
+        });
+    });
 }

@@ -165,6 +165,7 @@ impl LanguageServer for Backend {
         self.changed_on_disk([params.text_document.uri.as_str()]);
         self.notify_about(&params.text_document.uri, |state, path| {
             state.files.mark_saved(&path);
+            state.with_history(&path, |history| history.saved());
             state.background.add(Chore::External(path))
         });
     }
@@ -262,8 +263,12 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let CodeActionParams { text_document, range, context, .. } = params;
-        self.about(text_document.uri, move |subject| code_actions::actions(subject, range, context))
-            .await
+        self.answer(move |state, progress| {
+            state.with_document(&text_document.uri, |subject| {
+                Ok(code_actions::actions(subject, range, context, progress))
+            })
+        })
+        .await
     }
 
     async fn prepare_rename(

@@ -18,6 +18,7 @@ use super::live_site::Sites;
 use super::positions::Positions;
 use super::preferences::{Abilities, Preferences};
 use super::queues::{Background, Foreground};
+use super::slug_history::SlugHistory;
 use super::uri;
 use crate::language::syntax::{Splice, Syntax};
 use crate::progress::Progress;
@@ -51,9 +52,12 @@ pub struct OpenDocument {
     pub rope: Rope,
     /// Where the user typed last.
     pub last_edit: Option<usize>,
-    pub syntax: Arc<Mutex<Syntax>>,
+    /// `None` in a language without tags.
+    pub syntax: Option<Arc<Mutex<Syntax>>>,
     /// The changes that the tree has yet to follow.
     pub splices: Vec<Splice>,
+    /// Only for Markdown.
+    pub history: Option<Arc<Mutex<SlugHistory>>>,
 }
 
 /// The commands that are running.

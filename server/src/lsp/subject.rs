@@ -11,7 +11,7 @@ use super::live_site::LiveSite;
 use super::positions::{self, Positions};
 use super::state::LspState;
 use super::uri;
-use crate::language::page::{Anchor, Fragment};
+use crate::language::page::{Anchor, AnchorOrigin, Link};
 use crate::site::{AnchorKey, Document, FileId, Reader};
 use crate::text::Span;
 
@@ -26,7 +26,7 @@ pub struct Subject<'a> {
 pub struct NamedAnchor {
     pub page: FileId,
     pub name: String,
-    /// Where the name stands under the cursor.
+    /// Where the name, or its heading's wording, is written in this document.
     pub span: Span,
 }
 
@@ -72,28 +72,50 @@ impl Subject<'_> {
     }
 
     /// The index of the link whose URL is at `offset`.
-    pub fn link_at(&self, offset: usize) -> Option<usize> {
+    pub fn url_at(&self, offset: usize) -> Option<usize> {
         self.document.page.links.iter().position(|link| link.span.touches(offset))
     }
 
-    pub fn anchor_at(&self, offset: usize) -> Option<&Anchor<'_>> {
-        self.document.page.anchors.iter().find(|anchor| anchor.span.touches(offset))
+    /// The index of the link at `offset`, and what stands for it there. In Markdown that may be its
+    /// text, a reference to it, or its label.
+    pub fn link_at(&self, offset: usize) -> Option<(usize, Span)> {
+        let Document { page, text, .. } = self.document;
+        if let Some(index) = self.url_at(offset) {
+            return Some((index, page.links[index].span));
+        }
+        // The last is the innermost: an image in a link.
+        if let Some(shown) = page.uses.iter().rfind(|shown| shown.span.range().contains(&offset)) {
+            return Some((shown.link?, shown.span));
+        }
+        let is_definition = |link: &Link| link.tag.touches(offset) && link.label(text).is_some();
+        let index = page.links.iter().position(is_definition)?;
+        Some((index, page.links[index].tag))
     }
 
-    pub fn named_anchor_at(&self, offset: usize) -> Option<NamedAnchor> {
+    /// The anchor whose name is at `offset`, else the heading there.
+    pub fn anchor_at(&self, offset: usize) -> Option<&Anchor<'_>> {
+        let is_heading = |anchor: &&Anchor| anchor.origin == AnchorOrigin::Slug;
+        let is_here = |anchor: &&Anchor| {
+            let extent = if is_heading(anchor) { anchor.tag } else { anchor.span };
+            extent.touches(offset) && !anchor.name.is_empty()
+        };
+        self.document.page.anchors.iter().filter(is_here).min_by_key(is_heading)
+    }
+
+    pub fn own_anchor(&self, anchor: &Anchor) -> NamedAnchor {
+        NamedAnchor { page: self.document.file, name: anchor.name.to_string(), span: anchor.span }
+    }
+
+    /// The anchor that a link lands on, if it exists.
+    pub fn linked_anchor(&self, index: usize) -> Option<NamedAnchor> {
         let document = self.document;
-        if let Some(anchor) = self.anchor_at(offset) {
-            let name = anchor.name.to_string();
-            return Some(NamedAnchor { page: document.file, name, span: anchor.span });
-        }
-        let index = self.link_at(offset)?;
         let link = &document.page.links[index];
-        let fragment = Fragment::parse(link.fragment()?)?;
+        let fragment = link.anchor()?;
         let page = document.site.landing_page(document.targets[index].file()?, link.fragment());
         let outline = document.site.outline(page)?;
         let mut names = fragment.encoded.as_deref().into_iter().chain([&*fragment.name]);
         let name = names.find(|name| outline.has_anchor(AnchorKey::new(name)))?.to_owned();
         let hash = link.span.start + document.text[link.span].rfind('#').map_or(0, |at| at + 1);
-        Some(NamedAnchor { page, name, span: Span::new(hash.min(offset), link.span.end) })
+        Some(NamedAnchor { page, name, span: Span::new(hash, link.span.end) })
     }
 }

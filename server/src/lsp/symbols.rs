@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::*;
 
 use super::state::LspState;
 use super::subject::Subject;
-use crate::language::page::Anchor;
+use crate::language::page::{Anchor, AnchorOrigin};
 use crate::language::syntax::BUDGET;
 use crate::progress::Progress;
 use crate::site::Document;
@@ -17,7 +17,7 @@ const MOST_FOUND: usize = 256;
 
 pub fn in_document(subject: &Subject) -> Option<DocumentSymbolResponse> {
     let document = subject.document;
-    let anchors = &document.page.anchors;
+    let anchors: Vec<_> = named_anchors(document).collect();
     let mut own_ends: Vec<usize> = anchors.iter().map(|anchor| anchor.tag.end).collect();
     subject.state.with_syntax(subject.path, |syntax, rope| {
         if *rope != document.text {
@@ -39,14 +39,14 @@ pub fn in_document(subject: &Subject) -> Option<DocumentSymbolResponse> {
     let symbol = |(anchor, end): (&Anchor, usize)| DocumentSymbol {
         name: format!("#{}", anchor.name),
         detail: document.language.heading(document.text, anchor),
-        kind: SymbolKind::KEY,
+        kind: kind(anchor),
         range: Range::new(positions.position(anchor.tag.start), end_positions[&end]),
         selection_range: positions.range(anchor.span),
         tags: None,
         deprecated: None,
         children: None,
     };
-    Some(DocumentSymbolResponse::Nested(anchors.iter().zip(own_ends).map(symbol).collect()))
+    Some(DocumentSymbolResponse::Nested(anchors.into_iter().zip(own_ends).map(symbol).collect()))
 }
 
 /// A site remembers its anchors only as hashes, so this reads pages until it has enough.
@@ -55,7 +55,9 @@ pub fn in_workspace(
     params: WorkspaceSymbolParams,
     progress: &Progress,
 ) -> Result<Option<Vec<SymbolInformation>>> {
-    let query = regex::escape(params.query.trim().trim_start_matches('#'));
+    let query = regex::escape(params.query.trim().trim_start_matches('#').trim_start());
+    // The words of a heading find its slug.
+    let query = query.replace(' ', "[ -]");
     let pattern = regex::RegexBuilder::new(&query).case_insensitive(true).build()?;
     let folders = state.folders.read().clone();
     for folder in &folders {
@@ -72,14 +74,13 @@ pub fn in_workspace(
             #[expect(deprecated, reason = "the type has a deprecated field and no default")]
             let symbol = |anchor: &Anchor| SymbolInformation {
                 name: format!("#{}", anchor.name),
-                kind: SymbolKind::KEY,
+                kind: kind(anchor),
                 location: Location::new(uri.clone(), positions.range(anchor.span)),
                 container_name: Some(site.name(document.file).into_owned()),
                 tags: None,
                 deprecated: None,
             };
-            let matching =
-                document.page.anchors.iter().filter(|anchor| pattern.is_match(&anchor.name));
+            let matching = named_anchors(document).filter(|anchor| pattern.is_match(&anchor.name));
             matching.take(MOST_FOUND).map(symbol).collect()
         };
         let mut pages = site.all_files().to_vec();
@@ -96,4 +97,14 @@ pub fn in_workspace(
     }
     found.truncate(MOST_FOUND);
     Ok(Some(found))
+}
+
+/// A heading without a letter or a digit has an empty slug.
+fn named_anchors<'a>(document: &'a Document) -> impl Iterator<Item = &'a Anchor<'a>> {
+    document.page.anchors.iter().filter(|anchor| !anchor.name.is_empty())
+}
+
+/// Other Markdown servers give a heading the kind of a string too.
+fn kind(anchor: &Anchor) -> SymbolKind {
+    if anchor.origin == AnchorOrigin::Slug { SymbolKind::STRING } else { SymbolKind::KEY }
 }
