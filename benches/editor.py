@@ -2,6 +2,9 @@
 """Times the language server on one page of each site. Keystrokes are timed beside
 vscode-html-language-server, from npm's vscode-langservers-extracted, which must be on PATH.
 
+A page that ends in .md gets only its keystrokes timed, beside marksman, which must be on PATH, and
+npm's vscode-markdown-languageserver, which must be in $NODE_PATH with markdown-it.
+
     benches/editor.py SITE PAGE [SITE PAGE]...
 """
 
@@ -14,11 +17,22 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import LINKWRIGHT, header, row
+from harness import LINKWRIGHT, Command, header, row
 from protocol import Client, Json
 
 SERVER = [LINKWRIGHT, "lsp"]
 PEER = ["vscode-html-language-server", "--stdio"]
+MARKSMAN = ["marksman", "server"]
+VSCODE_MARKDOWN = ["node", Path(__file__).with_name("markdown_server.mjs")]
+VALIDATION = {
+    "enabled": True,
+    "referenceLinks": {"enabled": "warning"},
+    "fragmentLinks": {"enabled": "warning"},
+    "fileLinks": {"enabled": "warning", "markdownFragmentLinks": "inherit"},
+    "unusedLinkDefinitions": {"enabled": "hint"},
+    "duplicateLinkDefinitions": {"enabled": "warning"},
+    "ignoredLinks": [],
+}
 # About the pause between two keys, in which a server may finish what it put off.
 PAUSE = 0.05
 
@@ -133,6 +147,50 @@ def burst(client: Client, site: Path, skipped: Path) -> None:
     sender.join()
 
 
+def measure_markdown(site: Path, page: Path) -> dict[str, float]:
+    ours, marksman, vscode = (markdown_keystroke(server, site, page) for server in [SERVER, MARKSMAN, VSCODE_MARKDOWN])
+    return {
+        "keystroke": ours,
+        "marksman": marksman,
+        "vscode-markdown-languageserver": vscode,
+        "ratio to the quicker": min(marksman, vscode) / ours,
+    }
+
+
+def markdown_keystroke(server: Command, site: Path, page: Path) -> float:
+    """Each key lengthens the name in a broken link halfway down the page, and is timed until a diagnostic has it.
+
+    It is a file's name, as marksman reports no broken fragment in an inline link.
+    """
+    text = page.read_text(errors="replace")
+    heading = text.find("\n\n## ", len(text) // 2)
+    middle = heading if heading >= 0 else len(text)
+    before, name, after = f"{text[:middle]}\n\n[Typed](", "nowhere", f".md){text[middle:]}"
+    cursor = position(before + name, len(before + name))
+    with Client(server, site) as client:
+        if server is VSCODE_MARKDOWN:
+            settings = {"validate": VALIDATION, "server": {"log": "off"}, "suggest": {"paths": {}}, "occurrencesHighlight": {}}
+            client.notify("workspace/didChangeConfiguration", {"settings": {"markdown": settings}})
+        client.open(page, before + name + after)
+
+        def keystroke() -> None:
+            nonlocal name
+            name += "x"
+            if client.wants_whole_text:
+                client.change(page, {"text": before + name + after})
+            else:
+                client.type(page, cursor, "x")
+            if server is VSCODE_MARKDOWN:
+                report = client.request("textDocument/diagnostic", {"textDocument": {"uri": page.as_uri()}})
+                assert any(name in found["message"] for found in report["items"])
+            else:
+                client.await_message(page, name)
+
+        # Every server gets time to read the folder and to warm up.
+        milliseconds(keystroke, 10, PAUSE * 4)
+        return milliseconds(keystroke, 27, PAUSE)
+
+
 def print_table(columns: dict[str, dict[str, float]]) -> None:
     header("Milliseconds", *columns)
     for name in next(iter(columns.values())):
@@ -140,7 +198,10 @@ def print_table(columns: dict[str, dict[str, float]]) -> None:
 
 
 def measure(pairs: list[tuple[Path, str]]) -> None:
-    print_table({f"{site.name}: {page}": measure_page(site, site / page) for site, page in pairs})
+    for is_markdown, measure_one in [(False, measure_page), (True, measure_markdown)]:
+        chosen = [(site, page) for site, page in pairs if page.endswith(".md") == is_markdown]
+        if chosen:
+            print_table({f"{site.name}: {page}": measure_one(site, site / page) for site, page in chosen})
 
 
 if __name__ == "__main__":

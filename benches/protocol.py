@@ -21,7 +21,9 @@ class Client:
         self.writing = threading.Lock()
         folders = [{"uri": root.as_uri(), "name": root.name}]
         capabilities = {"workspace": {"workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename"]}}}
-        self.request("initialize", {"processId": os.getpid(), "rootUri": root.as_uri(), "workspaceFolders": folders, "capabilities": capabilities})
+        params = {"processId": os.getpid(), "rootUri": root.as_uri(), "workspaceFolders": folders, "capabilities": capabilities}
+        sync = self.request("initialize", params)["capabilities"].get("textDocumentSync")
+        self.wants_whole_text = (sync.get("change") if isinstance(sync, dict) else sync) == 1
         self.notify("initialized", {})
 
     def __enter__(self) -> "Client":
@@ -31,15 +33,18 @@ class Client:
         self.process.kill()
         self.process.wait()
 
-    def open(self, page: Path) -> None:
+    def open(self, page: Path, text: str | None = None) -> None:
         self.versions[page.as_uri()] = 1
-        document = {"uri": page.as_uri(), "languageId": "html", "version": 1, "text": page.read_text(errors="replace")}
+        language = "markdown" if page.suffix == ".md" else "html"
+        document = {"uri": page.as_uri(), "languageId": language, "version": 1, "text": text or page.read_text(errors="replace")}
         self.notify("textDocument/didOpen", {"textDocument": document})
 
     def type(self, page: Path, position: Json, text: str) -> None:
+        self.change(page, {"range": {"start": position, "end": position}, "text": text})
+
+    def change(self, page: Path, change: Json) -> None:
         self.versions[page.as_uri()] += 1
         document = {"uri": page.as_uri(), "version": self.versions[page.as_uri()]}
-        change = {"range": {"start": position, "end": position}, "text": text}
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
 
     def await_diagnostics(self, pages: list[Path], version: int | None = None) -> None:
@@ -49,6 +54,13 @@ class Client:
             published = self.receive(lambda message: message.get("method") == "textDocument/publishDiagnostics")["params"]
             if published.get("version") == (version or self.versions.get(published["uri"])):
                 waiting.discard(published["uri"])
+
+    def await_message(self, page: Path, words: str) -> None:
+        """Returns once a diagnostic with these words is published for the page."""
+        while True:
+            published = self.receive(lambda message: message.get("method") == "textDocument/publishDiagnostics")["params"]
+            if published["uri"] == page.as_uri() and any(words in found["message"] for found in published["diagnostics"]):
+                return
 
     def request(self, method: str, params: Json) -> Json:
         self.last_id += 1
@@ -76,7 +88,8 @@ class Client:
         assert self.process.stdout
         while True:
             length = int(self.process.stdout.readline().split(b":")[1])
-            self.process.stdout.readline()
+            while self.process.stdout.readline().strip():
+                pass
             message = json.loads(self.process.stdout.read(length))
             if is_wanted(message):
                 return message
