@@ -4,8 +4,9 @@
 
 ;;; Commentary:
 
-;; Load this file, then run `eglot' in a page, or add `eglot-ensure' to `html-mode-hook'.
-;; Eglot runs one server for a buffer, so this one takes the place of the HTML server.
+;; Load this file, then run `eglot' in a page, or add `eglot-ensure' to `html-mode-hook' and
+;; `markdown-mode-hook'.  Eglot runs one server for a buffer, so this one takes the place of the
+;; HTML or Markdown server.
 
 ;;; Code:
 
@@ -24,7 +25,9 @@
              `(((html-mode :language-id "html")
                 (mhtml-mode :language-id "html")
                 (html-ts-mode :language-id "html")
-                (web-mode :language-id "html"))
+                (web-mode :language-id "html")
+                (markdown-mode :language-id "markdown")
+                (markdown-ts-mode :language-id "markdown"))
                . ,(lambda (&rest _) (list linkwright-program "lsp"))))
 
 (defun linkwright-check-site ()

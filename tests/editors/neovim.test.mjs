@@ -10,12 +10,15 @@ import { repository, Sandbox, serveSite, until } from "./support.mjs";
 import { terminal } from "./terminal.mjs";
 
 const folder = path.join(repository, "tests/editors/neovim");
-const files = ["editing", "commands", "moves"].map((name) => path.join(folder, `${name}.lua`));
+const files = ["editing", "commands", "moves", "markdown"].map((name) =>
+  path.join(folder, `${name}.lua`),
+);
 
 for (const file of files) {
   for (const [, name] of fs.readFileSync(file, "utf8").matchAll(/^test\('(.+)', function/gm)) {
     test(name, async (context) => {
-      const [site, web] = [new Sandbox(), await serveSite()];
+      const fixture = file.endsWith("markdown.lua") ? "repository" : "site";
+      const [site, web] = [new Sandbox(fixture), await serveSite()];
       context.after(() => (web.close(), site.remove()));
       const env = { ...site.env, REPOSITORY: repository, WEB: web.url, TEST: name };
       const args = ["--clean", "--headless", "-u", path.join(folder, "init.lua"), "-l", file];

@@ -28,8 +28,9 @@ export class Sandbox {
     PATH: `${path.dirname(binary)}${path.delimiter}${process.env.PATH}`,
   };
 
-  constructor() {
-    fs.cpSync(original, this.site, { recursive: true });
+  /** `fixture` is `site`, which is HTML, or `repository`, which is mostly Markdown. */
+  constructor(fixture = "site") {
+    fs.cpSync(path.join(import.meta.dirname, fixture), this.site, { recursive: true });
   }
 
   /** Paths are from the site's folder. */

@@ -10,7 +10,7 @@ export let site, code, web;
 
 export function useWindow(options, prepare) {
   before(async () => {
-    [site, web] = [new Sandbox(), await serveSite()];
+    [site, web] = [new Sandbox(options?.fixture), await serveSite()];
     prepare?.();
     code = await Workbench.open(site, options);
   });

@@ -1,8 +1,9 @@
 // Follows each move and site-wide fix to its end, so that the site is whole on disk.
 
-import { CancellationTokenSource, type FileRenameEvent, Uri } from "vscode";
+import { CancellationTokenSource, type FileRenameEvent, Uri, WorkspaceEdit } from "vscode";
 import { RenameFile, TextDocumentEdit, type WorkspaceMiddleware } from "vscode-languageclient/node";
 import { afterMoves, digestOf, type Moves, openDocuments } from "./files";
+import { repairsLeftToUs } from "./markdown/moves";
 import { save, shownFiles } from "./saving";
 import {
   type EditedFile,
@@ -28,16 +29,24 @@ interface AnnouncedMove {
 /** VS Code announces every move but an undo or a redo. */
 let comingMove: AnnouncedMove | undefined;
 let isServerMoving = false;
+/** The moves that the server is repairing after they were made. */
+let madeMoves: Moves = [];
 
 export const editMiddleware: WorkspaceMiddleware = {
   async handleApplyEdit(params, next) {
-    const changes = params.edit.documentChanges ?? [];
-    const edited = changes.filter(TextDocumentEdit.is).map((change) => change.textDocument.uri);
-    const files = [...edited, ...Object.keys(params.edit.changes ?? {})];
-    const snapshot = await takeSnapshot(files.map((file) => Uri.parse(file)));
-    const moves = changes
+    const moves = (params.edit.documentChanges ?? [])
       .filter(RenameFile.is)
       .map(({ oldUri, newUri }) => ({ oldUri: Uri.parse(oldUri), newUri: Uri.parse(newUri) }));
+    const changes = (params.edit.documentChanges ?? []).filter(TextDocumentEdit.is);
+    for (const change of changes) {
+      const file = Uri.parse(change.textDocument.uri);
+      change.edits = await repairsLeftToUs(file, change.edits, [...moves, ...madeMoves]);
+    }
+    const edited = changes
+      .filter(({ edits }) => edits.length > 0)
+      .map((change) => change.textDocument.uri);
+    const files = [...edited, ...Object.keys(params.edit.changes ?? {})];
+    const snapshot = await takeSnapshot(files.map((file) => Uri.parse(file)));
     isServerMoving = moves.length > 0;
     const result = await Promise.resolve(next(params, new CancellationTokenSource().token)).finally(
       () => (isServerMoving = false),
@@ -50,9 +59,12 @@ export const editMiddleware: WorkspaceMiddleware = {
     const move: AnnouncedMove = { wasServerAsked: true };
     comingMove = move;
     // The server's own move has its repairs already.
-    const edit = isServerMoving ? undefined : await next(event);
-    move.snapshot = await takeSnapshot(edit?.entries().map(([file]) => file) ?? []);
-    return edit;
+    const repairs = isServerMoving ? undefined : await next(event);
+    const edit = new WorkspaceEdit();
+    for (const [file, edits] of repairs?.entries() ?? [])
+      edit.set(file, await repairsLeftToUs(file, edits, event.files));
+    move.snapshot = await takeSnapshot(edit.entries().map(([file]) => file));
+    return edit.size > 0 ? edit : undefined;
   },
 };
 
@@ -60,7 +72,11 @@ export function beforeMove(): void {
   comingMove = { wasServerAsked: false };
 }
 
-export async function afterMove({ files }: FileRenameEvent, repair: Repair): Promise<void> {
+export async function afterMove({ files }: FileRenameEvent, run: Repair): Promise<void> {
+  const repair: Repair = (moves, except) => {
+    madeMoves = moves;
+    return run(moves, except).finally(() => (madeMoves = []));
+  };
   const announced = comingMove;
   comingMove = undefined;
   const moves = files.filter(({ oldUri, newUri }) => [oldUri, newUri].every(isOnDisk));

@@ -5,6 +5,7 @@ import {
   type ConfigurationChangeEvent,
   type ExtensionContext,
   type FileRenameEvent,
+  languages,
   type Uri,
   workspace,
 } from "vscode";
@@ -13,6 +14,7 @@ import { crawl, REPORT_SCHEME, reportProvider } from "./crawl";
 import { exportAs, extractLinks, saveSiteMap } from "./documents";
 import { afterMove, beforeMove } from "./edits";
 import { showMap } from "./map-panel";
+import { followOtherDiagnostics } from "./markdown/diagnostics";
 import { reportingErrors } from "./messages";
 import { Server } from "./server";
 import { toggleHintsAsProblems } from "./settings";
@@ -50,6 +52,7 @@ export async function activate(context: ExtensionContext) {
     workspace.onWillRenameFiles(beforeMove),
     workspace.onDidRenameFiles(reportingErrors(onMoved)),
     workspace.registerTextDocumentContentProvider(REPORT_SCHEME, reportProvider),
+    languages.onDidChangeDiagnostics(followOtherDiagnostics),
     showStatus(),
     server.log,
   );

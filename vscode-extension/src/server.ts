@@ -6,19 +6,14 @@ import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   LanguageClient,
-  type Middleware,
   WorkDoneProgress,
 } from "vscode-languageclient/node";
 import { editMiddleware } from "./edits";
+import { markdownAdditions } from "./markdown/additions";
+import { forgetDiagnostics, handleDiagnostics } from "./markdown/diagnostics";
 import { withoutLinks } from "./messages";
+import { renameMiddleware } from "./rename";
 import { languages, serverProgram, serverSettings } from "./settings";
-
-// The client turns "no anchor here" into an error, which would stop VS Code from going on to its
-// own rename of tags.
-const keepTagRename: Middleware = {
-  prepareRename: (document, position, token, next) =>
-    Promise.resolve(next(document, position, token)).catch(() => undefined),
-};
 
 export class Server {
   readonly log = window.createOutputChannel("Linkwright", { log: true });
@@ -40,6 +35,7 @@ export class Server {
   async stop() {
     const client = await this.client?.catch(() => undefined);
     await client?.dispose().catch((error) => this.log.warn(`Stopping the server: ${error}`));
+    forgetDiagnostics();
   }
 
   async sendSettings() {
@@ -81,7 +77,7 @@ export class Server {
       { command, args: ["lsp"], options: { cwd: this.context.extensionPath } },
       {
         documentSelector: [
-          { scheme: "file", pattern: "**/*.{html,htm,xhtml,shtml,css,svg}" },
+          { scheme: "file", pattern: "**/*.{html,htm,xhtml,shtml,css,svg,md,markdown,mdown,mkd}" },
           ...languages().map((language) => ({ scheme: "file", language })),
         ],
         diagnosticCollectionName: "linkwright",
@@ -89,7 +85,9 @@ export class Server {
         // A new file is `untitled:`, so a document whose file is missing has been deleted.
         initializationOptions: () => ({ ...serverSettings(), opensOnlySavedFiles: true }),
         middleware: {
-          ...keepTagRename,
+          ...markdownAdditions,
+          ...renameMiddleware,
+          handleDiagnostics,
           workspace: editMiddleware,
         },
       },

@@ -9,6 +9,8 @@ export interface Source {
   depth?: number;
 }
 
+const PAGE_NAME = /\.(html?|xhtml|shtml|md|markdown|mdown|mkd)$/i;
+
 export const isWeb = (address: string) => /^https?:\/\//i.test(address);
 export const sourceOf = (file: Uri): Source => ({ uri: file.toString() });
 
@@ -48,7 +50,7 @@ export async function chooseSource(
   if (clicked && (await workspace.fs.stat(clicked)).type & FileType.Directory)
     return sourceOf(clicked);
   const page = clicked ?? activeFile();
-  if (!page || !/\.(html?|xhtml|shtml)$/i.test(page.path)) return sourceOf(await currentSite());
+  if (!page || !PAGE_NAME.test(page.path)) return sourceOf(await currentSite());
   const description = workspace.asRelativePath(page);
   const choices = [
     ...(clicked ? [] : [{ label: "The whole site", source: sourceOf(await currentSite()) }]),
