@@ -118,3 +118,15 @@ fn a_heading_without_links_offers_to_update_those_to_its_repeat() {
     take(&mut client, "## Sam", "Update 1 link to the changed headings");
     assert!(client.text("README.md").ends_with("[c](guide.md#example)"));
 }
+
+#[test]
+fn a_rename_in_a_page_that_is_opened_for_it_leaves_nothing_to_update() {
+    let mut client = start();
+    client.close(PAGE);
+    let mut params = client.after("README.md", "#exa");
+    params["newName"] = json!("sample");
+    let edit = client.request("textDocument/rename", params);
+    client.open(PAGE);
+    client.apply(&edit);
+    assert_eq!(offer(&mut client, "## Sam"), None);
+}

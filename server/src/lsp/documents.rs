@@ -100,7 +100,8 @@ impl LspState {
         if document.language.is_source() {
             let path = document.site.absolute_path(document.file);
             let last_edit = self.documents.get(&path).and_then(|open| open.last_edit);
-            self.with_history(&path, |history| history.follow(document, last_edit));
+            let last_rename = self.last_rename.read();
+            self.with_history(&path, |history| history.follow(document, last_edit, &last_rename));
         }
     }
 

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use tower_lsp::lsp_types::*;
 
+use super::slug_history::SlugChange;
 use super::state::LspState;
 use super::subject::{NamedAnchor, Subject};
 use super::workspace_edit::shell_word;
@@ -90,10 +91,12 @@ fn renamed_at(subject: &Subject, offset: usize) -> Option<Renamed> {
 /// Keeps the edit from being taken for a rewording that has left its links behind.
 fn announce(state: &LspState, site: &Site, page: FileId, plan: &Plan) {
     let path = site.absolute_path(page);
-    let Some(edit) = plan.edits.iter().find(|edit| edit.path == path) else { return };
-    state.with_history(&path, |history| {
+    if site.is_source(page)
+        && let Some(edit) = plan.edits.iter().find(|edit| edit.path == path)
+    {
         let _ = edit.with_text(site.files(), |_, old| {
-            history.expect_rename(&Markdown.scan(&text::apply(old, &edit.edits)));
+            let new = text::apply(old, &edit.edits);
+            *state.last_rename.write() = SlugChange::new(&Markdown.scan(old), &Markdown.scan(&new));
         });
-    });
+    }
 }

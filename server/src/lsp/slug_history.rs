@@ -19,8 +19,24 @@ pub struct SlugHistory {
     owners: HashMap<String, HeadingId>,
     /// The last holder of each slug, which may only have been typed on the way to another.
     holders: HashMap<String, HeadingId>,
-    /// The slugs before and after the last rename, which takes its links along by itself.
-    rename: Option<[Vec<String>; 2]>,
+}
+
+/// A page's slugs on either side of a rename, which takes its links along by itself.
+#[derive(Default)]
+pub struct SlugChange {
+    before: Vec<String>,
+    after: Vec<String>,
+}
+
+impl SlugChange {
+    pub fn new(before: &Page, after: &Page) -> Self {
+        Self { before: slugs(before), after: slugs(after) }
+    }
+
+    /// Whether it is made, or undone, by going from `old` to `new`.
+    fn explains(&self, old: &[String], new: &[String]) -> bool {
+        (self.before == old && self.after == new) || (self.after == old && self.before == new)
+    }
 }
 
 impl SlugHistory {
@@ -29,7 +45,12 @@ impl SlugHistory {
     }
 
     /// A keystroke that changes no slug costs one comparison for each heading.
-    pub fn follow(&mut self, document: &Document, last_edit: Option<usize>) {
+    pub fn follow(
+        &mut self,
+        document: &Document,
+        last_edit: Option<usize>,
+        last_rename: &SlugChange,
+    ) {
         if let Some(opened) = self.opened.take() {
             if opened == document.text {
                 self.advance(document.text, &document.page, None);
@@ -40,7 +61,11 @@ impl SlugHistory {
             self.links_have_followed();
         }
         if headings(&document.page).map(|heading| &heading.name).ne(&self.slugs) {
+            let old_slugs = self.slugs.clone();
             self.advance(document.text, &document.page, last_edit);
+            if last_rename.explains(&old_slugs, &self.slugs) {
+                self.links_have_followed();
+            }
         }
     }
 
@@ -74,23 +99,12 @@ impl SlugHistory {
         }
     }
 
-    /// `renamed` is the page as it will be if the editor applies a rename.
-    pub fn expect_rename(&mut self, renamed: &Page) {
-        self.rename = Some([self.slugs.clone(), slugs(renamed)]);
-    }
-
     fn advance(&mut self, text: &str, page: &Page, last_edit: Option<usize>) {
         let wordings: Vec<_> = headings(page).map(|heading| &text[heading.span]).collect();
         let is_before_edit = |heading: &&Anchor| last_edit.is_none_or(|at| heading.tag.end < at);
         let before_edit = headings(page).take_while(is_before_edit).count();
         let old_ids = std::mem::replace(&mut self.ids, self.lineage.follow(&wordings, before_edit));
         let old_slugs = std::mem::replace(&mut self.slugs, slugs(page));
-        let step = [&old_slugs, &self.slugs];
-        if let Some([before, after]) = &self.rename
-            && (step == [before, after] || step == [after, before])
-        {
-            self.links_have_followed();
-        }
         self.holders.extend(old_slugs.into_iter().zip(old_ids));
     }
 }

@@ -18,7 +18,7 @@ use super::live_site::Sites;
 use super::positions::Positions;
 use super::preferences::{Abilities, Preferences};
 use super::queues::{Background, Foreground};
-use super::slug_history::SlugHistory;
+use super::slug_history::{SlugChange, SlugHistory};
 use super::uri;
 use crate::language::syntax::{Splice, Syntax};
 use crate::progress::Progress;
@@ -41,6 +41,8 @@ pub struct LspState {
     pub background: Background,
     /// What was last published for each unopened file that has findings.
     pub published: Mutex<HashMap<PathBuf, Vec<Diagnostic>>>,
+    /// It is kept here, as an editor may open the page only to apply it.
+    pub last_rename: RwLock<SlugChange>,
     pub jobs: Jobs,
     runtime: Handle,
 }
@@ -102,6 +104,7 @@ impl LspState {
                 foreground: Foreground::default(),
                 background: Background::default(),
                 published: Mutex::default(),
+                last_rename: RwLock::default(),
                 jobs: Jobs::default(),
                 runtime: Handle::current(),
             }
