@@ -8,7 +8,7 @@ use crate::config::{FILE_NAME, Options, Severity};
 use crate::progress::Progress;
 use crate::project::{Project, Request};
 use crate::rules::{CATALOG, Checker, Effect, Finding, Fix, Safety};
-use crate::site::{Detail, Document, FileId, ROOT, ReadScope, Reader, Serving, Site};
+use crate::site::{Document, FileId, Hosting, ROOT, ReadScope, Reader, Retention, Site};
 use crate::source::Overlay;
 use crate::source::crawl::Spool;
 use crate::text::{Edit, Span, apply};
@@ -97,9 +97,9 @@ impl Fixture {
         for (path, text) in &self.files {
             files.set(&root.join(path), text.as_str().into());
         }
-        let serving = Serving::new(&self.options.site);
+        let hosting = Hosting::new(&self.options.site);
         let filter = self.options.filter.clone();
-        Site::new(root, Arc::new(files), serving, filter, ReadScope::default(), Detail::Graph)
+        Site::new(root, Arc::new(files), hosting, filter, ReadScope::default(), Retention::Graph)
     }
 
     pub fn checker(&self) -> Checker {

@@ -173,7 +173,7 @@ fn plan_for(
         let exists = file.is_some_and(|file| site.kind(file) != Kind::Missing);
         ensure!(exists && anchor.as_ref().is_none_or(has), "the new target {new} does not exist");
     }
-    if arguments.absolutize && site.serving.public_url().is_none() {
+    if arguments.absolutize && site.hosting.public_url().is_none() {
         progress.warn(
             "no site URL is known, so links become root-relative; set --site-url for absolute ones",
         );

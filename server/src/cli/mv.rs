@@ -10,7 +10,7 @@ use crate::project::write::{self, Lock, OnFailure, Plan};
 use crate::project::{Project, Request, Settings};
 use crate::refactor::rename::Renaming;
 use crate::refactor::{moving, places};
-use crate::site::Detail;
+use crate::site::Retention;
 use crate::source::{Access, as_listed, normalise, relative_name};
 
 /// Move a file or folder, or rename page.html#id, and repair every link
@@ -48,7 +48,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let old = as_listed(&normalise(&request.folder.join(written)));
     ensure!(old.symlink_metadata().is_ok(), "{written} does not exist");
     if anchor.is_some() {
-        request.detail = Detail::Graph;
+        request.retention = Retention::Graph;
     }
     let settings = Settings::load(&old, &request)?;
     for warning in &settings.warnings {

@@ -7,7 +7,7 @@ use super::output::ListOutput;
 use super::terminal;
 use crate::export::database::StoredSites;
 use crate::export::report::stats::Stats;
-use crate::site::Detail;
+use crate::site::Retention;
 
 /// Count links per page, inbound links, click depth, orphans and hosts
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let (sources, mut request) =
         arguments.inputs.read(|options| options.rules.entry = arguments.entry.clone())?;
-    request.detail = Detail::Graph;
+    request.retention = Retention::Graph;
     let (projects, stats) = terminal::interruptible(|progress| {
         if let Some(stored) = StoredSites::open(&sources, &request, progress)? {
             stored.require_other_file(arguments.output.file())?;

@@ -25,7 +25,7 @@ pub struct OtherMarkdown {
 }
 
 impl OtherMarkdown {
-    /// Needs `Detail::Graph`, and costs least once the selected pages have been read.
+    /// Needs `Retention::Graph`, and costs least once the selected pages have been read.
     pub fn of(project: &Project) -> Self {
         let site = project.site();
         let earlier = earlier_markdown(project);
@@ -55,7 +55,7 @@ impl OtherMarkdown {
 pub fn is_html_site(site: &Site, folder: FileId, pages: &[FileId]) -> bool {
     let (markdown, html): (Vec<FileId>, Vec<FileId>) =
         pages.iter().partition(|&&page| site.is_source(page));
-    if markdown.is_empty() || site.serving.generator == Some(GeneratorName::Github) {
+    if markdown.is_empty() || site.hosting.generator == Some(GeneratorName::Github) {
         return markdown.is_empty();
     }
     let is_own = |&&page: &&FileId| {

@@ -14,7 +14,7 @@ use crate::project::{FileNames, Project};
 use crate::rules::check::{Coverage, require_pages};
 use crate::site::{FileId, Target};
 
-/// Adds a site's figures to `stats`. Needs `Detail::Graph`.
+/// Adds a site's figures to `stats`. Needs `Retention::Graph`.
 pub fn add(stats: &mut Stats, project: &Project, folder: &Path, progress: &Progress) -> Result<()> {
     let site = project.site();
     let names = FileNames::new(site, folder);

@@ -75,13 +75,13 @@ impl Syntax {
 
     /// The link that is being typed at `cursor`, cut off there.
     pub fn link_before(&self, text: &str, cursor: usize) -> Option<Link<'static>> {
-        match self.tree.as_ref().map_or(Context::Unknown, |tree| context(tree, text, cursor)) {
-            Context::Inert => None,
-            Context::Style(start) => css_link_before(text, start, cursor),
-            Context::Tag(start) => {
+        match self.tree.as_ref().map_or(CursorPlace::Unknown, |tree| context(tree, text, cursor)) {
+            CursorPlace::Inert => None,
+            CursorPlace::Style(start) => css_link_before(text, start, cursor),
+            CursorPlace::Tag(start) => {
                 link_in_tag(text, start, cursor).or_else(|| link_in_nearest_tag(text, cursor))
             }
-            Context::Unknown => link_in_nearest_tag(text, cursor),
+            CursorPlace::Unknown => link_in_nearest_tag(text, cursor),
         }
     }
 
@@ -101,7 +101,7 @@ pub fn css_link_before(text: &str, start: usize, cursor: usize) -> Option<Link<'
     ending_at(css::links(&typed), typed.len(), start, 0)
 }
 
-enum Context {
+enum CursorPlace {
     /// The offset of its `<`.
     Tag(usize),
     /// The offset where the CSS starts.
@@ -135,7 +135,7 @@ fn parse(rope: &Rope, old: Option<&Tree>) -> Option<Tree> {
     )
 }
 
-fn context(tree: &Tree, text: &str, cursor: usize) -> Context {
+fn context(tree: &Tree, text: &str, cursor: usize) -> CursorPlace {
     let mut search = QueryCursor::new();
     search.set_byte_range(cursor.saturating_sub(LONGEST_TAG)..cursor.max(1));
     let mut matches = search.matches(&COMPLETION, tree.root_node(), text.as_bytes());
@@ -150,17 +150,17 @@ fn context(tree: &Tree, text: &str, cursor: usize) -> Context {
                     "tag" => tag = tag.max(node.start_byte().checked_sub(1)),
                     "attribute" => attribute = attribute.max(Some(node.start_byte())),
                     "style" if cursor <= node.end_byte() => {
-                        return Context::Style(node.start_byte());
+                        return CursorPlace::Style(node.start_byte());
                     }
-                    "inert" if cursor < node.end_byte() => return Context::Inert,
+                    "inert" if cursor < node.end_byte() => return CursorPlace::Inert,
                     _ => {}
                 }
             }
         }
     }
     match tag {
-        Some(start) if attribute > tag => Context::Tag(start),
-        _ => Context::Unknown,
+        Some(start) if attribute > tag => CursorPlace::Tag(start),
+        _ => CursorPlace::Unknown,
     }
 }
 

@@ -158,7 +158,7 @@ fn for_whole(subject: &Subject, is_wanted: &dyn Fn(&str) -> bool) -> Vec<CodeAct
             json!({"safeFixes": recipe.safe_fixes, "prune": recipe.prune, "style": recipe.style});
         in_site.push(for_site(subject, &format!("{title} in the site"), FOR_SITE, arguments));
     };
-    let absolutize = match subject.document.site.serving.public_url() {
+    let absolutize = match subject.document.site.hosting.public_url() {
         Some(_) => "Make all links absolute",
         None => "Make all links root-relative",
     };

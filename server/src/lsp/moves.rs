@@ -150,7 +150,7 @@ fn plan_each_site(
 /// Whether a file from outside the configured roots lands in one.
 fn enters_a_site(state: &LspState, from: &Arc<LiveSite>, new: &Path) -> bool {
     let holds_it = |to: &Arc<LiveSite>| to != from && new.starts_with(to.site().root());
-    from.site().serving.is_inferred && state.sites_at(&from.folder).iter().any(holds_it)
+    from.site().hosting.is_inferred && state.sites_at(&from.folder).iter().any(holds_it)
 }
 
 /// Leaves only the edits that the client can make, and tells the user of the rest.

@@ -15,7 +15,7 @@ use crate::config::ConfigError;
 use crate::progress::Progress;
 use crate::project::{self, PathFault, Placement, Request, Settings};
 use crate::rules::Checker;
-use crate::site::{Detail, FileId};
+use crate::site::{FileId, Retention};
 
 /// Stands for a file in a folder where only the folder matters.
 const ANY_FILE: &str = "*";
@@ -31,9 +31,9 @@ impl LspState {
     pub fn locate(&self, path: &Path) -> Option<(Arc<LiveSite>, FileId)> {
         let own = self.find_sites(path.parent()?, SiteChoice::Own).pop()?;
         // A site with a named root may also serve a folder that lies outside it.
-        if own.site().serving.is_inferred {
+        if own.site().hosting.is_inferred {
             for live in self.sites_at(&own.folder) {
-                if !live.site().serving.is_inferred
+                if !live.site().hosting.is_inferred
                     && let Some(file) = live.site().locate(path)
                 {
                     return Some((live, file));
@@ -52,7 +52,7 @@ impl LspState {
             let own = self.open_sites(folder, SiteChoice::Own)?.pop();
             return Ok(own.filter(|live| live.site().locate(path).is_some()));
         };
-        if live.site().serving.is_inferred {
+        if live.site().hosting.is_inferred {
             let configured = live.config.as_deref().and_then(Path::parent);
             let within_workspace = configured.filter(|folder| folder.starts_with(&live.folder));
             self.require_sites(within_workspace.unwrap_or(&live.folder))?;
@@ -104,7 +104,7 @@ impl LspState {
 
     fn open_sites(&self, folder: &Path, wanted: SiteChoice) -> Result<Vec<Arc<LiveSite>>> {
         let mut request = self.request(folder);
-        request.detail = Detail::Live;
+        request.retention = Retention::Live;
         self.watch_above(&folder.join(ANY_FILE));
         if let Some(config) = &request.config {
             self.watch_above(&request.folder.join(config));

@@ -23,7 +23,7 @@ impl<'a> FileNames<'a> {
 
     pub fn of(&self, file: FileId) -> String {
         match &self.prefix {
-            Some(_) if file == ROOT && !self.site.is_on_disk() => self.site.serving.url.to_string(),
+            Some(_) if file == ROOT && !self.site.is_on_disk() => self.site.hosting.url.to_string(),
             Some(prefix) if file != ROOT && self.site.extra_root_of(file).is_none() => {
                 format!("{prefix}{}", self.site.name(file))
             }

@@ -50,7 +50,7 @@ impl Project {
         files.extend(
             [start, &self.folder].into_iter().flat_map(|from| places_for(IGNORE_FILE, from, &Disk)),
         );
-        files.extend(self.options.check.baseline.iter().chain(&site.serving.host_files).cloned());
+        files.extend(self.options.check.baseline.iter().chain(&site.hosting.host_files).cloned());
         files.sort();
         files.dedup();
         files

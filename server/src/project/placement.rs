@@ -12,7 +12,7 @@ use crate::language;
 use crate::site::generator;
 use crate::source::repository_top;
 
-use crate::site::{Detail, FileId, Files, ROOT, ReadScope, Serving, Site};
+use crate::site::{FileId, Files, Hosting, ROOT, ReadScope, Retention, Site};
 use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
 
 #[derive(Clone)]
@@ -119,7 +119,7 @@ fn top_of_markdown<'a>(
 ) -> Option<&'a Path> {
     let is_html_site = folder.join("index.html").is_file();
     let is_markdown = language::is_markdown(path);
-    let is_about_folder = path == folder || request.detail == Detail::Live;
+    let is_about_folder = path == folder || request.retention == Retention::Live;
     if !is_markdown && (is_html_site || !is_about_folder) {
         return None;
     }
@@ -177,19 +177,19 @@ fn require_one_site(root: &Path, settings: &Settings, request: &Request) -> Resu
 }
 
 fn surroundings(folder: &Path, settings: &Settings, request: &Request) -> Option<Surroundings> {
-    let access = if request.detail == Detail::Live { Access::Editor } else { request.access };
+    let access = if request.retention == Retention::Live { Access::Editor } else { request.access };
     Surroundings::of(folder, &request.folder, access, |root| bare_site(root, folder, settings))
 }
 
 /// A site at `root` for finding where that of `folder` lies.
 fn bare_site(root: &Path, folder: &Path, settings: &Settings) -> Site {
-    let mut serving = Serving::new(&settings.general.site);
-    serving.mounts.clear();
+    let mut hosting = Hosting::new(&settings.general.site);
+    hosting.mounts.clear();
     // The host is not known before the root is, and many add this.
-    serving.conventions.extensions.push(".html".to_owned());
+    hosting.conventions.extensions.push(".html".to_owned());
     let reach = reach(root, &settings.general, settings.folder().unwrap_or(root), [folder]);
     let filter = settings.general.filter.clone();
-    Site::new(root.to_owned(), Arc::new(Disk), serving, filter, reach, Detail::Anchors)
+    Site::new(root.to_owned(), Arc::new(Disk), hosting, filter, reach, Retention::Anchors)
 }
 
 fn reach<'a>(
@@ -237,7 +237,7 @@ impl Placement {
     pub fn open(self, request: &Request) -> Result<Project> {
         let mut site = self.site(request)?;
         let stated = Stated::about(&site, self.home(&site), &self.options.site);
-        site.serve_as(stated.serving(&site, &self.options.site, &request.folder)?);
+        site.serve_as(stated.hosting(&site, &self.options.site, &request.folder)?);
         let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
         Ok(Project::new(site, self.options, selection, request))
     }
@@ -324,7 +324,7 @@ impl Placement {
         let site = Site::new(
             self.root.clone(),
             request.files.clone(),
-            Serving::new(&self.options.site),
+            Hosting::new(&self.options.site),
             self.options.filter.clone(),
             ReadScope { apart, ..reach(&self.root, &self.options, patterns_from, named) },
             request.detail_for(&self.options)?,

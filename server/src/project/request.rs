@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use url::Url;
 
 use crate::config::{Options, Schema, is_web_url};
-use crate::site::Detail;
+use crate::site::Retention;
 use crate::source::crawl::Hook;
 use crate::source::{Access, Disk, Overlay};
 
@@ -33,7 +33,7 @@ pub struct Request {
     /// The disk, beneath unsaved buffers or standard input.
     pub files: Arc<Overlay>,
     /// The least that the job needs; rules may ask for more.
-    pub detail: Detail,
+    pub retention: Retention,
     pub access: Access,
     pub rules: RuleCatalog,
     pub crawl: Purpose,
@@ -58,7 +58,7 @@ impl Request {
             config: None,
             overrides: Options::default(),
             files,
-            detail: Detail::Anchors,
+            retention: Retention::Anchors,
             access: Access::Read,
             rules,
             crawl: Default::default(),
@@ -66,8 +66,8 @@ impl Request {
     }
 
     /// How much a site with these options has to remember, for the job and for its rules.
-    pub(super) fn detail_for(&self, options: &Options) -> Result<Detail> {
-        Ok(self.detail.max((self.rules.detail)(options)?))
+    pub(super) fn detail_for(&self, options: &Options) -> Result<Retention> {
+        Ok(self.retention.max((self.rules.retention)(options)?))
     }
 }
 
@@ -87,7 +87,7 @@ pub struct Purpose {
 pub struct RuleCatalog {
     pub schema: fn() -> &'static Schema,
     /// How much the rules that are on need a site to remember. Refuses a name that is no rule's.
-    pub detail: fn(&Options) -> Result<Detail>,
+    pub retention: fn(&Options) -> Result<Retention>,
 }
 
 /// An entry of a list.

@@ -10,7 +10,7 @@ use anyhow::Result;
 use self::address::Address;
 use self::host::HostFile;
 use crate::config::{Host, NamePart, SiteOptions, SiteUrl};
-use crate::site::{FileId, ROOT, Serving, Site};
+use crate::site::{FileId, Hosting, ROOT, Site};
 use crate::source::relative_name;
 
 /// Only what the options leave open.
@@ -66,25 +66,25 @@ impl Stated {
         notes
     }
 
-    pub(super) fn serving(
+    pub(super) fn hosting(
         &self,
         site: &Site,
         options: &SiteOptions,
         folder: &Path,
-    ) -> Result<Serving> {
-        let mut serving = Serving::new(&self.complete(options));
-        serving.is_url_recognised = self.address.is_some();
-        serving.has_fallback = self.host.as_ref().is_some_and(|host| host.has_fallback);
-        serving.notes = self.notes(folder);
+    ) -> Result<Hosting> {
+        let mut hosting = Hosting::new(&self.complete(options));
+        hosting.is_url_recognised = self.address.is_some();
+        hosting.has_fallback = self.host.as_ref().is_some_and(|host| host.has_fallback);
+        hosting.notes = self.notes(folder);
         let published = self.host.as_ref().and_then(|host| host.published.as_ref());
         let inside = published.and_then(|published| published.strip_prefix(site.root()).ok());
-        serving.published = inside.map(Path::to_owned);
-        if let Err(message) = serving.read_host_files(&self.home, site.files()) {
-            let file = serving.host_files.last().unwrap_or(&self.home);
+        hosting.published = inside.map(Path::to_owned);
+        if let Err(message) = hosting.read_host_files(&self.home, site.files()) {
+            let file = hosting.host_files.last().unwrap_or(&self.home);
             return Err(super::PathFault::new(file, message).into());
         }
-        serving.host_files.extend(HostFile::places(&self.home));
-        Ok(serving)
+        hosting.host_files.extend(HostFile::places(&self.home));
+        Ok(hosting)
     }
 }
 
@@ -93,8 +93,8 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
     const DEEPEST: usize = 3;
     const MOST_FOLDERS: usize = 256;
 
-    if !site.serving.is_inferred
-        || site.serving.extra_roots().next().is_some()
+    if !site.hosting.is_inferred
+        || site.hosting.extra_roots().next().is_some()
         || site.has_home(ROOT)
     {
         return vec![ROOT];

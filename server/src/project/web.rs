@@ -17,10 +17,10 @@ use crate::source::net::{self, Client};
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
     let mut projects = Vec::new();
     for job in jobs(sources, request, progress)? {
-        let detail = request.detail_for(&job.options)?;
+        let retention = request.detail_for(&job.options)?;
         let (site, mut notes) = match &job.options.network.db {
-            Some(path) => resumable::crawl(path, &job, detail, progress)?,
-            None => (crawl::crawl(&job.client, &job.plan, detail, progress)?, Vec::new()),
+            Some(path) => resumable::crawl(path, &job, retention, progress)?,
+            None => (crawl::crawl(&job.client, &job.plan, retention, progress)?, Vec::new()),
         };
         notes.extend(crawl_notes(&site));
         let was_interrupted = progress.is_cancelled();

@@ -15,7 +15,7 @@ pub(super) fn require_whole_site(document: &Document) -> Result<()> {
     // Whatever lies above a repository, GitHub shows none of it.
     let is_whole =
         document.base.is_in_repository() && site.is_repository_top(document.base.web_root);
-    if !site.serving.is_inferred || is_whole {
+    if !site.hosting.is_inferred || is_whole {
         return Ok(());
     }
     for (link, target) in document.page.links.iter().zip(&document.targets) {
@@ -43,7 +43,7 @@ fn works_from_above(document: &Document, link: &Link) -> bool {
     let path = percent_decode_str(UrlParts::new(&link.url).path).decode_utf8_lossy();
     project_folders(site.root()).skip(1).any(|above| {
         let place = normalise(&above.join(path.trim_start_matches('/')));
-        let mut indexes = site.serving.index_names().map(|name| place.join(name));
+        let mut indexes = site.hosting.index_names().map(|name| place.join(name));
         site.files().kind(&place).is_served()
             || indexes.any(|index| site.files().kind(&index).is_served())
     })
@@ -75,7 +75,7 @@ pub(super) fn alternative(
 
 fn under_other_root(document: &Document, link: &Link) -> Option<Alternative> {
     let site = document.site;
-    if !site.serving.is_inferred || Style::of(&link.url) == Style::Relative {
+    if !site.hosting.is_inferred || Style::of(&link.url) == Style::Relative {
         return None;
     }
     let web_root = document.base.web_root;
@@ -92,7 +92,7 @@ fn under_base(document: &Document, link: &Link, missing: FileId) -> Option<Alter
     let site = document.site;
     let has_unknown_start = site.parent(site.highest_missing(missing)) == document.base.web_root;
     let is_from_root = Style::of(&link.url) == Style::RootRelative;
-    if !has_unknown_start || !is_from_root || site.serving.public_url().is_some() {
+    if !has_unknown_start || !is_from_root || site.hosting.public_url().is_some() {
         return None;
     }
     let (file, base) = site.router().file_without_base(missing)?;

@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::language::FileRole;
-use crate::site::{Serving, climbs_out, depth_of};
+use crate::site::{Hosting, climbs_out, depth_of};
 
 pub use self::future::Outlook;
 use self::future::{Future, NewBase};
@@ -31,7 +31,7 @@ pub struct Moves<'a> {
 }
 
 /// A link that has to change; `None` for its edits if it cannot.
-pub type Repair<'a> = (&'a Link<'a>, Option<Vec<Edit>>);
+pub type LinkRepair<'a> = (&'a Link<'a>, Option<Vec<Edit>>);
 
 /// A link that has to change, and its new URL if there is one.
 type NewUrl<'a> = (&'a Link<'a>, Option<String>);
@@ -52,7 +52,7 @@ impl<'a> Moves<'a> {
         self.relocations.0.iter().map(|(old, _)| old.as_path())
     }
 
-    pub fn repairs<'d>(&self, document: &'d Document<'d>) -> Vec<Repair<'d>> {
+    pub fn repairs<'d>(&self, document: &'d Document<'d>) -> Vec<LinkRepair<'d>> {
         let repair =
             |(link, url): NewUrl<'d>| (link, url.and_then(|url| document.rewrite(link, &url)));
         self.new_urls(document).into_iter().map(repair).collect()
@@ -60,7 +60,7 @@ impl<'a> Moves<'a> {
 
     /// The repairs in the source of pages that are served at unknown addresses. Only a link from
     /// the root to a file that exists is certain there.
-    pub fn repairs_in_template<'d>(&self, document: &'d Document<'d>) -> Vec<Repair<'d>> {
+    pub fn repairs_in_template<'d>(&self, document: &'d Document<'d>) -> Vec<LinkRepair<'d>> {
         let is_from_root = |url: &str| Style::of(url) != Style::Relative;
         // The link may stand in a string of the template's own language.
         let is_inert =
@@ -100,7 +100,7 @@ impl<'a> Moves<'a> {
         let (new_base, of_base) = self.rebased(document);
         let mut urls = Vec::from_iter(of_base);
         let has_moved = new_base.url != document.base.url;
-        let serving = site.serving_at(&document.base.url);
+        let hosting = site.hosting_at(&document.base.url);
         let future = if document.base.is_in_repository() { None } else { self.future.as_ref() };
         let hosted = future.map(|future| (future, future.base(&new_base)));
         let mut is_moving = HashMap::default();
@@ -134,7 +134,7 @@ impl<'a> Moves<'a> {
                     has_moved
                         || *is_moving
                             .entry((file, matches!(target, Target::File(_, Form::Named))))
-                            .or_insert_with(|| self.is_disturbed(serving, site.path(file), target))
+                            .or_insert_with(|| self.is_disturbed(hosting, site.path(file), target))
                 }
                 Target::OtherScheme | Target::Invalid(_) => false,
                 _ => has_moved,
@@ -171,9 +171,9 @@ impl<'a> Moves<'a> {
         (new_base, new.map(|url| (link, Some(url))))
     }
 
-    fn is_disturbed(&self, serving: &Serving, path: &Path, target: Target) -> bool {
+    fn is_disturbed(&self, hosting: &Hosting, path: &Path, target: Target) -> bool {
         let is_index = matches!(target, Target::File(_, Form::Folder | Form::FolderWithoutSlash));
-        self.new_path(path).is_some() || (is_index && !self.will_be_index(serving, path))
+        self.new_path(path).is_some() || (is_index && !self.will_be_index(hosting, path))
     }
 
     fn new_base(&self, file: FileId, own: &Base) -> NewBase {
@@ -191,7 +191,7 @@ impl<'a> Moves<'a> {
             Some(future) if !own.is_in_repository() => {
                 future.site.url_below(ROOT, future.locate(&page))
             }
-            _ => site.serving_at(&own.url).url_of(&page),
+            _ => site.hosting_at(&own.url).url_of(&page),
         };
         NewBase { url, mount: site.path(ROOT).to_owned(), web_root }
     }
@@ -218,20 +218,20 @@ impl<'a> Moves<'a> {
             (!will_do || style != Style::of(written))
                 .then(|| style.spell(&new.url, wanted, written))
         };
-        let serving = site.serving_at(&asked);
-        let Some(within) = serving.path_within(&asked) else {
+        let hosting = site.hosting_at(&asked);
+        let Some(within) = hosting.path_within(&asked) else {
             return if style == Style::Relative { spell(style, &asked) } else { None };
         };
         let mut asked_path = site.path(old.mount_for(written)).to_owned();
         asked_path.extend(segments(within).iter().filter(|name| !name.is_empty()));
         let (path, has_slash) =
-            self.path_to_ask_for(serving, &asked_path, within.ends_with('/'), target);
+            self.path_to_ask_for(hosting, &asked_path, within.ends_with('/'), target);
 
         let (style, inside) = match path.strip_prefix(&new.web_root) {
             Ok(inside) if style != Style::Relative => (style, inside),
             _ => (Style::Relative, path.strip_prefix(&new.mount).ok()?),
         };
-        let mut wanted = serving.url_of(inside);
+        let mut wanted = hosting.url_of(inside);
         if has_slash && !wanted.path().ends_with('/') {
             wanted.set_path(&format!("{}/", wanted.path()));
         }
@@ -241,7 +241,7 @@ impl<'a> Moves<'a> {
     /// The path that will lead to a link's target, and whether it ends in a slash.
     fn path_to_ask_for(
         &self,
-        serving: &Serving,
+        hosting: &Hosting,
         asked: &Path,
         has_slash: bool,
         target: Option<Target>,
@@ -261,7 +261,7 @@ impl<'a> Moves<'a> {
         let new = self.path_after(self.site.path(file));
         match (form, new.parent()) {
             (Form::Folder | Form::FolderWithoutSlash, Some(folder))
-                if self.will_be_index(serving, &new) =>
+                if self.will_be_index(hosting, &new) =>
             {
                 (folder.to_owned(), has_slash)
             }
@@ -274,13 +274,13 @@ impl<'a> Moves<'a> {
     }
 
     /// Whether, after the move, the file at `path` is the one that its folder serves.
-    fn will_be_index(&self, serving: &Serving, path: &Path) -> bool {
+    fn will_be_index(&self, hosting: &Hosting, path: &Path) -> bool {
         let will_exist = |path: &PathBuf| {
             let now = self.relocations.origin(path);
             let file = now.and_then(|now| self.site.locate(&self.site.root().join(now)));
             file.is_some_and(|file| self.site.kind(file).is_served())
         };
-        let mut indexes = serving.index_names().map(|name| path.with_file_name(name));
+        let mut indexes = hosting.index_names().map(|name| path.with_file_name(name));
         indexes.find(will_exist).is_some_and(|index| index == path)
     }
 }
@@ -320,7 +320,7 @@ fn segments(path: &str) -> Vec<String> {
 }
 
 /// A document's edits with their count. The last check finds the links that have none.
-pub(super) fn combined(repairs: Vec<Repair>) -> (Vec<Edit>, usize) {
+pub(super) fn combined(repairs: Vec<LinkRepair>) -> (Vec<Edit>, usize) {
     text::combine(repairs.into_iter().filter_map(|(_, edits)| edits))
 }
 

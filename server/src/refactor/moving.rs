@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 pub use self::anchors::{plan_relinking, plan_rename};
 
 use self::mentions::{Mentions, may_be_text};
-use self::neighbours::Neighbours;
+use self::neighbours::OtherSites;
 use self::unread_pages::{apparent_links, excluded_pages, is_unread_page};
 use super::guessed_root;
 use super::last_check::{Intent, broken_links};
@@ -84,7 +84,7 @@ impl<'a> Moving<'a> {
         progress: &Progress,
     ) -> Result<Plan> {
         let Self { site, moves, .. } = self;
-        let neighbours = Neighbours::open(site, request, progress)?;
+        let neighbours = OtherSites::open(site, request, progress)?;
         let mut documents = Vec::new();
         let mut templates = Vec::new();
         let mut others = Vec::new();
@@ -212,8 +212,8 @@ impl<'a> Moving<'a> {
         let mut stubs = Vec::new();
         for page in site.walk(&self.moved).files.into_iter().filter(|&file| site.is_page(file)) {
             let Some(language) = site.language(page) else { continue };
-            let old = site.serving.url_of(site.path(page));
-            let new = site.serving.url_of(&self.moves.path_after(site.path(page)));
+            let old = site.hosting.url_of(site.path(page));
+            let new = site.hosting.url_of(&self.moves.path_after(site.path(page)));
             let url = Style::Relative.spell(&old, &new, "");
             stubs.push((site.absolute_path(page), language.redirect_page(&url)));
         }
@@ -260,7 +260,7 @@ fn within_root(
         new.display()
     );
     let holds_extra_root =
-        site.serving.extra_roots().any(|folder| folder.starts_with(root.join(&old)));
+        site.hosting.extra_roots().any(|folder| folder.starts_with(root.join(&old)));
     ensure!(
         !holds_extra_root,
         "{} is or holds an extra root; move it by hand, and change the setting",

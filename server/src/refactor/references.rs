@@ -48,7 +48,7 @@ pub fn links_to<T: Send>(
 }
 
 /// The page itself, and the files that may link to it or to its `anchor`, by way of redirect
-/// stubs too. Needs `Detail::Graph`.
+/// stubs too. Needs `Retention::Graph`.
 pub fn pages_asking_for(
     site: &Site,
     page: FileId,

@@ -52,7 +52,7 @@ impl Context<'_> {
 
     /// Other spellings of a link that leave it on its target.
     pub fn respellings(&self, link: usize) -> Vec<Fix> {
-        let absolute = match self.site.serving.public_url() {
+        let absolute = match self.site.hosting.public_url() {
             Some(_) => "Make the link absolute",
             None => {
                 "Make the link root-relative (set site-url in linkwright.toml for an absolute one)"

@@ -10,7 +10,7 @@ use crate::language::page::Wording;
 use crate::project::RuleCatalog;
 
 pub const CATALOG: RuleCatalog =
-    RuleCatalog { schema, detail: |options| Ok(RuleSet::new(options)?.detail()) };
+    RuleCatalog { schema, retention: |options| Ok(RuleSet::new(options)?.retention()) };
 
 pub fn schema() -> &'static Schema {
     static SCHEMA: LazyLock<Schema> =

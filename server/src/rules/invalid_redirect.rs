@@ -18,7 +18,7 @@ does. A destination that does not exist is a `missing-file`, and a loop is a `de
 
 fn check(context: &Context, findings: &mut Findings) {
     let document = context.document;
-    let host = context.site.serving.host;
+    let host = context.site.hosting.host;
     if document.language.role() != FileRole::HostRules {
         return;
     }

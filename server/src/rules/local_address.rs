@@ -53,7 +53,7 @@ fn fault(site: &Site, link: &Link) -> Option<String> {
     let url = loopback_url(&link.url)?;
     let mut crawled = site.crawl_log().into_iter().flat_map(|log| &log.roots);
     let is_own = |own: &Url| own.host() == url.host();
-    if site.serving.public_url().is_some_and(is_own) || crawled.any(|root| is_own(&root.url)) {
+    if site.hosting.public_url().is_some_and(is_own) || crawled.any(|root| is_own(&root.url)) {
         return None;
     }
     Some(format!("{} is each visitor's own machine", quoted(url.host_str()?)))
@@ -105,7 +105,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let Some(link) = context.link(finding) else { return Vec::new() };
     let parts = UrlParts::new(&link.url);
     let names: Vec<&str> = parts.path.split(['/', '\\']).collect();
-    let top = context.site.serving_at(&context.document.base.url).url.path();
+    let top = context.site.hosting_at(&context.document.base.url).url.path();
     for first in names.len().saturating_sub(DEEPEST).max(1)..names.len() {
         let path = names[first..].join("/");
         // Every folder would end in the home page.

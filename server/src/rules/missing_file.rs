@@ -141,10 +141,10 @@ fn setting_that_would_help(checker: &Checker, path: FileId) -> Option<String> {
         ));
     }
     let (_, extension) = site.router().page_with_extension(path)?;
-    if site.serving.extensions().any(|added| added == extension) {
+    if site.hosting.extensions().any(|added| added == extension) {
         return None;
     }
-    Some(match site.serving.host {
+    Some(match site.hosting.host {
         Some(Host::Vercel) if extension == ".html" => {
             "for clean URLs, set `cleanUrls` in vercel.json".to_owned()
         }
@@ -228,7 +228,7 @@ fn follow(
     let step = |folder: FileId, name: &str, is_last: bool| -> Vec<FileId> {
         let mut spellings = vec![name.to_owned()];
         if is_last {
-            spellings.extend(site.serving.extensions().map(|added| format!("{name}{added}")));
+            spellings.extend(site.hosting.extensions().map(|added| format!("{name}{added}")));
         }
         let child = |name: &str| site.existing_child(folder, name.as_bytes());
         if let Some(child) = spellings.iter().find_map(|name| child(name)) {
@@ -259,14 +259,14 @@ fn namesakes(site: &Site, path: FileId) -> Vec<FileId> {
     const COMMON: usize = 64;
     let name = site.path(path).file_name().unwrap_or_default().as_encoded_bytes();
     let mut files = site.search().files_named(name, COMMON);
-    for extension in site.serving.extensions() {
+    for extension in site.hosting.extensions() {
         files.extend(site.search().files_named(&[name, extension.as_bytes()].concat(), COMMON));
     }
     let likeness = |&file: &FileId| {
         let folders = |file| site.path(file).iter().rev().skip(1);
         1 + folders(file).zip(folders(path)).take_while(|(a, b)| a == b).count()
     };
-    let least = if site.serving.is_index_name(name) { 2 } else { 1 };
+    let least = if site.hosting.is_index_name(name) { 2 } else { 1 };
     let best = files.iter().map(likeness).max().unwrap_or(0).max(least);
     files.retain(|file| likeness(file) == best);
     files
@@ -307,11 +307,11 @@ fn creation(context: &Context, finding: &Finding, path: FileId) -> Option<Fix> {
     let link = context.link(finding)?;
     let is_folder = site.kind(path).is_folder() || UrlParts::new(&link.url).path.ends_with('/');
     let mut absolute = site.absolute_path(path);
-    let serving = site.serving_at(&context.document.base.url);
+    let hosting = site.hosting_at(&context.document.base.url);
     if is_folder {
-        absolute.extend(serving.index_names().next());
+        absolute.extend(hosting.index_names().next());
     } else if absolute.extension().is_none()
-        && let Some(extension) = serving.extensions().next()
+        && let Some(extension) = hosting.extensions().next()
     {
         absolute.as_mut_os_string().push(extension);
     }

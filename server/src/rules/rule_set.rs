@@ -3,7 +3,7 @@
 use super::{Check, Rule};
 use crate::config::Severity;
 use crate::language::page::Wording;
-use crate::site::Detail;
+use crate::site::Retention;
 
 pub struct RuleSet {
     pub wording: Wording,
@@ -33,8 +33,8 @@ impl RuleSet {
     }
 
     /// How much a site must remember for these rules.
-    pub fn detail(&self) -> Detail {
-        if self.needs_reach() { Detail::Graph } else { Detail::Anchors }
+    pub fn retention(&self) -> Retention {
+        if self.needs_reach() { Retention::Graph } else { Retention::Anchors }
     }
 
     pub(super) fn needs_reach(&self) -> bool {

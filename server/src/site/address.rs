@@ -73,7 +73,7 @@ impl Site {
             let urls = if base.is_in_repository() {
                 vec![self.repository_url(mount, file, old)]
             } else {
-                self.serving.spellings_like(&self.named_url(mount, file), old)
+                self.hosting.spellings_like(&self.named_url(mount, file), old)
             };
             urls.iter().map(|url| style.spell(&base.url, url, old)).find(reaches)
         };
@@ -91,17 +91,15 @@ impl Site {
         choose: impl FnOnce(&mut Vec<FileId>),
     ) -> Vec<(String, FileId)> {
         let url = base.join(if written.is_empty() { "./" } else { written }).ok();
-        let Some(path) = url.as_ref().and_then(|url| self.serving_at(url).path_within(url)) else {
+        let Some(path) = url.as_ref().and_then(|url| self.hosting_at(url).path_within(url)) else {
             return Vec::new();
         };
         let is_in_repository = url.as_ref().is_some_and(super::repository::holds);
         let mount = base.mount_for(written);
-        let folders = if is_in_repository {
-            Vec::from_iter(
-                self.entry_at(mount, path)
-                    .file()
-                    .filter(|_| !self.leaves_repository(base, written)),
-            )
+        let folders = if self.leaves_repository(base, written) {
+            Vec::new()
+        } else if is_in_repository {
+            Vec::from_iter(self.entry_at(mount, path).file())
         } else {
             self.router().folders_at(mount, path)
         };
@@ -117,7 +115,7 @@ impl Site {
                 return (name, file);
             }
             let url = self.url_below(mount, file);
-            let clean = self.serving.path_within(&url).and_then(|whole| whole.strip_prefix(path));
+            let clean = self.hosting.path_within(&url).and_then(|whole| whole.strip_prefix(path));
             (clean.filter(|clean| !clean.is_empty()).map_or(name, str::to_owned), file)
         };
         let mut entries: Vec<_> = children
@@ -139,7 +137,7 @@ impl Site {
             return self.url_below(mount, file);
         }
         let path = self.generator.published_path(self.path(file));
-        self.serving.url_of(path.strip_prefix(self.path(mount)).unwrap_or(&path))
+        self.hosting.url_of(path.strip_prefix(self.path(mount)).unwrap_or(&path))
     }
 }
 

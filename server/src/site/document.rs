@@ -47,7 +47,7 @@ impl<'a> Document<'a> {
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))
         };
         let targets = site.targets(memo, file, &page, &base);
-        let outline = Arc::new(Outline::new(file, &page, &targets, site.detail));
+        let outline = Arc::new(Outline::new(file, &page, &targets, site.retention));
         Self {
             site,
             file,
@@ -111,7 +111,7 @@ impl<'a> Document<'a> {
     pub fn may_be_served_otherwise(&self, link: &Link) -> bool {
         let is_on_github =
             self.base.is_in_repository() && UrlParts::new(&link.url).origin.is_empty();
-        !is_on_github && self.site.serving.may_answer_otherwise(&link.url)
+        !is_on_github && self.site.hosting.may_answer_otherwise(&link.url)
     }
 
     /// Whether the filters leave a link out, by its URL as written or as resolved.
@@ -150,6 +150,6 @@ impl Site {
     /// Whether `url` is in this site, and the site's address on the web is not known.
     pub fn is_unpublished(&self, url: &url::Url) -> bool {
         super::repository::holds(url)
-            || (self.serving.public_url().is_none() && self.serving.is_own_host(url))
+            || (self.hosting.public_url().is_none() && self.hosting.is_own_host(url))
     }
 }

@@ -1,10 +1,10 @@
-//! Walks along links. Needs [`Detail::Graph`], and a [`Site::survey`] first.
+//! Walks along links. Needs [`Retention::Graph`], and a [`Site::survey`] first.
 
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Detail, FileId, ROOT, Site};
+use super::{FileId, ROOT, Retention, Site};
 use crate::progress::{Cancelled, Progress};
 
 /// How many links lie between an entry page and each file that can be reached.
@@ -75,8 +75,8 @@ impl Graph<'_> {
 
     /// The other files that link to `target`, in the order of their paths.
     pub fn referrers(self, target: FileId) -> Vec<FileId> {
-        let mut files = match self.site.detail {
-            Detail::Live => self.site.node(target).state.read().linked_from.clone(),
+        let mut files = match self.site.retention {
+            Retention::Live => self.site.node(target).state.read().linked_from.clone(),
             _ => self.site.all_files().to_vec(),
         };
         let links_there =
@@ -89,6 +89,6 @@ impl Graph<'_> {
 
     /// Whether outlines tell who links to a file, so that not every page has to be opened.
     pub fn knows_every_edge(self) -> bool {
-        self.site.detail >= Detail::Graph
+        self.site.retention >= Retention::Graph
     }
 }

@@ -49,7 +49,7 @@ pub(super) const IN_PATH: &AsciiSet = &CONTROLS
     .add(b'}');
 
 #[derive(Clone, Debug)]
-pub struct Serving {
+pub struct Hosting {
     /// Where the root is served. It ends in a slash.
     pub url: Url,
     /// Whether nobody named the root, so that `/` may mean a folder inside it.
@@ -76,7 +76,7 @@ pub struct Serving {
     pub notes: Vec<String>,
 }
 
-impl Serving {
+impl Hosting {
     pub fn new(options: &SiteOptions) -> Self {
         let nowhere = || Url::parse(NOWHERE).expect("the constant is a URL");
         Self {

@@ -37,7 +37,7 @@ pub use self::files::{
     Content, Entry, Files, Kind, LARGEST_FILE, Renames, read_within_limit, too_large,
 };
 pub use self::graph::Reached;
-pub use self::host::Serving;
+pub use self::host::Hosting;
 pub use self::host::{Route, places_for, read_text};
 pub use self::memo::{Memo, Pool};
 pub use self::outline::{Edge, Outline};
@@ -55,14 +55,14 @@ pub use walk::{ReadScope, Walk};
 use crate::config::FilterOptions;
 
 pub struct Site {
-    pub serving: Serving,
+    pub hosting: Hosting,
     pub filter: FilterOptions,
     /// What servers said about URLs, where they were asked.
     pub answers: Arc<Answers>,
     root: PathBuf,
     files: Arc<dyn Files>,
     reach: ReadScope,
-    detail: Detail,
+    retention: Retention,
     nodes: boxcar::Vec<tree::Node>,
     indexes: search::Indexes,
 
@@ -74,7 +74,7 @@ pub struct Site {
 
 /// How much a site remembers of each page that it has read. Each level includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Detail {
+pub enum Retention {
     /// Anchors, and the links that ask for one: enough for a check.
     Anchors,
     /// Every link's target, and the title.
@@ -87,23 +87,23 @@ impl Site {
     pub fn new(
         root: PathBuf,
         files: Arc<dyn Files>,
-        serving: Serving,
+        hosting: Hosting,
         filter: FilterOptions,
         reach: ReadScope,
-        detail: Detail,
+        retention: Retention,
     ) -> Self {
         let nodes = boxcar::vec![tree::Node::root()];
         let answers = Arc::default();
-        let indexes = search::Indexes::new(detail);
+        let indexes = search::Indexes::new(retention);
 
         let mut site = Self {
-            serving,
+            hosting,
             filter,
             answers,
             root,
             files,
             reach,
-            detail,
+            retention,
             nodes,
             indexes,
             web_roots: DashMap::new(),
@@ -139,18 +139,18 @@ impl Site {
 
     /// A site that is served as this one is, from other files.
     pub fn over(&self, files: Arc<dyn Files>) -> Self {
-        self.variant(files, self.serving.clone())
+        self.variant(files, self.hosting.clone())
     }
 
     /// Changes how the site is served, but for its extra roots. No link may have been resolved yet.
-    pub fn serve_as(&mut self, serving: Serving) {
-        self.serving = Serving { mounts: std::mem::take(&mut self.serving.mounts), ..serving };
+    pub fn serve_as(&mut self, hosting: Hosting) {
+        self.hosting = Hosting { mounts: std::mem::take(&mut self.hosting.mounts), ..hosting };
         self.web_roots.clear();
     }
 
     /// The same files, served in another way.
-    pub fn served_as(&self, serving: Serving) -> Self {
-        self.variant(self.files.clone(), serving)
+    pub fn served_as(&self, hosting: Hosting) -> Self {
+        self.variant(self.files.clone(), hosting)
     }
 
     pub fn without_excluded_paths(&self) -> Self {
@@ -159,9 +159,9 @@ impl Site {
         site
     }
 
-    fn variant(&self, files: Arc<dyn Files>, serving: Serving) -> Self {
+    fn variant(&self, files: Arc<dyn Files>, hosting: Hosting) -> Self {
         let Self { root, filter, reach, generator, .. } = self;
-        Self::new(root.clone(), files, serving, filter.clone(), reach.clone(), Detail::Anchors)
+        Self::new(root.clone(), files, hosting, filter.clone(), reach.clone(), Retention::Anchors)
             .built_by(generator.clone())
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnchorKey, Anchors, Detail, Document, FileId, Reader, Site, Target};
+use super::{AnchorKey, Anchors, Document, FileId, Reader, Retention, Site, Target};
 use crate::language::page::{Fragment, Page};
 
 /// Browsers give up on a longer chain of redirects.
@@ -22,18 +22,18 @@ pub struct Edge {
 #[derive(Debug, Default)]
 pub struct Outline {
     pub anchors: Anchors,
-    /// Sorted and merged from [`Detail::Graph`] on. A page's links to its own anchors are left
+    /// Sorted and merged from [`Retention::Graph`] on. A page's links to its own anchors are left
     /// out, unless they look broken.
     pub edges: Box<[Edge]>,
     pub redirect: Option<Target>,
     pub is_template: bool,
     pub is_noindex: bool,
-    /// From [`Detail::Graph`] on.
+    /// From [`Retention::Graph`] on.
     pub title: Option<Box<str>>,
 }
 
 impl Outline {
-    pub(super) fn new(file: FileId, page: &Page, targets: &[Target], detail: Detail) -> Self {
+    pub(super) fn new(file: FileId, page: &Page, targets: &[Target], retention: Retention) -> Self {
         let anchors = Anchors::of(page);
         let mut edges = Vec::new();
         for (link, target) in page.links.iter().zip(targets) {
@@ -57,11 +57,11 @@ impl Outline {
                         add(AnchorKey::new(&fragment.name), encoded, 1);
                     }
                 },
-                None if detail >= Detail::Graph => add(AnchorKey::NONE, AnchorKey::NONE, 1),
+                None if retention >= Retention::Graph => add(AnchorKey::NONE, AnchorKey::NONE, 1),
                 None => {}
             }
         }
-        if detail >= Detail::Graph {
+        if retention >= Retention::Graph {
             edges.sort_unstable();
             edges.dedup_by(|next, kept| {
                 let is_same = (next.target, next.anchor, next.encoded)
@@ -76,11 +76,11 @@ impl Outline {
             redirect: page.redirect().map(|index| targets[index]),
             is_template: page.is_template,
             is_noindex: page.is_noindex,
-            title: (detail >= Detail::Graph).then(|| page.title()).flatten().map(Into::into),
+            title: (retention >= Retention::Graph).then(|| page.title()).flatten().map(Into::into),
         }
     }
 
-    /// The edges to one file. Only from [`Detail::Graph`] on.
+    /// The edges to one file. Only from [`Retention::Graph`] on.
     pub fn edges_to(&self, target: FileId) -> &[Edge] {
         let rest = &self.edges[self.edges.partition_point(|edge| edge.target < target)..];
         &rest[..rest.partition_point(|edge| edge.target == target)]
@@ -147,7 +147,7 @@ impl Site {
         if self.known_outline(file).is_some() {
             return;
         }
-        if self.detail == Detail::Live {
+        if self.retention == Retention::Live {
             for edges in outline.edges.chunk_by(|a, b| a.target == b.target) {
                 let linked_from = &mut self.node(edges[0].target).state.write().linked_from;
                 // Only a page that is read again can be in the list already.

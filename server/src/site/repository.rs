@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::host::segments;
-use super::{Base, FileId, Form, ROOT, Serving, Site, Style, Target};
+use super::{Base, FileId, Form, Hosting, ROOT, Site, Style, Target};
 use crate::config::SiteOptions;
 use crate::language::page::{UrlParts, has_plain_host};
 
@@ -17,11 +17,11 @@ const ADDRESS: &str = "https://repository.invalid/";
 const READMES: [&str; 6] =
     ["README.md", "Readme.md", "readme.md", "ReadMe.md", "README.MD", "README.markdown"];
 
-pub(super) static SERVING: LazyLock<Serving> = LazyLock::new(|| {
-    let mut serving = Serving::new(&SiteOptions::default());
-    serving.url = Url::parse(ADDRESS).expect("the constant is a URL");
-    serving.conventions.index_files = READMES.map(String::from).into();
-    serving
+pub(super) static HOSTING: LazyLock<Hosting> = LazyLock::new(|| {
+    let mut hosting = Hosting::new(&SiteOptions::default());
+    hosting.url = Url::parse(ADDRESS).expect("the constant is a URL");
+    hosting.conventions.index_files = READMES.map(String::from).into();
+    hosting
 });
 
 pub(super) fn holds(url: &Url) -> bool {
@@ -36,8 +36,8 @@ impl Base {
 
 impl Site {
     /// How the paths at `url` are served.
-    pub fn serving_at(&self, url: &Url) -> &Serving {
-        if holds(url) { &SERVING } else { &self.serving }
+    pub fn hosting_at(&self, url: &Url) -> &Hosting {
+        if holds(url) { &HOSTING } else { &self.hosting }
     }
 
     /// The page that GitHub shows below a folder's entries.
@@ -75,7 +75,7 @@ impl Site {
 
     pub(super) fn repository_base(&self, top: FileId, page: FileId) -> Base {
         Base {
-            url: SERVING.url_of(self.path(page)),
+            url: HOSTING.url_of(self.path(page)),
             mount: ROOT,
             web_root: top,
             itself: Target::File(page, Form::Itself),
@@ -86,8 +86,8 @@ impl Site {
     /// Whether an absolute link may be the site's own. Where nothing is served from the top, its
     /// folders say nothing of the site's paths.
     fn serves_urls_of(&self, base: &Base) -> bool {
-        !self.serving.remaps.is_empty()
-            || (self.serving.public_url().is_some() && self.index_page(base.web_root).is_some())
+        !self.hosting.remaps.is_empty()
+            || (self.hosting.public_url().is_some() && self.index_page(base.web_root).is_some())
     }
 
     /// The target of a Markdown link that must not, or need not, go through the memo. That takes
@@ -157,7 +157,7 @@ impl Site {
         let is_shown = self.readme(self.parent(file)) == Some(file);
         let entry = if is_shown && !names_file { self.parent(file) } else { file };
         let path = self.path(entry);
-        let mut url = SERVING.url_of(path.strip_prefix(self.path(mount)).unwrap_or(path));
+        let mut url = HOSTING.url_of(path.strip_prefix(self.path(mount)).unwrap_or(path));
         if old.ends_with('/') && self.kind(entry).is_folder() && !url.path().ends_with('/') {
             url.set_path(&format!("{}/", url.path()));
         }

@@ -112,7 +112,7 @@ impl Sampler<'_> {
     }
 
     fn add_links(self, file: FileId, page: &Page, most_links: usize, sample: &mut SampledLinks) {
-        let own = self.site.serving.url_of(self.site.path(file));
+        let own = self.site.hosting.url_of(self.site.path(file));
         let written_base = page.base.as_ref().map(|base| &*base.url);
         let base = base_url(&own, written_base).unwrap_or(own);
         let is_relative = |url| Style::of(url) == Style::Relative;
@@ -122,7 +122,7 @@ impl Sampler<'_> {
             addresses.filter(|&url| !UrlParts::new(url).is_pathless() && seen.insert(url));
         for written in distinct.take(most_links) {
             let Ok(url) = base.join(written) else { continue };
-            let Some(path) = self.site.serving.path_within(&url) else { continue };
+            let Some(path) = self.site.hosting.path_within(&url) else { continue };
             if is_relative(written) && written_base.is_none_or(is_relative) {
                 sample.relative.extend(self.site.router().look_up(ROOT, path).file());
             } else {

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{AnchorKey, Detail, FileId, ROOT, Renames, Site};
+use super::{AnchorKey, FileId, ROOT, Renames, Retention, Site};
 
 use crate::progress::{Cancelled, Progress};
 
@@ -63,8 +63,8 @@ fn in_own_pool<T: Send>(job: impl FnOnce() -> T + Send) -> T {
 }
 
 impl Indexes {
-    pub(super) fn new(detail: Detail) -> Self {
-        Self { is_deferred: AtomicBool::new(detail == Detail::Live), ..Self::default() }
+    pub(super) fn new(retention: Retention) -> Self {
+        Self { is_deferred: AtomicBool::new(retention == Retention::Live), ..Self::default() }
     }
 
     pub(super) fn forget_files(&self) {
@@ -99,7 +99,7 @@ impl Site {
     /// As [`Self::walk`]. A walk of the whole site is kept for [`Self::all_files`].
     pub fn walk_once(&self, starts: &[FileId]) -> super::Walk {
         let walk = self.walk(starts);
-        if starts == [ROOT] && self.detail != Detail::Live {
+        if starts == [ROOT] && self.retention != Retention::Live {
             self.indexes.files.get_or(|| walk.files.clone());
         }
         walk
@@ -183,7 +183,7 @@ impl Search<'_> {
             pages.next().filter(|&first| pages.all(|other| other == first))
         };
         let searches = self.site.indexes.anchor_searches.fetch_add(1, Relaxed);
-        if searches < SEARCHES_WITHOUT_INDEX && self.site.detail != Detail::Live {
+        if searches < SEARCHES_WITHOUT_INDEX && self.site.retention != Retention::Live {
             self.read_all();
             return only(&mut self.site.all_files().iter().copied());
         }
@@ -220,9 +220,9 @@ impl Search<'_> {
     /// The files that could have answered for a path.
     fn files_behind(self, path: FileId) -> impl Iterator<Item = PathBuf> {
         let path = self.site.path(path);
-        let serving = &self.site.serving;
-        let indexes = serving.index_names().map(|name| path.join(name));
-        let extended = serving.extensions().map(|end| format!("{}{end}", path.display()).into());
+        let hosting = &self.site.hosting;
+        let indexes = hosting.index_names().map(|name| path.join(name));
+        let extended = hosting.extensions().map(|end| format!("{}{end}", path.display()).into());
         [path.to_owned()].into_iter().chain(indexes).chain(extended)
     }
 

@@ -4,7 +4,7 @@ use url::Url;
 
 use crate::language::FileRole;
 
-use super::{Document, FileId, Form, ROOT, Serving, Style, Target};
+use super::{Document, FileId, Form, Hosting, ROOT, Style, Target};
 use crate::config::{Local, Www};
 use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
 
@@ -12,7 +12,7 @@ use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
 pub fn absolutized(document: &Document, link: usize) -> Option<String> {
     let base = &document.base;
     let written = restylable(document, link)?;
-    let is_public = document.site.serving.public_url().is_some() && !base.is_in_repository();
+    let is_public = document.site.hosting.public_url().is_some() && !base.is_in_repository();
     let style = if is_public { Style::Absolute } else { Style::RootRelative };
     if [style, Style::Absolute].contains(&Style::of(written)) {
         return None;
@@ -54,23 +54,23 @@ pub fn slashed_host(document: &Document, link: usize) -> Option<String> {
 
 /// With the wanted form of `www.`; by default, the form of the site's URL.
 pub fn conformed_www(document: &Document, link: usize, wanted: Option<Www>) -> Option<String> {
-    with_own_www(&document.site.serving, on_the_web(document, link)?, wanted)
+    with_own_www(&document.site.hosting, on_the_web(document, link)?, wanted)
 }
 
 /// As [`conformed_www`], for any URL that may name the site's host.
-pub fn with_own_www(serving: &Serving, written: &str, wanted: Option<Www>) -> Option<String> {
-    if serving.local == Local::Specified {
+pub fn with_own_www(hosting: &Hosting, written: &str, wanted: Option<Www>) -> Option<String> {
+    if hosting.local == Local::Specified {
         return None;
     }
-    let own_host = serving.public_url()?.domain()?;
+    let own_host = hosting.public_url()?.domain()?;
     let is_wanted = match wanted {
         Some(Www::Keep) => return None,
         Some(form) => form == Www::Add,
         None => own_host.starts_with("www."),
     };
     let changed = with_www(written, is_wanted)?;
-    let url = serving.url.join(written).ok()?;
-    serving.is_own_host(&url).then_some(changed)
+    let url = hosting.url.join(written).ok()?;
+    hosting.is_own_host(&url).then_some(changed)
 }
 
 /// A link's URL, if it names a host of the web.
@@ -112,10 +112,10 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
 fn remounted(document: &Document, mut url: Url, from: FileId, to: FileId) -> Option<Url> {
     if from != to {
         let site = document.site;
-        let serving = site.serving_at(&url);
+        let hosting = site.hosting_at(&url);
         let prefix =
-            |folder| serving.url_of(site.path(folder)).path().trim_end_matches('/').to_owned();
-        let whole = format!("{}{}", prefix(from), serving.path_within(&url)?);
+            |folder| hosting.url_of(site.path(folder)).path().trim_end_matches('/').to_owned();
+        let whole = format!("{}{}", prefix(from), hosting.path_within(&url)?);
         url.set_path(&format!("{}{}", prefix(ROOT), whole.strip_prefix(&prefix(to))?));
     }
     Some(url)

@@ -26,7 +26,7 @@ pub enum Standing {
 
 /// What a folder and those above it say about the sources in it.
 #[derive(Clone, Default)]
-pub(super) struct Scope {
+pub(super) struct FolderRules {
     repository: Option<Arc<Repository>>,
     /// The innermost last.
     ignore_rules: Vec<Arc<Gitignore>>,
@@ -72,7 +72,7 @@ impl Site {
     }
 
     fn find_standing(&self, source: FileId) -> Standing {
-        let generator = self.serving.generator;
+        let generator = self.hosting.generator;
         if generator == Some(GeneratorName::None) {
             return Standing::Unread;
         }
@@ -99,13 +99,13 @@ impl Site {
         }
     }
 
-    fn is_tracked(&self, scope: &Scope, path: &Path) -> bool {
+    fn is_tracked(&self, scope: &FolderRules, path: &Path) -> bool {
         scope.repository.as_ref().is_some_and(|repository| {
             repository.tracked.get_or_init(|| self.files.tracked(&repository.top)).contains(path)
         })
     }
 
-    fn scope(&self, folder: FileId) -> &Scope {
+    fn scope(&self, folder: FileId) -> &FolderRules {
         self.node(folder).scope.get_or_init(|| {
             let outer = if folder == ROOT {
                 self.scope_above_root()
@@ -119,10 +119,12 @@ impl Site {
         })
     }
 
-    fn scope_above_root(&self) -> Scope {
+    fn scope_above_root(&self) -> FolderRules {
         let is_top = |folder: &Path| self.files.kind(&folder.join(".git")) != super::Kind::Missing;
-        let Some(height) = self.root.ancestors().position(is_top) else { return Scope::default() };
-        let mut scope = Scope::default();
+        let Some(height) = self.root.ancestors().position(is_top) else {
+            return FolderRules::default();
+        };
+        let mut scope = FolderRules::default();
         for folder in Vec::from_iter(self.root.ancestors().skip(1).take(height)).into_iter().rev() {
             let entries = self.files.list(folder).unwrap_or_default();
             let names: Vec<_> = entries.iter().filter_map(|entry| entry.name.to_str()).collect();
@@ -134,19 +136,20 @@ impl Site {
     /// The scope of the folder at `path`, which holds `names` and lies in `scope`.
     fn enter(
         &self,
-        mut scope: Scope,
+        mut scope: FolderRules,
         path: &Path,
         folder: Option<FileId>,
         names: &[&str],
-    ) -> Scope {
+    ) -> FolderRules {
         scope.is_ignored = scope.is_ignored || scope.ignores(path, true);
         // An ignored folder that the user asks for is no part of the repository.
         if scope.is_ignored && folder.is_none_or(|folder| folder == ROOT || self.is_named(folder)) {
-            scope = Scope::default();
+            scope = FolderRules::default();
         }
         if !scope.is_ignored && names.contains(&".git") {
             let repository = Repository { top: path.to_owned(), folder, tracked: OnceLock::new() };
-            scope = Scope { repository: Some(Arc::new(repository)), ..Scope::default() };
+            scope =
+                FolderRules { repository: Some(Arc::new(repository)), ..FolderRules::default() };
             scope.ignore_rules.extend(self.ignore_rules(path, ".git/info/exclude"));
         }
         if !scope.is_ignored && names.contains(&IGNORE_FILE) {
@@ -173,7 +176,7 @@ impl Site {
     }
 }
 
-impl Scope {
+impl FolderRules {
     fn ignores(&self, path: &Path, is_folder: bool) -> bool {
         let mut verdicts =
             self.ignore_rules.iter().rev().map(|rules| rules.matched(path, is_folder));

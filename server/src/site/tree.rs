@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::repository;
-use super::standing::{self, Scope, Standing};
+use super::standing::{self, FolderRules, Standing};
 use crate::language::page::Page;
 use crate::language::{self, FileRole, Language};
 
@@ -29,17 +29,17 @@ pub(super) struct Node {
     name_length: usize,
     language: Option<&'static dyn Language>,
     is_read: bool,
-    pub(super) state: RwLock<State>,
+    pub(super) state: RwLock<NodeState>,
     /// The rules of a folder that is served as the root.
     pub(super) routes: OnceLock<Box<Routes>>,
     /// Of a folder that holds sources.
-    pub(super) scope: OnceLock<Box<Scope>>,
+    pub(super) scope: OnceLock<Box<FolderRules>>,
     /// Of a source.
     pub(super) standing: OnceLock<Standing>,
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct NodeState {
     pub(super) kind: Kind,
     folder: Option<Box<Folder>>,
     pub(super) outline: Option<Arc<Outline>>,
@@ -91,7 +91,7 @@ impl Node {
             name_length,
             language,
             is_read: true,
-            state: State::new(kind),
+            state: NodeState::new(kind),
             routes: OnceLock::new(),
             scope: OnceLock::new(),
             standing: OnceLock::new(),
@@ -99,7 +99,7 @@ impl Node {
     }
 }
 
-impl State {
+impl NodeState {
     fn new(kind: Kind) -> RwLock<Self> {
         RwLock::new(Self { kind, ..Self::default() })
     }
@@ -241,7 +241,7 @@ impl Site {
 
     /// Catches up with whatever happened at an absolute path.
     pub fn refresh(&self, path: &Path) -> Change {
-        if self.serving.host_files.iter().any(|file| file == path) {
+        if self.hosting.host_files.iter().any(|file| file == path) {
             return Change::Fundamental;
         }
         let Some((top, inside)) = self.top_of(path) else {
@@ -263,10 +263,10 @@ impl Site {
         let is = self.files.kind(&self.absolute_path(file));
         let name = self.file_name(file);
         let is_decisive = walk::is_marker(name)
-            || self.serving.is_index_name(name)
-            || repository::SERVING.is_index_name(name);
+            || self.hosting.is_index_name(name)
+            || repository::HOSTING.is_index_name(name);
         let has_rules =
-            self.role(file) == Some(FileRole::HostRules) && self.serving.reads_redirects();
+            self.role(file) == Some(FileRole::HostRules) && self.hosting.reads_redirects();
         let changes_sources =
             standing::is_decisive(name) && self.node(self.parent(file)).scope.get().is_some();
         if file == top
@@ -344,7 +344,7 @@ impl Site {
         &self.nodes[file.0 as usize]
     }
 
-    fn listed(&self, folder: FileId) -> RwLockReadGuard<'_, State> {
+    fn listed(&self, folder: FileId) -> RwLockReadGuard<'_, NodeState> {
         let lock = &self.node(folder).state;
         let state = lock.read();
         if !state.awaits_listing() {
@@ -358,7 +358,7 @@ impl Site {
         RwLockWriteGuard::downgrade(state)
     }
 
-    fn list(&self, id: FileId, state: &mut State) {
+    fn list(&self, id: FileId, state: &mut NodeState) {
         let listing = self.files.list(&self.absolute_path(id));
         let folder = state.folder.get_or_insert_default();
         folder.is_listed = true;
@@ -372,7 +372,7 @@ impl Site {
         }
     }
 
-    fn intern(&self, parent: FileId, state: &mut State, name: &OsStr) -> FileId {
+    fn intern(&self, parent: FileId, state: &mut NodeState, name: &OsStr) -> FileId {
         let folder = state.folder.get_or_insert_default();
         let bytes = name.as_encoded_bytes();
         *folder.children.entry(bytes.into()).or_insert_with(|| {

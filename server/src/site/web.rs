@@ -17,7 +17,7 @@ pub use self::answer::{Answer, Answers, Redirect, Verdict, address, adds_slash, 
 pub use self::arrivals::{Arrivals, keeps_name, page_name};
 pub use self::log::{CrawlLog, CrawledRoot, FailedPage, LeftOut, not_checked};
 use super::{
-    Base, Detail, Document, FileId, Files, Form, ReadScope, Serving, Site, Target, UrlSpace,
+    Base, Document, FileId, Files, Form, Hosting, ReadScope, Retention, Site, Target, UrlSpace,
 };
 use crate::config::FilterOptions;
 use crate::language::Language;
@@ -41,7 +41,7 @@ impl UrlSpace for Crawl {
     }
 
     fn address(&self, site: &Site, _: FileId, file: FileId) -> Url {
-        Url::parse(&site.name(file)).unwrap_or_else(|_| site.serving.url.clone())
+        Url::parse(&site.name(file)).unwrap_or_else(|_| site.hosting.url.clone())
     }
 
     fn redirected(&self, site: &Site, base: &Base, written: &str) -> Option<Url> {
@@ -96,12 +96,13 @@ impl Site {
     /// A site with no files yet. Each file's name is its URL, which `files` gets as the path.
     pub fn crawled(
         files: Arc<dyn Files>,
-        serving: Serving,
+        hosting: Hosting,
         filter: FilterOptions,
-        detail: Detail,
+        retention: Retention,
     ) -> Self {
-        let serving = Serving { is_inferred: false, ..serving };
-        let site = Self::new(PathBuf::new(), files, serving, filter, ReadScope::default(), detail);
+        let hosting = Hosting { is_inferred: false, ..hosting };
+        let site =
+            Self::new(PathBuf::new(), files, hosting, filter, ReadScope::default(), retention);
         Self { space: Box::new(Crawl::default()), ..site }
     }
 
@@ -186,6 +187,6 @@ impl Document<'_> {
         if self.targets[link] != Target::External {
             return Some(url);
         }
-        Some(self.site.serving.remapped(&url).unwrap_or(url))
+        Some(self.site.hosting.remapped(&url).unwrap_or(url))
     }
 }

@@ -16,10 +16,10 @@ impl Site {
             return self.repository_top(self.parent(page)).unwrap_or(ROOT);
         }
         // Extra roots are placed from the root.
-        if !self.serving.is_inferred || !self.serving.mounts.is_empty() {
+        if !self.hosting.is_inferred || !self.hosting.mounts.is_empty() {
             return ROOT;
         }
-        if let Some(published) = &self.serving.published
+        if let Some(published) = &self.hosting.published
             && let Some(folder) = self.ancestors(page).find(|&a| self.path(a) == published)
         {
             return folder;
@@ -62,7 +62,7 @@ impl Document<'_> {
     /// The file that a link reaches on disk by climbing out of an inferred root.
     pub fn file_above_root(&self, link: &Link) -> Option<PathBuf> {
         let site = self.site;
-        let may_climb_out = site.serving.is_inferred
+        let may_climb_out = site.hosting.is_inferred
             && link.url.starts_with('.')
             && link.url.matches("..").count() >= site.ancestors(self.file).count();
         if !may_climb_out {
@@ -70,7 +70,7 @@ impl Document<'_> {
         }
         let own = Url::from_file_path(site.absolute_path(self.file)).ok()?;
         let path = own.join(&link.url).ok()?.to_file_path().ok()?;
-        let indexes = site.serving.index_names().map(|name| path.join(name));
+        let indexes = site.hosting.index_names().map(|name| path.join(name));
         let mut files = [path.clone()].into_iter().chain(indexes);
         files.find(|file| !file.starts_with(site.root()) && site.files().kind(file).is_served())
     }

@@ -12,14 +12,14 @@ use git2::{DiffFile, DiffOptions, IndexEntry, ObjectType, Oid, Repository, Tree,
 const RECENT_COMMITS: usize = 10;
 
 /// The part of a repository that lies in one folder.
-pub struct History {
+pub struct GitHistory {
     repository: Repository,
     /// From the top of the work tree.
     folder: PathBuf,
 }
 
 /// A file that was added, deleted or modified, by the ids of its contents.
-pub struct Change {
+pub struct FileChange {
     /// From the folder.
     pub path: PathBuf,
     pub before: Option<Oid>,
@@ -31,7 +31,7 @@ pub fn is_outside_version_control(file: &Path) -> bool {
     if !file.ancestors().any(is_top) {
         return true;
     }
-    History::of(file).is_some_and(|own| own.repository.is_path_ignored(&own.folder) == Ok(true))
+    GitHistory::of(file).is_some_and(|own| own.repository.is_path_ignored(&own.folder) == Ok(true))
 }
 
 /// The top of the repository that holds `folder`, unless that ignores it.
@@ -49,7 +49,7 @@ fn is_top(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
-impl History {
+impl GitHistory {
     pub fn of(folder: &Path) -> Option<Self> {
         let real = dunce::canonicalize(folder).ok()?;
         let top = real.ancestors().find(|above| is_top(above))?;
@@ -58,7 +58,7 @@ impl History {
     }
 
     /// The changes of each recent commit, the oldest first, and then the staged ones.
-    pub fn steps(&self) -> Vec<Vec<Change>> {
+    pub fn steps(&self) -> Vec<Vec<FileChange>> {
         let head = self.repository.head().and_then(|head| head.peel_to_commit()).ok();
         let commits = std::iter::successors(head, |commit| commit.parent(0).ok());
         let tops = commits.take(RECENT_COMMITS + 1).map_while(|commit| commit.tree().ok());
@@ -124,7 +124,7 @@ impl History {
     }
 
     /// The library's own comparison would also enter the folders that did not change.
-    fn committed(&self, before: Option<Oid>, after: Option<Oid>) -> Vec<Change> {
+    fn committed(&self, before: Option<Oid>, after: Option<Oid>) -> Vec<FileChange> {
         /// A tree may name one subtree many times over, and so hold more paths than any disk.
         const MOST_FOLDERS: usize = 50_000;
 
@@ -146,7 +146,7 @@ impl History {
                 let path = || folder.join(&*String::from_utf8_lossy(&name));
                 let [before, after] = ids(ObjectType::Blob);
                 if before != after {
-                    changes.push(Change { path: path(), before, after });
+                    changes.push(FileChange { path: path(), before, after });
                 }
                 let [before, after] = ids(ObjectType::Tree);
                 if before != after {
@@ -157,7 +157,7 @@ impl History {
         Vec::new()
     }
 
-    fn staged(&self, head: &Tree) -> Option<Vec<Change>> {
+    fn staged(&self, head: &Tree) -> Option<Vec<FileChange>> {
         let mut options = DiffOptions::new();
         if !self.folder.as_os_str().is_empty() {
             options.pathspec(&self.folder).ok()?.disable_pathspec_match(true);
@@ -166,7 +166,7 @@ impl History {
         let id = |file: DiffFile| file.exists().then(|| file.id());
         let changes = diff.deltas().filter_map(|delta| {
             let path = delta.new_file().path()?.strip_prefix(&self.folder).ok()?.to_owned();
-            Some(Change { path, before: id(delta.old_file()), after: id(delta.new_file()) })
+            Some(FileChange { path, before: id(delta.old_file()), after: id(delta.new_file()) })
         });
         Some(changes.collect())
     }

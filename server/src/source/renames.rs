@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::git::{Change, History};
+use super::git::{FileChange, GitHistory};
 use crate::site::Renames;
 
 /// These bound the cost of guessing by likeness.
@@ -13,8 +13,8 @@ const MOST_PAIRS: usize = 2_500;
 const LARGEST_COMPARED: usize = 1 << 20;
 
 struct Rename<'a> {
-    old: &'a Change,
-    new: &'a Change,
+    old: &'a FileChange,
+    new: &'a FileChange,
     is_certain: bool,
 }
 
@@ -23,12 +23,14 @@ type Trail = Vec<(PathBuf, bool)>;
 
 /// What was staged or lately committed below `folder`.
 pub fn renames(folder: &Path) -> Renames {
-    let Some(history) = History::of(folder) else { return Renames::default() };
+    let Some(history) = GitHistory::of(folder) else { return Renames::default() };
     let mut trails = HashMap::<PathBuf, Trail>::default();
     let mut departures = HashMap::<PathBuf, usize>::default();
     for step in history.steps() {
-        let deleted: Vec<&Change> = step.iter().filter(|change| change.after.is_none()).collect();
-        let added: Vec<&Change> = step.iter().filter(|change| change.before.is_none()).collect();
+        let deleted: Vec<&FileChange> =
+            step.iter().filter(|change| change.after.is_none()).collect();
+        let added: Vec<&FileChange> =
+            step.iter().filter(|change| change.before.is_none()).collect();
         // A file that seems modified may have given its name to another, if files come and go or
         // it has another's content.
         let contents: HashSet<_> = step.iter().filter_map(|change| change.before).collect();
@@ -80,18 +82,18 @@ fn doubt(trails: &mut HashMap<PathBuf, Trail>, path: &Path) {
 
 /// Only a content that leaves one place and turns up unchanged in one other has certainly moved.
 fn pair<'a>(
-    history: &History,
-    mut deleted: Vec<&'a Change>,
-    mut added: Vec<&'a Change>,
+    history: &GitHistory,
+    mut deleted: Vec<&'a FileChange>,
+    mut added: Vec<&'a FileChange>,
 ) -> Vec<Rename<'a>> {
-    let content = |change: &Change| change.before.or(change.after);
+    let content = |change: &FileChange| change.before.or(change.after);
     let mut renames = take_unique_pairs(&mut deleted, &mut added, content);
     for rename in &mut renames {
         // All empty files are the same.
         let is_empty = content(rename.old).is_some_and(|id| history.content(id, 0).is_some());
         rename.is_certain = !is_empty || rename.old.path.file_name() == rename.new.path.file_name();
     }
-    let with_name = |change: &'a Change| (content(change), own_name(&change.path));
+    let with_name = |change: &'a FileChange| (content(change), own_name(&change.path));
     renames.extend(take_unique_pairs(&mut deleted, &mut added, with_name));
 
     let mut guesses = take_unique_pairs(&mut deleted, &mut added, |change| own_name(&change.path));
@@ -107,11 +109,11 @@ fn pair<'a>(
 
 /// Takes out the files that share their `key` with exactly one of the other list.
 fn take_unique_pairs<'a, K: Eq + Hash>(
-    deleted: &mut Vec<&'a Change>,
-    added: &mut Vec<&'a Change>,
-    key: impl Fn(&'a Change) -> K,
+    deleted: &mut Vec<&'a FileChange>,
+    added: &mut Vec<&'a FileChange>,
+    key: impl Fn(&'a FileChange) -> K,
 ) -> Vec<Rename<'a>> {
-    let mut by_key = HashMap::<K, Vec<&Change>>::default();
+    let mut by_key = HashMap::<K, Vec<&FileChange>>::default();
     for &change in deleted.iter().chain(&*added) {
         by_key.entry(key(change)).or_default().push(change);
     }
@@ -125,11 +127,11 @@ fn take_unique_pairs<'a, K: Eq + Hash>(
 
 /// Pairs files that have most of their lines in common, as all pages from one template do.
 fn pair_by_likeness<'a>(
-    history: &History,
-    deleted: &[&'a Change],
-    added: &[&'a Change],
+    history: &GitHistory,
+    deleted: &[&'a FileChange],
+    added: &[&'a FileChange],
 ) -> Vec<Rename<'a>> {
-    let lines = |change: &Change| -> HashSet<Vec<u8>> {
+    let lines = |change: &FileChange| -> HashSet<Vec<u8>> {
         let id = change.before.or(change.after);
         let bytes = id.and_then(|id| history.content(id, LARGEST_COMPARED)).unwrap_or_default();
         bytes.split_inclusive(|&byte| byte == b'\n').map(Vec::from).collect()

@@ -142,11 +142,11 @@ impl Surroundings {
         }
         let mut files = outer.walk(&roots[..1]).files;
         files.retain(|&file| outer.has_links(file));
-        let mut evidence = Evidence::default();
+        let mut evidence = Climbs::default();
         // Nearly always the first few pages climb all the way, and the rest need not be read.
         for batch in files.chunks(256) {
             let look =
-                |reader: &mut Reader, &file| reader.open(file, |d| Evidence::of(d, roots)).ok();
+                |reader: &mut Reader, &file| reader.open(file, |d| Climbs::of(d, roots)).ok();
             let found: Vec<_> = batch.par_iter().map_init(|| Reader::new(outer), look).collect();
             for page in found.into_iter().flatten() {
                 evidence.highest_climb = evidence.highest_climb.max(page.highest_climb);
@@ -186,13 +186,13 @@ fn is_common(folder: &Path) -> bool {
 }
 
 #[derive(Default)]
-struct Evidence {
+struct Climbs {
     /// The index of the innermost root that holds every file that a relative link reaches.
     highest_climb: usize,
     root_relative: HashSet<String>,
 }
 
-impl Evidence {
+impl Climbs {
     fn of(document: &Document, roots: &[FileId]) -> Self {
         let site = document.site;
         let mut evidence = Self::default();

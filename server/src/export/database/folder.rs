@@ -169,7 +169,7 @@ fn confirm_visible(
     if !options.checks_external() {
         return Ok(Vec::new());
     }
-    let Some(public) = site.serving.public_url() else { return Ok(Vec::new()) };
+    let Some(public) = site.hosting.public_url() else { return Ok(Vec::new()) };
     let urls = || {
         local.iter().filter(|(url, exists)| *exists && url.scheme() != "file").map(|(url, _)| url)
     };

@@ -33,7 +33,7 @@ impl LocalFile {
 
     /// Its public URL, else its `file:` URL.
     pub fn address(self, site: &Site) -> Url {
-        if site.serving.public_url().is_some() && !self.is_in_repository {
+        if site.hosting.public_url().is_some() && !self.is_in_repository {
             return site.url(self.file);
         }
         let path = site.absolute_path(self.file);

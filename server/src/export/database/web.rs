@@ -13,8 +13,8 @@ use crate::project::external::{Questions, ask, note_answers};
 use crate::project::web::Job;
 use crate::project::web::resumable::run;
 use crate::rules::check::Coverage;
-use crate::site::{Detail, LeftOut, Serving, Site};
-use crate::source::crawl::{Ledger, Outcome, Spool};
+use crate::site::{Hosting, LeftOut, Retention, Site};
+use crate::source::crawl::{Ledger, Spool, Visited};
 use crate::source::store::{DiskLedger, SiteRecord};
 
 pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<Indexed> {
@@ -34,7 +34,7 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
     let mut external = Questions::default();
     if job.options.network.checks_external() {
         for address in ledger.refresh.external_targets()? {
-            if matches!(ledger.outcome(&address)?, None | Some(Outcome::LeftOut(_)))
+            if matches!(ledger.outcome(&address)?, None | Some(Visited::LeftOut(_)))
                 && !job.options.filter.excludes(&[&address])
                 && let Ok(url) = Url::parse(&address)
                 && matches!(url.scheme(), "http" | "https" | "ftp")
@@ -48,9 +48,9 @@ pub fn index(job: &Job, config: Option<&Path>, progress: &Progress) -> Result<In
     // The pages are on disk; this site only says what was crawled, and takes the answers.
     let mut site = Site::crawled(
         Arc::new(Spool::default()),
-        Serving::new(&job.options.site),
+        Hosting::new(&job.options.site),
         Default::default(),
-        Detail::Anchors,
+        Retention::Anchors,
     );
     site.set_crawl(crate::site::Crawl { log: crawled.log, ..Default::default() });
     let asked = external.urls();
@@ -70,7 +70,7 @@ fn count_left_out(ledger: &DiskLedger, stop: Option<LeftOut>) -> Result<BTreeMap
         Ok(())
     };
     ledger.outcomes(&mut |_, outcome| {
-        add(if let Outcome::LeftOut(why) = outcome { Some(why) } else { None })
+        add(if let Visited::LeftOut(why) = outcome { Some(why) } else { None })
     })?;
     ledger.unvisited(&mut |_| add(stop))?;
     Ok(counts)

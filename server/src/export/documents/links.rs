@@ -82,7 +82,7 @@ impl<'a> Links<'a> {
 /// Says so if an option cannot do all its work for want of the site's address.
 pub(super) fn lacking_address(checker: &Checker) -> Option<String> {
     let options = &checker.project.options.documents.links;
-    let effect = match checker.site().serving.public_url() {
+    let effect = match checker.site().hosting.public_url() {
         None if options.switches().absolute => "absolute targets start at `/`",
         None if options.conform_www.is_some() => "no link's `www.` is conformed",
         _ => return None,

@@ -35,7 +35,7 @@ impl<'a> Map<'a> {
         let is_search_engine = format == MapFormat::Xml;
         let mut sites = opened.checkers.iter().map(|checker| checker.site());
         ensure!(
-            !is_search_engine || sites.all(|site| site.serving.public_url().is_some()),
+            !is_search_engine || sites.all(|site| site.hosting.public_url().is_some()),
             "an XML sitemap needs the site's address; give it with --site-url https://example.com/"
         );
 
@@ -144,7 +144,7 @@ impl<'a> Map<'a> {
         {
             site.url(site.child(folder, "_".as_ref()))
         } else {
-            site.serving.url.clone()
+            site.hosting.url.clone()
         };
         let path = &url.path()[..=url.path().rfind('/').unwrap_or(0)];
         format!("{}{path}", UrlParts::new(&self.map.pages[0].address).origin)

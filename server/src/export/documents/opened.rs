@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::project::web::list_entries;
 use crate::project::{self, Listed, Request, Settings, Source};
 use crate::rules::Checker;
-use crate::site::{Detail, Serving};
+use crate::site::{Hosting, Retention};
 use crate::source::normalise;
 
 /// The sites of one job.
@@ -26,7 +26,7 @@ pub struct Opened {
 
 impl Opened {
     pub fn new(sources: &[Source], request: &Request, progress: &Progress) -> Result<Self> {
-        let mut request = Request { detail: Detail::Graph, ..request.clone() };
+        let mut request = Request { retention: Retention::Graph, ..request.clone() };
         follow_only_kept_links(sources, &mut request)?;
         let checkers = Checker::of_each(project::open(sources, &request, progress)?)?;
         let listed = list_entries(sources, &request, progress)?.to_vec();
@@ -61,7 +61,7 @@ fn follow_only_kept_links(sources: &[Source], request: &mut Request) -> Result<(
     // Without a hook, the crawl need not read any link's text.
     if sites.iter().chain([&general]).any(drops_by_text) {
         let own: Vec<_> =
-            sites.iter().map(|site| (Serving::new(&site.site), Sieve::new(site))).collect();
+            sites.iter().map(|site| (Hosting::new(&site.site), Sieve::new(site))).collect();
         let general = Sieve::new(&general);
         request.crawl.follows = Some(Arc::new(move |url, text| {
             let holders = own.iter().filter(|(site, _)| site.path_within(url).is_some());

@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::project::{FileNames, Project, Source, external};
 use crate::rules::Checker;
 use crate::rules::check::{Coverage, Outcome, check_visiting, require_pages};
-use crate::site::{Document, FileId, ROOT, Reader, Serving, bare};
+use crate::site::{Document, FileId, Hosting, ROOT, Reader, bare};
 use crate::source::normalise;
 
 #[derive(Clone, Copy, Default)]
@@ -186,13 +186,13 @@ fn map_part<'a>(
     if site.is_crawled() {
         for root in site.crawl_log().iter().flat_map(|log| &log.roots) {
             if !part.homes.iter().any(|home| home.is_own_host(&root.url)) {
-                part.homes.push(Serving { url: root.url.clone(), ..site.serving.clone() });
+                part.homes.push(Hosting { url: root.url.clone(), ..site.hosting.clone() });
             }
             part.entries.extend(root.file);
         }
         return Ok(part);
     }
-    part.homes.push(site.serving.clone());
+    part.homes.push(site.hosting.clone());
     let named: HashSet<FileId> = project.selection.iter().copied().collect();
     if named.iter().any(|&file| site.kind(file).is_folder()) {
         // Whether a page of a subfolder is an orphan depends on the rest of the site.

@@ -8,7 +8,7 @@ use url::Url;
 use super::clickable::{Clickable, clickable};
 use crate::config::{LinkOptions, LinkSwitches, Options, SieveOptions};
 use crate::language::page::Wording;
-use crate::site::{Document, Serving, Target};
+use crate::site::{Document, Hosting, Target};
 
 pub struct Sieve {
     pub(super) options: LinkOptions,
@@ -135,12 +135,12 @@ pub(super) fn target_title(document: &Document, link: usize) -> Option<String> {
 }
 
 /// The site that a page is on, as a crawl may span several.
-pub(super) fn home<'a>(document: &'a Document) -> Cow<'a, Serving> {
+pub(super) fn home<'a>(document: &'a Document) -> Cow<'a, Hosting> {
     match document.site {
         site if site.is_crawled() => {
-            Cow::Owned(Serving { url: site.url(document.file), ..site.serving.clone() })
+            Cow::Owned(Hosting { url: site.url(document.file), ..site.hosting.clone() })
         }
-        site => Cow::Borrowed(&site.serving),
+        site => Cow::Borrowed(&site.hosting),
     }
 }
 

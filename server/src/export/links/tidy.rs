@@ -180,8 +180,8 @@ fn absolute(document: &Document, link: usize) -> Option<String> {
         }
         Target::OtherScheme | Target::Dynamic | Target::Invalid(_) => return None,
     };
-    match site.serving.public_url() {
-        None if site.serving.is_own_host(&joined) => spelling::absolutized(document, link)
+    match site.hosting.public_url() {
+        None if site.hosting.is_own_host(&joined) => spelling::absolutized(document, link)
             .or_else(|| Some(joined[Position::BeforePath..].to_owned())),
         None => (!written.starts_with("//")).then(|| joined.into()),
         Some(_) => spelling::absolutized(document, link).or_else(|| Some(joined.into())),

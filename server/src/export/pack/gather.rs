@@ -91,7 +91,7 @@ pub fn gather(
 ) -> Result<Gathered, Cancelled> {
     let roots: Vec<_> = seeds.iter().map(|seed| seed.root.clone()).collect();
     // The library applies the filters, to URLs both as written and as resolved.
-    let scope = Scope::new(&roots, &FilterOptions::default(), library.site(0).serving.local);
+    let scope = Scope::new(&roots, &FilterOptions::default(), library.site(0).hosting.local);
     let mut wave = Vec::new();
     for (seed, Seed { pages, .. }) in seeds.iter().enumerate() {
         wave.extend(pages.iter().map(|&place| Arrival { place, seed, reach: scope.start(seed) }));

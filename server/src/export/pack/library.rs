@@ -120,7 +120,7 @@ impl<'a> Library<'a> {
     pub fn find(&self, url: &Url) -> Option<SiteFile> {
         let on_the_web = self.sites.iter().enumerate();
         let mut on_the_web =
-            on_the_web.filter(|(_, site)| site.is_crawled() || site.serving.public_url().is_some());
+            on_the_web.filter(|(_, site)| site.is_crawled() || site.hosting.public_url().is_some());
         on_the_web.find_map(|(index, site)| {
             let base = Base {
                 url: url.clone(),

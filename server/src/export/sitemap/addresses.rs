@@ -10,7 +10,7 @@ use super::model::MappedPage;
 use crate::config::{DocumentOptions, Local, MapWww, Options, Www};
 use crate::language::page::has_scheme;
 use crate::site::spelling::with_own_www;
-use crate::site::{FileId, Serving, Site, escape_name};
+use crate::site::{FileId, Hosting, Site, escape_name};
 use crate::source::relative_name;
 
 /// Ends each name in [`Location::folder`]. It sorts first, which puts a folder before its subfolders.
@@ -28,7 +28,7 @@ pub struct Audience<'a> {
 
 pub(super) struct Addresses<'a> {
     site: &'a Site,
-    homes: &'a [Serving],
+    homes: &'a [Hosting],
     /// The path from the map's folder to the root, with a final slash, or nothing.
     to_root: String,
     /// The map's folder as a path from the root, if it lies there.
@@ -48,7 +48,7 @@ pub(super) struct Location {
 impl<'a> Addresses<'a> {
     pub fn new(
         site: &'a Site,
-        homes: &'a [Serving],
+        homes: &'a [Hosting],
         options: &Options,
         audience: Audience<'a>,
     ) -> Self {
@@ -68,7 +68,7 @@ impl<'a> Addresses<'a> {
     }
 
     /// The site that a page belongs to. A crawl may also hold pages of none.
-    pub fn home(&self, file: FileId) -> Option<&'a Serving> {
+    pub fn home(&self, file: FileId) -> Option<&'a Hosting> {
         if !self.site.is_crawled() {
             return self.homes.first();
         }
@@ -80,7 +80,7 @@ impl<'a> Addresses<'a> {
     pub fn has_two_forms(&self) -> bool {
         self.conformed.is_none()
             && self.mode != MapWww::Exclude
-            && self.site.serving.local != Local::Specified
+            && self.site.hosting.local != Local::Specified
     }
 
     /// Whether a link to `file` is mapped with `www.`, given how it writes the host, if it does.
@@ -88,7 +88,7 @@ impl<'a> Addresses<'a> {
     pub fn form(&self, file: FileId, written: Option<bool>) -> bool {
         let site = self.site;
         let found =
-            || if site.is_crawled() { site.name(file) } else { site.serving.url.as_str().into() };
+            || if site.is_crawled() { site.name(file) } else { site.hosting.url.as_str().into() };
         self.has_two_forms()
             && !self.is_in_repository(file)
             && written.unwrap_or_else(|| has_www(&found()))
@@ -97,7 +97,7 @@ impl<'a> Addresses<'a> {
     /// The page with only its names filled in.
     pub fn place(&self, file: FileId, form: bool) -> (Location, MappedPage) {
         let site = self.site;
-        let home = self.home(file).unwrap_or(&self.site.serving);
+        let home = self.home(file).unwrap_or(&self.site.hosting);
         let (mut place, mut page) =
             if site.is_crawled() { self.on_the_web(file) } else { self.on_disk(file) };
         let section = match self.public_url(home, file) {
@@ -135,7 +135,7 @@ impl<'a> Addresses<'a> {
         self.site.is_on_disk() && self.site.is_source(file)
     }
 
-    fn public_url<'s>(&self, home: &'s Serving, file: FileId) -> Option<&'s Url> {
+    fn public_url<'s>(&self, home: &'s Hosting, file: FileId) -> Option<&'s Url> {
         if self.is_in_repository(file) { None } else { home.public_url() }
     }
 
@@ -146,11 +146,11 @@ impl<'a> Addresses<'a> {
         let is_index = if site.is_source(file) {
             site.readme(folder) == Some(file)
         } else {
-            site.serving.is_index_name(site.file_name(file))
+            site.hosting.is_index_name(site.file_name(file))
                 && site.index_page(folder) == Some(file)
         };
-        let address = match self.public_url(&site.serving, file) {
-            Some(_) if is_index && !site.serving.has_clean_urls() => {
+        let address = match self.public_url(&site.hosting, file) {
+            Some(_) if is_index && !site.hosting.has_clean_urls() => {
                 site.url(file).join("./").unwrap_or_else(|_| site.url(file)).into()
             }
             Some(_) => site.url(file).into(),
@@ -182,7 +182,7 @@ impl<'a> Addresses<'a> {
             url.path_segments().into_iter().flatten().map(readable).collect();
         let name = names.pop().unwrap_or_default();
         let is_index = url.query().is_none()
-            && (name.is_empty() || self.site.serving.is_index_name(name.as_bytes()));
+            && (name.is_empty() || self.site.hosting.is_index_name(name.as_bytes()));
         let folder = names.iter().flat_map(|name| [name, "\0"]).collect();
         let name =
             if name.is_empty() { "./".to_owned() } else { name } + &url[Position::AfterPath..];

@@ -14,7 +14,7 @@ use crate::config::Options;
 use crate::export::markdown_pages::is_error_page;
 use crate::language::is_paperwork;
 use crate::language::page::with_www;
-use crate::site::{AnchorKey, FileId, Serving, Site};
+use crate::site::{AnchorKey, FileId, Hosting, Site};
 
 /// One site's share of a map.
 pub struct SitePages<'a> {
@@ -22,7 +22,7 @@ pub struct SitePages<'a> {
     pub options: &'a Options,
     pub pages: Vec<MapFacts>,
     /// The sites whose pages count as local; a crawl may have several.
-    pub homes: Vec<Serving>,
+    pub homes: Vec<Hosting>,
     /// Where visitors come in. With none, no page is called an orphan.
     pub entries: Vec<FileId>,
 }

@@ -124,7 +124,8 @@ impl Builder {
             _ => self.block_depths.last().copied(),
         };
         // A browser reopens a link that another tag closed early, so its end tag still counts.
-        let closed = self.close(name, barrier, tag.start).or(self.last_link.filter(|_| name == A));
+        let reopened = if name == A { self.last_link } else { None };
+        let closed = self.close(name, barrier, tag.start).or(reopened);
         if let Some(index) = closed {
             self.elements[index].end_tag.get_or_insert(tag);
         }

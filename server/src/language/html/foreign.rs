@@ -10,10 +10,10 @@ const DEEPEST: usize = 512;
 /// The open SVG and MathML elements.
 #[derive(Default)]
 pub struct ForeignContent {
-    open: Vec<Element>,
+    open: Vec<ForeignElement>,
 }
 
-struct Element {
+struct ForeignElement {
     name: Name,
     namespace: Namespace,
     /// Whether it is one of the standard's integration points, where HTML's rules resume.
@@ -46,7 +46,7 @@ impl ForeignContent {
         };
         if namespace != Namespace::Html && !tag.is_self_closing {
             let holds_html = holds_html(tag, namespace);
-            self.open.push(Element { name: tag.name, namespace, holds_html, open_html: 0 });
+            self.open.push(ForeignElement { name: tag.name, namespace, holds_html, open_html: 0 });
         } else if let Some(parent) = self.open.last_mut() {
             parent.open_html += usize::from(namespace == Namespace::Html && !tag.name.is_void());
         }
@@ -74,7 +74,7 @@ impl ForeignContent {
     }
 }
 
-impl Element {
+impl ForeignElement {
     fn keeps_foreign(&self, child: Name) -> bool {
         match (self.namespace, self.name, child) {
             _ if self.open_html > 0 => false,

@@ -8,7 +8,7 @@ use crate::language::page::LinkKind;
 
 /// What an attribute's value is to a link checker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum AttributeRole {
     Url(LinkKind),
     Candidates(LinkKind),
     Refresh,
@@ -45,16 +45,16 @@ pub fn bit(attribute: Name) -> u32 {
 }
 
 #[inline]
-pub fn role(tag: &Tag, attribute: Name) -> Option<Role> {
+pub fn role(tag: &Tag, attribute: Name) -> Option<AttributeRole> {
     match (attribute, tag.namespace) {
-        (ID, _) => Some(Role::Anchor),
-        (STYLE, _) => Some(Role::Css),
-        (LINKWRIGHT_IGNORE | PROOFER_IGNORE, _) => Some(Role::Suppression),
+        (ID, _) => Some(AttributeRole::Anchor),
+        (STYLE, _) => Some(AttributeRole::Css),
+        (LINKWRIGHT_IGNORE | PROOFER_IGNORE, _) => Some(AttributeRole::Suppression),
         (_, Namespace::Html) => html_role(tag, attribute),
         (XLINK_HREF, Namespace::Svg) if tag.attribute(HREF).is_some() => {
-            Some(Role::Url(LinkKind::Dormant))
+            Some(AttributeRole::Url(LinkKind::Dormant))
         }
-        (HREF | XLINK_HREF, Namespace::Svg) => Some(Role::Url(match tag.name {
+        (HREF | XLINK_HREF, Namespace::Svg) => Some(AttributeRole::Url(match tag.name {
             A => LinkKind::Hyperlink,
             IMAGE | SCRIPT => LinkKind::Resource,
             USE | PATTERN | LINEARGRADIENT | RADIALGRADIENT | FILTER | FEIMAGE | TEXTPATH
@@ -66,30 +66,32 @@ pub fn role(tag: &Tag, attribute: Name) -> Option<Role> {
 }
 
 #[inline]
-fn html_role(tag: &Tag, attribute: Name) -> Option<Role> {
-    let resource = Role::Url(LinkKind::Resource);
+fn html_role(tag: &Tag, attribute: Name) -> Option<AttributeRole> {
+    let resource = AttributeRole::Url(LinkKind::Resource);
     let unless = |is_ignored| if is_ignored { LinkKind::Dormant } else { LinkKind::Resource };
     Some(match (attribute, tag.name) {
-        (HREF, A) => Role::Url(LinkKind::Hyperlink),
-        (HREF, AREA) | (CITE, BLOCKQUOTE | Q | DEL | INS) => Role::Url(LinkKind::Reference),
-        (HREF, LINK) => Role::Url(kind_of_link_element(tag)?),
-        (HREF, BASE) => Role::Base,
-        (NAME, A) => Role::Anchor,
+        (HREF, A) => AttributeRole::Url(LinkKind::Hyperlink),
+        (HREF, AREA) | (CITE, BLOCKQUOTE | Q | DEL | INS) => {
+            AttributeRole::Url(LinkKind::Reference)
+        }
+        (HREF, LINK) => AttributeRole::Url(kind_of_link_element(tag)?),
+        (HREF, BASE) => AttributeRole::Base,
+        (NAME, A) => AttributeRole::Anchor,
         // The parser turns `<image>` into `<img>`.
         (SRC, IMG | IMAGE | SCRIPT | FRAME | EMBED | VIDEO | AUDIO | TRACK)
         | (POSTER, VIDEO)
         | (DATA, OBJECT)
         | (BACKGROUND, BODY | TABLE | THEAD | TBODY | TFOOT | TR | TD | TH) => resource,
         (SRC, INPUT) if tag.value_is(TYPE, "image") => resource,
-        (SRC, IFRAME) => Role::Url(unless(tag.attribute(SRCDOC).is_some())),
-        (SRC, SOURCE) => Role::Url(unless(is_ignored(tag, SRC))),
-        (SRCSET, SOURCE) => Role::Candidates(unless(is_ignored(tag, SRCSET))),
-        (SRCSET, IMG | IMAGE) => Role::Candidates(LinkKind::Resource),
-        (IMAGESRCSET, LINK) => Role::Candidates(unless(!is_preload(tag))),
-        (ACTION, FORM) | (FORMACTION, BUTTON | INPUT) => Role::Url(LinkKind::FormAction),
-        (CONTENT, META) if tag.value_is(HTTP_EQUIV, "refresh") => Role::Refresh,
-        (CONTENT, META) if tag.value_is(NAME, "robots") => Role::Robots,
-        (CONTENT, META) if is_preview(tag) => Role::Url(LinkKind::Preview),
+        (SRC, IFRAME) => AttributeRole::Url(unless(tag.attribute(SRCDOC).is_some())),
+        (SRC, SOURCE) => AttributeRole::Url(unless(is_ignored(tag, SRC))),
+        (SRCSET, SOURCE) => AttributeRole::Candidates(unless(is_ignored(tag, SRCSET))),
+        (SRCSET, IMG | IMAGE) => AttributeRole::Candidates(LinkKind::Resource),
+        (IMAGESRCSET, LINK) => AttributeRole::Candidates(unless(!is_preload(tag))),
+        (ACTION, FORM) | (FORMACTION, BUTTON | INPUT) => AttributeRole::Url(LinkKind::FormAction),
+        (CONTENT, META) if tag.value_is(HTTP_EQUIV, "refresh") => AttributeRole::Refresh,
+        (CONTENT, META) if tag.value_is(NAME, "robots") => AttributeRole::Robots,
+        (CONTENT, META) if is_preview(tag) => AttributeRole::Url(LinkKind::Preview),
         _ => return None,
     })
 }

@@ -101,7 +101,7 @@ impl Markup for TagMarkup<'_> {
         let first = || {
             let first = Tokenizer::new(self.text, self.dialect)
                 .find(|token| token.kind == TokenKind::StartTag);
-            first.filter(|_| span == Span::at(0)).map(|token| token.span)
+            (span == Span::at(0)).then_some(first?.span)
         };
         let tag = of_link().or_else(of_anchor).or_else(first)?;
         Some(Edit::insert(tag.start, format!("<!-- {IGNORE_COMMENT} {rule} -->")))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memchr;
 
 use super::elements::Elements;
-use super::link_attributes::{self, Role};
+use super::link_attributes::{self, AttributeRole};
 use super::name::*;
 use super::tag::Namespace;
 use super::tag::{Attribute, Tag};
@@ -176,33 +176,37 @@ impl<'a> Scanner<'a> {
         let Some(role) = link_attributes::role(tag, attribute.name) else { return };
         let written = &self.text[attribute.value];
         match role {
-            Role::Url(_) if tag.name == SOURCE && self.is_unused_source(tag_span) => {
+            AttributeRole::Url(_) if tag.name == SOURCE && self.is_unused_source(tag_span) => {
                 self.add(self.whole_value(tag_span, attribute, LinkKind::Dormant));
             }
-            Role::Url(kind) => self.add(self.whole_value(tag_span, attribute, kind)),
-            Role::Anchor | Role::Base | Role::Robots | Role::Suppression
+            AttributeRole::Url(kind) => self.add(self.whole_value(tag_span, attribute, kind)),
+            AttributeRole::Anchor
+            | AttributeRole::Base
+            | AttributeRole::Robots
+            | AttributeRole::Suppression
                 if self.inert_depth > 0 => {}
-            Role::Anchor => self.anchor(tag_span, attribute),
-            Role::Base if self.page.base.is_none() && self.shadow_depth == 0 => {
+            AttributeRole::Anchor => self.anchor(tag_span, attribute),
+            AttributeRole::Base if self.page.base.is_none() && self.shadow_depth == 0 => {
                 self.page.is_template |= page::has_template_syntax(written);
                 self.page.base = Some(self.whole_value(tag_span, attribute, LinkKind::Reference));
             }
-            Role::Base => {}
-            Role::Robots => {
+            AttributeRole::Base => {}
+            AttributeRole::Robots => {
                 self.page.is_noindex |= page::says_noindex(written);
             }
-            Role::Suppression => {
+            AttributeRole::Suppression => {
                 // HTMLProofer's attribute takes any value, and its values are not our rules.
                 let names_rules = attribute.name == LINKWRIGHT_IGNORE && written != "true";
                 let rules = if names_rules { attribute.value } else { Span::default() };
                 self.ignored_elements.push((tag_span, rules));
             }
-            Role::Css if memchr(b'(', written.as_bytes()).is_none() && !written.contains('&') => {}
+            AttributeRole::Css
+                if memchr(b'(', written.as_bytes()).is_none() && !written.contains('&') => {}
             // Template code has spaces and commas of its own, so the list cannot be split.
-            Role::Candidates(kind) if page::has_template_syntax(written) => {
+            AttributeRole::Candidates(kind) if page::has_template_syntax(written) => {
                 self.add(self.whole_value(tag_span, attribute, kind));
             }
-            Role::Css | Role::Candidates(_) | Role::Refresh => {
+            AttributeRole::Css | AttributeRole::Candidates(_) | AttributeRole::Refresh => {
                 self.within(role, tag_span, attribute)
             }
         }
@@ -227,7 +231,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Adds the links in a value that has a grammar of its own.
-    fn within(&mut self, role: Role, tag: Span, attribute: &Attribute) {
+    fn within(&mut self, role: AttributeRole, tag: Span, attribute: &Attribute) {
         let written = &self.text[attribute.value];
         let decoded = value::decode(written);
         let part = |span: Span, kind, notation| {
@@ -236,7 +240,7 @@ impl<'a> Scanner<'a> {
             Link { space: Space::of_url(&url), url, span, tag, kind, attribute: None, notation }
         };
         let links = match role {
-            Role::Candidates(kind) => (srcset::urls(&decoded).into_iter())
+            AttributeRole::Candidates(kind) => (srcset::urls(&decoded).into_iter())
                 .map(|(span, is_valid)| {
                     let is_dropped = !is_valid && kind != LinkKind::Dormant;
                     part(
@@ -246,7 +250,7 @@ impl<'a> Scanner<'a> {
                     )
                 })
                 .collect(),
-            Role::Refresh => (refresh::url(&decoded).into_iter())
+            AttributeRole::Refresh => (refresh::url(&decoded).into_iter())
                 .map(|(span, quote)| part(span, LinkKind::Redirect, Notation::Refresh(quote)))
                 .collect(),
             _ => css::links_in_declarations(&decoded),

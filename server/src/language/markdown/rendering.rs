@@ -23,7 +23,7 @@ const SWALLOWING: [&str; 11] = [
     "xmp",
 ];
 
-pub struct Rendered {
+pub struct RenderedPage {
     /// The content of a `<body>`. Raw HTML is in it as it was written.
     pub html: String,
     /// The ids of footnotes and their marks, which are not among the page's anchors.
@@ -31,7 +31,7 @@ pub struct Rendered {
 }
 
 /// `page` has the facts of `text`.
-pub fn render(text: &str, page: &Page) -> Rendered {
+pub fn render(text: &str, page: &Page) -> RenderedPage {
     let text = &*super::scanner::with_line_feeds(text);
     let start = body_start(text);
     let mut renderer = Renderer::new(text, page);
@@ -42,7 +42,7 @@ pub fn render(text: &str, page: &Page) -> Rendered {
     let (events, footnote_ids) = footnotes::move_to_end(renderer.events);
     let mut html = String::new();
     html::push_html(&mut html, events.into_iter());
-    Rendered { html, footnote_ids }
+    RenderedPage { html, footnote_ids }
 }
 
 /// The words that a reader clicks.

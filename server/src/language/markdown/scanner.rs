@@ -55,7 +55,7 @@ pub(super) fn scan(text: &str) -> Page<'_> {
     let parser =
         Parser::new_with_broken_link_callback(&text[start..], OPTIONS, Some(note_undefined));
     let mut events = parser.into_offset_iter();
-    let mut scanner = Scanner::new(text, start);
+    let mut scanner = EventScanner::new(text, start);
     for (event, range) in &mut events {
         scanner.event(event, Span::from(range).shifted(start));
     }
@@ -65,7 +65,7 @@ pub(super) fn scan(text: &str) -> Page<'_> {
     scanner.finish(&undefined)
 }
 
-struct Scanner<'a> {
+struct EventScanner<'a> {
     text: &'a str,
     page: Page<'a>,
     slugs: Slugs,
@@ -96,7 +96,7 @@ struct OpenHeading {
     content: Option<Span>,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> EventScanner<'a> {
     fn new(text: &'a str, start: usize) -> Self {
         Self {
             text,

@@ -109,7 +109,8 @@ impl Wording {
             .bytes()
             .next()
             .map_or(0, |first| self.lengths[usize::from(first.to_ascii_lowercase())]);
-        let found = match small.get_mut(..text.len()).filter(|_| text.is_ascii()) {
+        let room = if text.is_ascii() { small.get_mut(..text.len()) } else { None };
+        let found = match room {
             _ if text.len() > self.longest * 2 => None,
             Some(_) if lengths & (1 << text.len()) == 0 => None,
             // This runs for every link on every keystroke, so the usual case does not allocate.

@@ -12,7 +12,7 @@ use crate::language::{self};
 use crate::config::SiteUrl;
 use crate::language::html::{Dialect, Tokenizer, name};
 use crate::language::page::{LinkKind, Page};
-use crate::site::{FileId, Serving, Site, read_text};
+use crate::site::{FileId, Hosting, Site, read_text};
 
 pub(super) const CNAME: &str = "CNAME";
 
@@ -58,7 +58,7 @@ impl Address {
             site.sampler().peek(file, |text, page| {
                 // A page that sends its readers on, or stands for any missing one, has no address.
                 let has_address = page.redirect().is_none() && path != "404.html";
-                has_address.then(|| site_url(&site.serving, canonical(text, page)?, &path))
+                has_address.then(|| site_url(&site.hosting, canonical(text, page)?, &path))
             })?
         };
         let ballots: Vec<_> = pages.par_iter().filter_map(ballot).collect();
@@ -95,10 +95,10 @@ fn canonical(text: &str, page: &Page) -> Option<Url> {
 }
 
 /// What is left of `own` without the page's `path`, and whether it gave that without its extension.
-fn site_url(serving: &Serving, mut own: Url, path: &str) -> Option<(Url, bool)> {
+fn site_url(hosting: &Hosting, mut own: Url, path: &str) -> Option<(Url, bool)> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = path.rsplit_once('.')?.0;
-    let is_index = serving.is_index_name(name.as_bytes());
+    let is_index = hosting.is_index_name(name.as_bytes());
     let endings = [(path, false), if is_index { (folder, false) } else { (stem, true) }];
 
     let segments: Vec<&str> = own.path().split('/').filter(|name| !name.is_empty()).collect();

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Job;
 use crate::progress::Progress;
-use crate::site::{Detail, Site};
+use crate::site::{Retention, Site};
 use crate::source::crawl::{Crawled, assemble, explore};
 use crate::source::store::{DiskLedger, SiteRecord};
 
@@ -18,14 +18,14 @@ const UNFINISHED: &str = "the crawl is unfinished; the same command resumes it";
 pub fn crawl(
     path: &Path,
     job: &Job,
-    detail: Detail,
+    retention: Retention,
     progress: &Progress,
 ) -> Result<(Site, Vec<String>)> {
     let record = SiteRecord { name: &job.name, folder: None, config: None };
     let (mut ledger, crawled, notes) =
         run(DiskLedger::open(path, &record, &job.plan, true, progress)?, job, progress)?;
     ledger.conclude(&crawled)?;
-    let site = assemble(&job.plan, crawled, &mut ledger, detail)?;
+    let site = assemble(&job.plan, crawled, &mut ledger, retention)?;
     ledger.close()?.finish()?;
     Ok((site, notes))
 }

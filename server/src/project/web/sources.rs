@@ -130,7 +130,7 @@ fn read(
             (relative_name(path, &request.folder), read())
         }
     };
-    let listed = |list::Entry { url, shown, captions }| {
+    let listed = |list::ListEntry { url, shown, captions }| {
         let path = if url.scheme() == "file" { url.to_file_path().ok() } else { None };
         let source = path.map_or_else(|| Source::Url(bare(&url)), Source::Path);
         Listed { source, shown, captions, trusted: url_of(list).cloned().unwrap_or(url) }

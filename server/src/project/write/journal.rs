@@ -26,7 +26,7 @@ pub(super) struct Journal {
 /// One line of the journal.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Step {
+pub(super) enum JournalStep {
     /// The first line: the folders that the run may change.
     Begin(Vec<AnyPath>),
     /// A move that will come last.
@@ -65,11 +65,11 @@ impl Journal {
     pub fn start(folder: &Path, changed: Vec<PathBuf>) -> io::Result<Self> {
         let file = Mutex::new(File::create_new(folder.join(FILE_NAME))?);
         let journal = Self { folder: folder.to_owned(), file, is_needed: false };
-        journal.note(&Step::Begin(changed.iter().map(AnyPath::from).collect()))?;
+        journal.note(&JournalStep::Begin(changed.iter().map(AnyPath::from).collect()))?;
         Ok(journal)
     }
 
-    pub fn note(&self, step: &Step) -> io::Result<()> {
+    pub fn note(&self, step: &JournalStep) -> io::Result<()> {
         let mut line = serde_json::to_vec(step)?;
         line.push(b'\n');
         self.file.lock().write_all(&line)
@@ -80,7 +80,7 @@ impl Journal {
         staging_path(&self.folder, path, &number.to_string())
     }
 
-    /// Keeps a file's present content, and returns the name for [`Step::Replace`].
+    /// Keeps a file's present content, and returns the name for [`JournalStep::Replace`].
     pub fn back_up(&self, path: &Path, number: usize) -> io::Result<String> {
         let name = number.to_string();
         let backup = self.folder.join(&name);
@@ -108,44 +108,48 @@ impl Drop for Journal {
 /// The folders that the run whose journal is in `run` may change.
 pub(super) fn folders_of(run: &Path) -> Vec<PathBuf> {
     match steps(run).next() {
-        Some(Step::Begin(folders)) => folders.iter().map(|folder| folder.path().into()).collect(),
+        Some(JournalStep::Begin(folders)) => {
+            folders.iter().map(|folder| folder.path().into()).collect()
+        }
         _ => Vec::new(),
     }
 }
 
 /// Undoes a run, and discards its folder. It can be repeated. Returns what to tell the user.
 pub(super) fn undo(run: &Path) -> Result<Vec<String>> {
-    let steps: Vec<Step> = steps(run).collect();
+    let steps: Vec<JournalStep> = steps(run).collect();
     let mut notes = Vec::new();
     let is_overtaken = was_overtaken(&steps);
     let mut has_undone = false;
     for step in steps.iter().rev() {
         match step {
-            Step::Begin(_) | Step::Intend { .. } => {}
-            Step::Stage(path) => remove_if_there(path.path())?,
+            JournalStep::Begin(_) | JournalStep::Intend { .. } => {}
+            JournalStep::Stage(path) => remove_if_there(path.path())?,
             _ if is_overtaken => {}
-            Step::Replace { path, backup, digest } if holds(path.path(), *digest) => {
+            JournalStep::Replace { path, backup, digest } if holds(path.path(), *digest) => {
                 restore(run, backup, path.path())
                     .with_context(|| path.path().display().to_string())?;
                 has_undone = true;
             }
-            Step::Replace { path, backup, .. } => {
+            JournalStep::Replace { path, backup, .. } => {
                 if fs::read(run.join(backup)).is_ok_and(|old| !holds(path.path(), digest(&old))) {
                     let name = path.path().display();
                     notes.push(format!("{name} has changed since, and was left; check its links"));
                 }
             }
             // One that something else was put in stays.
-            Step::MakeFolder(path) => drop(fs::remove_dir(path.path())),
-            Step::Move { from, to } if !exists(from) && to.path().symlink_metadata().is_ok() => {
+            JournalStep::MakeFolder(path) => drop(fs::remove_dir(path.path())),
+            JournalStep::Move { from, to }
+                if !exists(from) && to.path().symlink_metadata().is_ok() =>
+            {
                 fs::rename(to.path(), from.path())
                     .with_context(|| to.path().display().to_string())?;
                 has_undone = true;
             }
-            Step::Create { path, digest } if holds(path.path(), *digest) => {
+            JournalStep::Create { path, digest } if holds(path.path(), *digest) => {
                 remove_if_there(path.path())?
             }
-            Step::Move { .. } | Step::Create { .. } => {}
+            JournalStep::Move { .. } | JournalStep::Create { .. } => {}
         }
     }
     if is_overtaken {
@@ -161,17 +165,17 @@ pub(super) fn undo(run: &Path) -> Result<Vec<String>> {
 }
 
 /// Whether the user has since made a move that the run did not get to, so that its edits are right.
-fn was_overtaken(steps: &[Step]) -> bool {
-    let made = steps.iter().filter(|step| matches!(step, Step::Move { .. })).count();
+fn was_overtaken(steps: &[JournalStep]) -> bool {
+    let made = steps.iter().filter(|step| matches!(step, JournalStep::Move { .. })).count();
     let intended = steps.iter().filter_map(|step| match step {
-        Step::Intend { from, to } => Some((from, to)),
+        JournalStep::Intend { from, to } => Some((from, to)),
         _ => None,
     });
     intended.skip(made).any(|(from, to)| !exists(from) && exists(to))
 }
 
 /// A last line that was cut short stands for a step that was not taken.
-fn steps(run: &Path) -> impl Iterator<Item = Step> {
+fn steps(run: &Path) -> impl Iterator<Item = JournalStep> {
     let file = File::open(run.join(FILE_NAME)).ok();
     let lines = file.into_iter().flat_map(|file| BufReader::new(file).lines());
     lines.map_while(|line| serde_json::from_str(&line.ok()?).ok())

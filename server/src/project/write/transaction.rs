@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::journal::{Journal, Step, digest};
+use super::journal::{Journal, JournalStep, digest};
 use super::replacement::create_like;
 use super::{FileEdit, Lock, Plan};
 use crate::site::Files;
@@ -25,7 +25,7 @@ pub enum OnFailure {
 struct Staged {
     path: PathBuf,
     replacement: PathBuf,
-    step: Step,
+    step: JournalStep,
 }
 
 impl Plan {
@@ -60,7 +60,7 @@ impl Plan {
     ) -> Result<Vec<String>> {
         let name = |path: &Path| relative_name(path, folder);
         for (from, to) in &self.moves {
-            journal.note(&Step::Intend { from: from.into(), to: to.into() })?;
+            journal.note(&JournalStep::Intend { from: from.into(), to: to.into() })?;
         }
 
         // All is written before anything is replaced, so that a full disk finds the site as it was.
@@ -104,13 +104,13 @@ fn stage(journal: &Journal, edit: &FileEdit, number: usize) -> Result<Staged> {
     let backup = journal.back_up(&path, number)?;
     let bytes = edit.new_bytes()?;
     let replacement = write_beside(journal, &path, &bytes, number)?;
-    let step = Step::Replace { path: (&path).into(), backup, digest: digest(&bytes) };
+    let step = JournalStep::Replace { path: (&path).into(), backup, digest: digest(&bytes) };
     Ok(Staged { path, replacement, step })
 }
 
 fn write_beside(journal: &Journal, path: &Path, bytes: &[u8], number: usize) -> Result<PathBuf> {
     let staged = journal.staging_path(path, number);
-    journal.note(&Step::Stage((&staged).into()))?;
+    journal.note(&JournalStep::Stage((&staged).into()))?;
     let written = create_like(&staged, path).and_then(|mut file| file.write_all(bytes));
     if written.is_err() {
         let _ = fs::remove_file(&staged);
@@ -123,7 +123,7 @@ fn rename(journal: &Journal, from: &Path, to: &Path) -> Result<()> {
     make_folders(journal, to)?;
     // Where the disk ignores letter case, a new spelling of a name seems to exist already.
     ensure!(to.symlink_metadata().is_err() || as_listed(to) == from, "that exists already");
-    journal.note(&Step::Move { from: from.into(), to: to.into() })?;
+    journal.note(&JournalStep::Move { from: from.into(), to: to.into() })?;
     fs::rename(from, to)?;
     require_as_listed(to)
 }
@@ -132,7 +132,7 @@ fn create(journal: &Journal, path: &Path, text: &str, number: usize) -> Result<(
     make_folders(journal, path)?;
     ensure!(path.symlink_metadata().is_err(), "that exists already");
     let staged = write_beside(journal, path, text.as_bytes(), number)?;
-    journal.note(&Step::Create { path: path.into(), digest: digest(text.as_bytes()) })?;
+    journal.note(&JournalStep::Create { path: path.into(), digest: digest(text.as_bytes()) })?;
     fs::rename(staged, path)?;
     require_as_listed(path)
 }
@@ -140,7 +140,7 @@ fn create(journal: &Journal, path: &Path, text: &str, number: usize) -> Result<(
 fn make_folders(journal: &Journal, file: &Path) -> Result<()> {
     let missing: Vec<_> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
     for folder in missing.into_iter().rev() {
-        journal.note(&Step::MakeFolder(folder.into()))?;
+        journal.note(&JournalStep::MakeFolder(folder.into()))?;
         fs::create_dir(folder)?;
     }
     Ok(())

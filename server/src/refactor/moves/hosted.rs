@@ -23,7 +23,7 @@ impl Moves<'_> {
             site.role(file) == Some(FileRole::HostRules) && site.router().is_redirects_file(file)
         };
         let rules: Vec<FileId> = site.all_files().iter().copied().filter(is_rules).collect();
-        if rules.is_empty() && site.serving.is_plain() {
+        if rules.is_empty() && site.hosting.is_plain() {
             return;
         }
         let absolute =
@@ -70,7 +70,7 @@ impl Moves<'_> {
             self.new_path(site.path(target)).is_some()
                 && future.site.resolve(&after, url).local() != Some(self.in_future(future, target))
         };
-        site.serving.routes.iter().map(|route| &**route).filter(is_stranded).collect()
+        site.hosting.routes.iter().map(|route| &**route).filter(is_stranded).collect()
     }
 
     /// What becomes of a link that leads to a file.

@@ -10,7 +10,7 @@ use crate::language::markdown;
 use crate::language::page::AnchorOrigin;
 use crate::refactor::rename::NewNames;
 
-use super::neighbours::Neighbours;
+use super::neighbours::OtherSites;
 use super::unread_link;
 use super::unread_pages::{apparent_links, excluded_pages, is_unread_page};
 use crate::language::page::{Fragment, LinkKind};
@@ -92,7 +92,7 @@ fn plan_everywhere(
     guessed_root::require_whole_site(page)?;
     let site = page.site;
     let folder = &request.folder;
-    let neighbours = Neighbours::open(site, request, progress)?;
+    let neighbours = OtherSites::open(site, request, progress)?;
     let mut asking = pages_asking_for(site, names, progress)?;
     asking.retain(|&file| !neighbours.have(file));
     let loaded = loaded_by(page);

@@ -11,14 +11,14 @@ use crate::project::write::Plan;
 use crate::project::{Placement, Project, Request, Settings, place};
 use crate::refactor::last_check::{Intent, broken_links};
 use crate::refactor::moves::combined;
-use crate::refactor::moves::{Moves, Outlook, Repair};
+use crate::refactor::moves::{LinkRepair, Moves, Outlook};
 use crate::refactor::planner::Planner;
 use crate::refactor::rename::NewNames;
 use crate::site::{Document, FileId, Form, ROOT, Site, Style, Target};
 use crate::source::relative_name;
 use crate::text::quoted;
 
-pub(super) struct Neighbours<'a> {
+pub(super) struct OtherSites<'a> {
     /// The site that changes.
     site: &'a Site,
     others: Vec<Project>,
@@ -28,7 +28,7 @@ pub(super) struct Neighbours<'a> {
     progress: &'a Progress,
 }
 
-impl<'a> Neighbours<'a> {
+impl<'a> OtherSites<'a> {
     pub(super) fn open(
         site: &'a Site,
         request: &'a Request,
@@ -43,13 +43,13 @@ impl<'a> Neighbours<'a> {
                 continue;
             };
             let url = other.site.site_url.as_ref();
-            let own_url = site.serving.public_url();
+            let own_url = site.hosting.public_url();
             let is_neighbour = match root.strip_prefix(site.root()) {
                 // A folder of this site is repaired with it, unless it is served somewhere else.
                 Ok(inside) => {
                     // One that has this site's own address only inherited it.
                     url.zip(own_url).filter(|(url, own)| url.0 != **own).is_some_and(|(url, _)| {
-                        let as_folder = site.serving.url_of(inside);
+                        let as_folder = site.hosting.url_of(inside);
                         url.0.as_str().trim_end_matches('/')
                             != as_folder.as_str().trim_end_matches('/')
                     }) && root != site.root()
@@ -150,7 +150,7 @@ impl<'a> Neighbours<'a> {
     fn plan_in(
         &self,
         other: &Project,
-        repairs: impl for<'d> Fn(&'d Document<'d>) -> Vec<Repair<'d>> + Sync,
+        repairs: impl for<'d> Fn(&'d Document<'d>) -> Vec<LinkRepair<'d>> + Sync,
     ) -> Result<Plan> {
         let files = self.documents_of(other);
         let mut planner = Planner::new(other.site(), self.folder, self.progress);
@@ -189,8 +189,8 @@ impl<'a> Neighbours<'a> {
         &self,
         document: &'d Document<'d>,
     ) -> impl Iterator<Item = (&'d Link<'d>, Url)> {
-        let own = &self.site.serving;
-        let other = &document.site.serving;
+        let own = &self.site.hosting;
+        let other = &document.site.hosting;
         let is_served_here = move |url: &Url| {
             // Of two sites on one host, the one with the longer path answers.
             let is_others =

@@ -90,9 +90,9 @@ pub(super) fn apparent_links<'t>(
     let resolve = |span: Span| {
         let written = &text[span];
         let parts = UrlParts::new(written);
-        let url = site.serving.url.join(written).ok()?;
+        let url = site.hosting.url.join(written).ok()?;
         let path =
-            if parts.origin.is_empty() { parts.path } else { site.serving.path_within(&url)? };
+            if parts.origin.is_empty() { parts.path } else { site.hosting.path_within(&url)? };
         let path = percent_decode_str(path).decode_utf8_lossy();
         if path.trim_matches('/').is_empty() {
             return None;

@@ -202,15 +202,15 @@ fn checked_file(
 fn judges(checker: &Checker, file: FileId, rule: &str, url: &str) -> bool {
     let Some(rule) = Rule::named(rule) else { return false };
     let site = checker.site();
-    let serving = &checker.site().serving;
+    let hosting = &checker.site().hosting;
     let target = || site.resolve(&site.base(file, None), url).file();
     if rule.needs_anchors() && target().is_some_and(|target| !site.is_read(target)) {
         return false;
     }
-    let is_external = |url: Url| url.has_host() && serving.path_within(&url).is_none();
+    let is_external = |url: Url| url.has_host() && hosting.path_within(&url).is_none();
     let needs_network = !["missing-file", "invalid-url"].contains(&rule.name)
         && !crate::language::page::UrlParts::new(url).origin.is_empty()
-        && serving.url.join(url).is_ok_and(is_external);
+        && hosting.url.join(url).is_ok_and(is_external);
     checker.rules.severity(rule).is_some()
         && (!needs_network || checker.project.options.network.checks_external())
 }

@@ -11,7 +11,7 @@ use super::misplaced::likeliest_extra_root;
 use super::trial::{Census, Gain, gain_from};
 use crate::progress::Progress;
 use crate::rules::Checker;
-use crate::site::{FileId, Kind, Serving, Site, escape_name};
+use crate::site::{FileId, Hosting, Kind, Site, escape_name};
 use crate::source::relative_name;
 use crate::text::{count, quoted};
 
@@ -22,7 +22,7 @@ const MOST_PATHS: usize = 256;
 
 /// A way to serve the site.
 struct Hypothesis {
-    serving: Serving,
+    hosting: Hosting,
     /// How many of the broken links it may mend.
     links: usize,
     /// As in "they work …".
@@ -57,8 +57,8 @@ pub(super) fn of_missing(
     let folder =
         missing_folder(site, missing, paths).filter(|&(_, links)| links * 2 > missing.len());
 
-    for Hypothesis { serving, condition, .. } in hypotheses {
-        let Some(Gain { mended, before }) = gain_from(&checker.project, serving, progress)? else {
+    for Hypothesis { hosting, condition, .. } in hypotheses {
+        let Some(Gain { mended, before }) = gain_from(&checker.project, hosting, progress)? else {
             continue;
         };
         let broken = before.missing.len();
@@ -79,7 +79,7 @@ pub(super) fn of_missing(
 }
 
 fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
-    if site.serving.public_url().is_some() && !site.serving.is_url_recognised {
+    if site.hosting.public_url().is_some() && !site.hosting.is_url_recognised {
         return None;
     }
     // Any missing path would pass for the home page.
@@ -90,27 +90,27 @@ fn base_path(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
     let bases = bases.flat_map(|(base, links)| std::iter::repeat_n(base, links));
     let &(base, links): &(&Path, usize) = most_common(bases).first()?;
     let names = base.iter().map(|name| escape_name(name.as_encoded_bytes()) + "/");
-    let mut serving = site.serving.clone();
-    serving.url = serving.url.join(&format!("./{}", names.collect::<String>())).ok()?;
-    let path = serving.url.path();
+    let mut hosting = site.hosting.clone();
+    hosting.url = hosting.url.join(&format!("./{}", names.collect::<String>())).ok()?;
+    let path = hosting.url.path();
     let condition =
         format!("if the site is served under {}; set --site-url https://HOST{path}", quoted(path));
-    Some(Hypothesis { serving, links, condition })
+    Some(Hypothesis { hosting, links, condition })
 }
 
 fn clean_urls(site: &Site, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
-    if site.serving.host.is_some() {
+    if site.hosting.host.is_some() {
         return None;
     }
     let extension_for = |path| Some(site.router().page_with_extension(path)?.1);
     let extension = paths.iter().find_map(|&(path, _)| extension_for(path))?;
     let links = links_to(paths, |path| extension_for(path) == Some(extension));
-    let mut serving = site.serving.clone();
-    serving.conventions.extensions.push(extension.to_owned());
+    let mut hosting = site.hosting.clone();
+    hosting.conventions.extensions.push(extension.to_owned());
     let option = &extension[1..];
     let condition =
         format!("if the server adds `{extension}`; set --host, or --fallback-extensions {option}");
-    Some(Hypothesis { serving, links, condition })
+    Some(Hypothesis { hosting, links, condition })
 }
 
 fn extra_root(checker: &Checker, paths: &[(FileId, usize)]) -> Option<Hypothesis> {
@@ -118,10 +118,10 @@ fn extra_root(checker: &Checker, paths: &[(FileId, usize)]) -> Option<Hypothesis
         likeliest_extra_root(checker, paths.iter().map(|&(path, _)| path).collect())?;
     let links = links_to(paths, |path| held.contains(&path));
     let name = relative_name(&folder, &checker.project.folder);
-    let mut serving = checker.site().serving.clone();
-    serving.add_extra_root(folder);
+    let mut hosting = checker.site().hosting.clone();
+    hosting.add_extra_root(folder);
     let condition = format!("if {} is served too; set --extra-root {name}", quoted(&name));
-    Some(Hypothesis { serving, links, condition })
+    Some(Hypothesis { hosting, links, condition })
 }
 
 /// The missing folder that many links lead into, by several paths, and how many do.

@@ -70,9 +70,9 @@ fn helps(checker: &Checker, folder: PathBuf) -> bool {
         dashmap::Entry::Occupied(known) => return *known.get(),
         dashmap::Entry::Vacant(vacant) => drop(vacant.insert(false)),
     }
-    let mut serving = site.serving.clone();
-    serving.add_extra_root(folder.clone());
-    let gain = gain_from(&checker.project, serving, &Progress::default());
+    let mut hosting = site.hosting.clone();
+    hosting.add_extra_root(folder.clone());
+    let gain = gain_from(&checker.project, hosting, &Progress::default());
     let helps = matches!(gain, Ok(Some(gain)) if gain.mended > 0);
     listings.helps.insert(folder, helps);
     helps

@@ -68,12 +68,12 @@ impl Tally {
 /// Where the host may not do what the site's files suggest.
 pub(super) fn host_notes(site: &Site) -> Vec<String> {
     let mut notes = Vec::new();
-    if !site.serving.reads_redirects() && site.router().redirects_file(ROOT).is_some() {
+    if !site.hosting.reads_redirects() && site.router().redirects_file(ROOT).is_some() {
         notes.push("_redirects is not read, as this host ignores it".to_owned());
     }
     let is_hidden =
         |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
-    if site.serving.may_run_jekyll()
+    if site.hosting.may_run_jekyll()
         && let Some(folder) = site.children(ROOT).into_iter().find(is_hidden)
     {
         let name = quoted(&site.name(folder));
@@ -81,7 +81,7 @@ pub(super) fn host_notes(site: &Site) -> Vec<String> {
             "published from a branch, the site lacks {name} unless it has a .nojekyll file"
         ));
     }
-    notes.extend_from_slice(&site.serving.notes);
+    notes.extend_from_slice(&site.hosting.notes);
     notes
 }
 

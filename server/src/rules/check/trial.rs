@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::language::page::UrlParts;
 use crate::progress::Progress;
 use crate::project::Project;
-use crate::site::{Document, FileId, Serving, Site, Target};
+use crate::site::{Document, FileId, Hosting, Site, Target};
 
 const FEW_PAGES: usize = 16;
 
@@ -28,10 +28,10 @@ pub(super) struct Gain {
 /// `None` if more links would be broken.
 pub(super) fn gain_from(
     project: &Project,
-    serving: Serving,
+    hosting: Hosting,
     progress: &Progress,
 ) -> Result<Option<Gain>> {
-    let other = project.site().served_as(serving);
+    let other = project.site().served_as(hosting);
     let compare = |most_pages| {
         let before = Census::take(project, project.site(), most_pages, progress)?;
         let after = Census::take(project, &other, most_pages, progress)?;

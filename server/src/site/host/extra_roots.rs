@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::Serving;
+use super::Hosting;
 use crate::config::ExtraRoot;
 use crate::site::{FileId, ROOT, Site, escape_name};
 
@@ -27,7 +27,7 @@ impl Mount {
     }
 }
 
-impl Serving {
+impl Hosting {
     pub fn add_extra_root(&mut self, folder: PathBuf) {
         self.mounts.push(Mount::new(&ExtraRoot { folder, served_at: String::new() }));
     }
@@ -50,11 +50,11 @@ impl Serving {
 impl Site {
     /// Gives each extra root its id.
     pub(in crate::site) fn place_extra_roots(&mut self) {
-        for mount in &mut self.serving.mounts {
+        for mount in &mut self.hosting.mounts {
             mount.is_outside = false;
         }
-        for index in 0..self.serving.mounts.len() {
-            let folder = self.serving.mounts[index].folder.clone();
+        for index in 0..self.hosting.mounts.len() {
+            let folder = self.hosting.mounts[index].folder.clone();
             let known = self.locate(&folder);
             let id = known.unwrap_or_else(|| {
                 let path =
@@ -63,7 +63,7 @@ impl Site {
                 self.add_outside_folder(path.into())
             });
             let path = self.path(id).to_owned();
-            let mount = &mut self.serving.mounts[index];
+            let mount = &mut self.hosting.mounts[index];
             mount.id = id;
             mount.path = path;
             mount.is_outside = known.is_none();
@@ -72,7 +72,7 @@ impl Site {
 
     /// The extra roots that lie outside the root, with their absolute paths.
     pub fn outside_roots(&self) -> impl Iterator<Item = (FileId, &Path)> {
-        let outside = self.serving.mounts.iter().filter(|mount| mount.is_outside);
+        let outside = self.hosting.mounts.iter().filter(|mount| mount.is_outside);
         outside.map(|mount| (mount.id, mount.folder.as_path()))
     }
 
@@ -83,12 +83,12 @@ impl Site {
 
     /// The extra root that holds `file`.
     pub fn extra_root_of(&self, file: FileId) -> Option<FileId> {
-        let has_any = !self.serving.mounts.is_empty();
+        let has_any = !self.hosting.mounts.is_empty();
         has_any.then(|| self.ancestors(file).find(|&folder| self.is_extra_root(folder)))?
     }
 
     pub fn is_extra_root(&self, folder: FileId) -> bool {
-        self.serving.mounts.iter().any(|mount| mount.id == folder)
+        self.hosting.mounts.iter().any(|mount| mount.id == folder)
     }
 
     /// The next name, with its slash, on the way from the folder `path` to each extra root.
@@ -96,7 +96,7 @@ impl Site {
         &self,
         path: &str,
     ) -> impl Iterator<Item = (String, FileId)> {
-        self.serving.mounts.iter().filter_map(move |mount| {
+        self.hosting.mounts.iter().filter_map(move |mount| {
             let place = format!("/{}/", escape_name(mount.served_at.as_bytes()));
             let name = place.strip_prefix(path)?.split_inclusive('/').next()?;
             (name != "/").then(|| (name.to_owned(), mount.id))

@@ -18,14 +18,14 @@ impl UrlSpace for HostedFolder {
             let web_root = site.web_root(file);
             web_root != mount && site.index_page(web_root) == Some(file)
         };
-        if !site.serving.has_clean_urls() || is_inner_home() {
+        if !site.hosting.has_clean_urls() || is_inner_home() {
             return named;
         }
         let reaches = |url: &Url| {
-            let path = site.serving.path_within(url);
+            let path = site.hosting.path_within(url);
             path.is_some_and(|path| site.router().look_up(mount, path).file() == Some(file))
         };
-        site.serving.spellings(&named).into_iter().find(reaches).unwrap_or(named)
+        site.hosting.spellings(&named).into_iter().find(reaches).unwrap_or(named)
     }
 
     fn redirected(&self, site: &Site, base: &Base, written: &str) -> Option<Url> {

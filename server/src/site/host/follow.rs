@@ -35,7 +35,7 @@ impl Site {
 impl<'a> Router<'a> {
     /// What the server answers for `url`, which a page with this base wrote as `written`.
     pub(in crate::site) fn serve(self, base: &Base, written: &str, url: Url) -> Served<'a> {
-        match self.site.serving.remapped(&url) {
+        match self.site.hosting.remapped(&url) {
             Some(url) => {
                 self.serve_from(base.web_root, base.web_root, url).indirect(Form::Indirect)
             }
@@ -76,25 +76,25 @@ impl<'a> Router<'a> {
 
     /// Whether the host takes its rules from `file`.
     pub fn is_redirects_file(self, file: FileId) -> bool {
-        self.site.serving.reads_redirects()
+        self.site.hosting.reads_redirects()
             && self.redirects_file(self.site.web_root(file)) == Some(file)
     }
 
     fn serve_from(self, mount: FileId, web_root: FileId, mut url: Url) -> Served<'a> {
-        let Some(path) = self.site.serving.path_within(&url) else {
+        let Some(path) = self.site.hosting.path_within(&url) else {
             return Target::External.into();
         };
         let routes = self.routes(web_root);
         let found = self.look_up(mount, path);
-        if routes.is_empty() && self.site.serving.host != Some(Host::Vercel) {
+        if routes.is_empty() && self.site.hosting.host != Some(Host::Vercel) {
             return found.into();
         }
         if mount != web_root {
             // A relative link has its path from the root, and the rules have theirs from `/`.
-            let folder = self.site.serving.url_of(self.site.path(web_root));
+            let folder = self.site.hosting.url_of(self.site.path(web_root));
             let rest = url.path().strip_prefix(folder.path()).filter(|rest| rest.starts_with('/'));
             let Some(rest) = rest else { return found.into() };
-            url.set_path(&format!("{}{}", self.site.serving.url.path(), &rest[1..]));
+            url.set_path(&format!("{}{}", self.site.hosting.url.path(), &rest[1..]));
         }
         self.follow(routes, web_root, url, found)
     }
@@ -103,13 +103,13 @@ impl<'a> Router<'a> {
     fn follow(self, routes: &'a Routes, root: FileId, mut url: Url, named: Target) -> Served<'a> {
         // What lies on another host is not asked here: the rule's own destination is.
         let look_up =
-            |url: &Url| self.site.serving.path_within(url).map(|path| self.look_up(root, path));
+            |url: &Url| self.site.hosting.path_within(url).map(|path| self.look_up(root, path));
         let mut last = None;
         let mut form = Form::Indirect;
         let mut known = Some(named);
         for _ in 0..=MOST_REDIRECTS {
-            if self.site.serving.host == Some(Host::Vercel) {
-                url.set_path(&self.site.serving.conventions.normalised(url.path()));
+            if self.site.hosting.host == Some(Host::Vercel) {
+                url.set_path(&self.site.hosting.conventions.normalised(url.path()));
                 known = None;
             }
             let Some(found) = known.take().or_else(|| look_up(&url)) else {
@@ -175,7 +175,7 @@ impl<'a> Router<'a> {
         found: Target,
         url: &Url,
     ) -> Option<Url> {
-        if self.site.serving.host != Some(Host::CloudflarePages) {
+        if self.site.hosting.host != Some(Host::CloudflarePages) {
             return None;
         }
         let file = found.file()?;
@@ -185,13 +185,13 @@ impl<'a> Router<'a> {
 
     fn routes(self, web_root: FileId) -> &'a Routes {
         self.site.node(web_root).routes.get_or_init(|| {
-            let serving = &self.site.serving;
-            let file = if serving.reads_redirects() { self.redirects_file(web_root) } else { None };
+            let hosting = &self.site.hosting;
+            let file = if hosting.reads_redirects() { self.redirects_file(web_root) } else { None };
             // A file that cannot be read, or a line that is ignored, is a finding of its own.
             let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
             let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-            let own = lines.filter_map(|line| Route::of_line(&text, &line, serving.host).ok());
-            Box::new(Routes::new(own.map(Arc::new).chain(serving.routes.clone()).collect()))
+            let own = lines.filter_map(|line| Route::of_line(&text, &line, hosting.host).ok());
+            Box::new(Routes::new(own.map(Arc::new).chain(hosting.routes.clone()).collect()))
         })
     }
 
@@ -199,16 +199,16 @@ impl<'a> Router<'a> {
     /// lead elsewhere once it comes or goes. `None` if there is no telling which links those are.
     pub fn stand_ins(self, file: FileId, is_folder: bool) -> Option<Vec<FileId>> {
         let web_root = self.site.web_root(file);
-        let has_detours = !self.site.serving.mounts.is_empty() || !self.routes(web_root).is_empty();
+        let has_detours = !self.site.hosting.mounts.is_empty() || !self.routes(web_root).is_empty();
         if is_folder && has_detours {
             return None;
         }
-        if !has_detours && !self.site.serving.has_clean_urls() {
+        if !has_detours && !self.site.hosting.has_clean_urls() {
             return Some(Vec::new());
         }
-        let mut named = self.site.serving.url_of(self.site.path(file));
+        let mut named = self.site.hosting.url_of(self.site.path(file));
         if let Some(stem) = named.path().strip_suffix(".md")
-            && self.site.serving.conventions.renders_markdown
+            && self.site.hosting.conventions.renders_markdown
         {
             named.set_path(&format!("{stem}.html"));
         }
@@ -217,7 +217,7 @@ impl<'a> Router<'a> {
                 with_path(&url, &format!("{}{slash}", url.path().trim_end_matches('/')))
             })
         };
-        let urls = self.site.serving.spellings(&named).into_iter().flat_map(with_either_slash);
+        let urls = self.site.hosting.spellings(&named).into_iter().flat_map(with_either_slash);
         urls.map(|url| self.serve_from(ROOT, web_root, url).target.local()).collect()
     }
 }
@@ -262,7 +262,7 @@ mod tests {
 
     use crate::config::SiteOptions;
     use crate::fixture::locate;
-    use crate::site::{Change, Detail, ReadScope, Serving, Site};
+    use crate::site::{Change, Hosting, ReadScope, Retention, Site};
     use crate::source::{Disk, Overlay};
 
     /// What the home page's one link leads to, in a live site, once the file `new` has appeared.
@@ -281,14 +281,14 @@ mod tests {
         }
         let mut options: SiteOptions = toml::from_str(options).unwrap();
         options.extra_root.iter_mut().for_each(|extra| extra.folder = root.join(&extra.folder));
-        let (serving, filter) = (Serving::new(&options), Default::default());
+        let (hosting, filter) = (Hosting::new(&options), Default::default());
         let site = Site::new(
             root.into(),
             files.clone(),
-            serving,
+            hosting,
             filter,
             ReadScope::default(),
-            Detail::Live,
+            Retention::Live,
         );
         let target = || {
             site.name(site.outline(locate(&site, "index.html")).unwrap().edges[0].target)

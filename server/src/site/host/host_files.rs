@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Serving;
+use super::Hosting;
 use crate::config::Host;
 use crate::language::page::has_scheme;
 use crate::site::{Files, Kind};
@@ -12,7 +12,7 @@ pub(super) const NETLIFY_FILE: &str = "netlify.toml";
 pub(super) const VERCEL_FILE: &str = "vercel.json";
 const NO_JEKYLL: &str = ".nojekyll";
 
-impl Serving {
+impl Hosting {
     /// Reads what the host would read for a site at `root`. `Err` names the file and its fault.
     pub fn read_host_files(&mut self, root: &Path, files: &dyn Files) -> Result<(), String> {
         let name = match self.host {

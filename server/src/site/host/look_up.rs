@@ -16,7 +16,7 @@ struct Found(Target, usize);
 impl Site {
     /// The page that a folder serves.
     pub fn index_page(&self, folder: FileId) -> Option<FileId> {
-        self.serving.index_names().find_map(|name| self.served_child(folder, name.as_bytes()))
+        self.hosting.index_names().find_map(|name| self.served_child(folder, name.as_bytes()))
     }
 
     pub(in crate::site) fn served_child(&self, folder: FileId, name: &[u8]) -> Option<FileId> {
@@ -57,8 +57,8 @@ impl<'a> Router<'a> {
         let mut rest = path.iter();
         for _ in 0..DEEPEST_BASE {
             rest.next()?;
-            let url = self.site.serving.url_of(rest.as_path());
-            if let Some(file) = self.look_up(web_root, self.site.serving.path_within(&url)?).file()
+            let url = self.site.hosting.url_of(rest.as_path());
+            if let Some(file) = self.look_up(web_root, self.site.hosting.path_within(&url)?).file()
             {
                 return Some((file, path.ancestors().nth(rest.count())?));
             }
@@ -77,7 +77,7 @@ impl<'a> Router<'a> {
         if let Some(file) = best.0.file().filter(|&file| self.site.extra_root_of(file).is_some()) {
             best = Found(Target::Missing(file), 1);
         }
-        for extra in &self.site.serving.mounts {
+        for extra in &self.site.hosting.mounts {
             if best.0.file().is_none()
                 && let Some(rest) = below(&decoded, &extra.served_at)
             {
@@ -88,7 +88,7 @@ impl<'a> Router<'a> {
                 }
             }
         }
-        let reserved = &self.site.serving.conventions.reserved;
+        let reserved = &self.site.hosting.conventions.reserved;
         let is_reserved = || {
             self.site.generator.may_make(path)
                 || reserved.iter().any(|start| path.starts_with(start))
@@ -99,7 +99,7 @@ impl<'a> Router<'a> {
     /// The folders whose entries are served under `path`, which ends in a slash.
     pub(in crate::site) fn folders_at(self, mount: FileId, path: &str) -> Vec<FileId> {
         let decoded: Cow<[u8]> = percent_decode_str(path).into();
-        let extras = self.site.serving.mounts.iter();
+        let extras = self.site.hosting.mounts.iter();
         let extras =
             extras.filter_map(|extra| Some((extra.id, below(&decoded, &extra.served_at)?)));
         let descend = |(top, path): (FileId, &[u8])| {
@@ -141,7 +141,7 @@ impl<'a> Router<'a> {
         }
         let target = match self.site.index_page(file) {
             Some(page) if has_slash => Target::File(page, Form::Folder),
-            Some(page) if self.site.serving.conventions.final_slash == Some(false) => {
+            Some(page) if self.site.hosting.conventions.final_slash == Some(false) => {
                 Target::File(page, Form::Clean)
             }
             Some(page) => Target::File(page, Form::FolderWithoutSlash),
@@ -159,7 +159,7 @@ impl<'a> Router<'a> {
         named: Option<FileId>,
         has_slash: bool,
     ) -> Option<Target> {
-        let conventions = &self.site.serving.conventions;
+        let conventions = &self.site.hosting.conventions;
         let keeps_slash = has_slash && conventions.final_slash != Some(true);
         if let Some(file) = named.filter(|&file| !keeps_slash && self.site.kind(file).is_served()) {
             return Some(Target::File(file, Form::Named));

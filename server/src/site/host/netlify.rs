@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::host_files::{NETLIFY_FILE, from_root};
-use super::{Route, Serving};
+use super::{Hosting, Route};
 
 #[derive(Deserialize)]
 struct NetlifyFile {
@@ -30,7 +30,7 @@ struct NetlifyRule {
     conditions: BTreeMap<String, IgnoredAny>,
 }
 
-impl Serving {
+impl Hosting {
     pub(super) fn read_netlify(&mut self, text: &str) -> Result<(), String> {
         let file: NetlifyFile = toml::from_str(text).map_err(|error| error.to_string())?;
         for rule in file.redirects {

@@ -8,7 +8,7 @@ use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use url::{Origin, Url};
 
 use super::IN_PATH;
-use super::source::Source;
+use super::source::PathPattern;
 use crate::config::Host;
 use crate::language::redirects::{self, Line, placeholders};
 
@@ -19,7 +19,7 @@ pub struct Route {
     /// Its source as written.
     pub written: String,
     pub(super) origin: Option<Origin>,
-    pub(super) source: Source,
+    pub(super) source: PathPattern,
     /// What the query must hold: a value, or a `:name` for any.
     pub(super) parameters: Vec<(String, String)>,
     pub destination: String,
@@ -55,7 +55,7 @@ impl Route {
             file,
             written: source.to_owned(),
             origin: url.as_ref().map(Url::origin),
-            source: Source::with_splats(path, host != Some(Host::CloudflarePages)),
+            source: PathPattern::with_splats(path, host != Some(Host::CloudflarePages)),
             parameters: Vec::new(),
             destination: destination.to_owned(),
             status: 301,

@@ -9,7 +9,7 @@ use crate::language::redirects::placeholders;
 
 /// Paths are matched with their escapes decoded.
 #[derive(Debug, Default)]
-pub struct Source {
+pub struct PathPattern {
     /// Texts that every matching path holds. Without `names`, the one is the whole path.
     pub literals: Vec<String>,
     /// What each group is called in the destination.
@@ -25,7 +25,7 @@ pub struct Source {
     pub is_open: bool,
 }
 
-impl Source {
+impl PathPattern {
     /// `:name` is one segment and `*` is any text.
     pub fn with_splats(written: &str, ignores_final_slash: bool) -> Self {
         let mut source = Self { ignores_final_slash, ..Self::default() };
@@ -175,7 +175,7 @@ fn split_group(text: &str) -> Result<(&str, &str), String> {
 mod tests {
     use super::*;
 
-    fn values(source: &Source, path: &str) -> Option<String> {
+    fn values(source: &PathPattern, path: &str) -> Option<String> {
         let captures = source.captures(path)?;
         Some(
             captures
@@ -188,21 +188,21 @@ mod tests {
 
     #[test]
     fn splats_take_the_rest_and_placeholders_a_segment() {
-        let source = Source::with_splats("/caf%C3%A9/:year/*", true);
+        let source = PathPattern::with_splats("/caf%C3%A9/:year/*", true);
         assert_eq!(values(&source, "/café/2020/a/b/").unwrap(), "year=2020 splat=a/b/");
         assert_eq!(values(&source, "/café/2020").unwrap(), "year=2020 splat=");
         assert_eq!(values(&source, "/café/"), None);
-        assert_eq!(values(&Source::with_splats("/a/*", false), "/a"), None);
+        assert_eq!(values(&PathPattern::with_splats("/a/*", false), "/a"), None);
         assert_eq!(
-            values(&Source::with_splats("/a.b/*.htm", false), "/a.b/c/d.htm").unwrap(),
+            values(&PathPattern::with_splats("/a.b/*.htm", false), "/a.b/c/d.htm").unwrap(),
             "splat=c/d"
         );
-        assert_eq!(values(&Source::with_splats("/", true), "/").unwrap(), "");
+        assert_eq!(values(&PathPattern::with_splats("/", true), "/").unwrap(), "");
     }
 
     #[test]
     fn groups_have_regular_expressions_and_modifiers() {
-        let matched = |source, path| values(&Source::with_groups(source).unwrap(), path);
+        let matched = |source, path| values(&PathPattern::with_groups(source).unwrap(), path);
         assert_eq!(matched("/blog/:path*", "/blog").unwrap(), "path=");
         assert_eq!(matched("/blog/:path*", "/blog/a/b").unwrap(), "path=a/b");
         assert_eq!(matched("/blog/:path+", "/blog"), None);
@@ -210,6 +210,6 @@ mod tests {
         assert_eq!(matched("/((?!api/).*)", "/app/x").unwrap(), "1=app/x");
         assert_eq!(matched("/((?!api/).*)", "/api/x"), None);
         assert_eq!(matched(r"/a\(b\)", "/a(b)").unwrap(), "");
-        assert!(Source::with_groups("/(a").is_err());
+        assert!(PathPattern::with_groups("/(a").is_err());
     }
 }

@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::host_files::{VERCEL_FILE, from_root};
-use super::source::Source;
-use super::{Route, Serving};
+use super::source::PathPattern;
+use super::{Hosting, Route};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -50,7 +50,7 @@ struct VercelRoute {
     missing: Option<IgnoredAny>,
 }
 
-impl Serving {
+impl Hosting {
     pub(super) fn read_vercel(&mut self, text: &str) -> Result<(), String> {
         let file: VercelFile = serde_json::from_str(text).map_err(|error| error.to_string())?;
         self.conventions.final_slash = file.trailing_slash;
@@ -86,7 +86,7 @@ impl Serving {
 impl VercelRule {
     fn route(&self) -> Result<Route, String> {
         Ok(Route {
-            source: Source::with_groups(&self.source)
+            source: PathPattern::with_groups(&self.source)
                 .map_err(|why| no_pattern(&self.source, &why))?,
             is_conditional: self.has.is_some() || self.missing.is_some(),
             ..Route::new(VERCEL_FILE, &self.source, &self.destination, None)
@@ -102,7 +102,7 @@ impl VercelRoute {
             return Ok(None);
         }
         let Some(written) = self.src.as_deref() else { return Ok(None) };
-        let source = Source::with_regex(&with_plain_classes(written), self.case_sensitive)
+        let source = PathPattern::with_regex(&with_plain_classes(written), self.case_sensitive)
             .map_err(|why| no_pattern(written, &why))?;
         let status = self.status.unwrap_or(200);
         let location = self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("location"));

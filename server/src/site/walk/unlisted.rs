@@ -36,7 +36,7 @@ impl Site {
 
     /// `404.html`, `fr/500/index.html` and the like, unless the user named it.
     pub fn is_error_page(&self, file: FileId) -> bool {
-        let is_index = self.serving.is_index_name(self.file_name(file));
+        let is_index = self.hosting.is_index_name(self.file_name(file));
         let entry = if is_index { self.parent(file) } else { file };
         let stem = self.path(entry).file_stem().unwrap_or_default();
         self.is_on_disk()

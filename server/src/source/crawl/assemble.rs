@@ -6,28 +6,28 @@ use anyhow::Result;
 use foldhash::HashMap;
 use url::Url;
 
-use super::{Content, CrawlPlan, Crawled, End, Ledger, Outcome};
+use super::{CrawlPlan, Crawled, End, Fetched, Ledger, Visited};
 use crate::config::{Extent, SiteOptions, SiteUrl};
 use crate::language::html::HTML;
 use crate::site::{
-    Answer, Crawl, Detail, Form, Kind, LeftOut, Serving, Site, Target, Verdict, address,
+    Answer, Crawl, Form, Hosting, Kind, LeftOut, Retention, Site, Target, Verdict, address,
 };
 
 pub fn assemble(
     plan: &CrawlPlan,
     crawled: Crawled,
     ledger: &mut dyn Ledger,
-    detail: Detail,
+    retention: Retention,
 ) -> Result<Site> {
-    let mut outcomes = HashMap::<Box<str>, Outcome>::default();
+    let mut outcomes = HashMap::<Box<str>, Visited>::default();
     ledger.outcomes(&mut |address, outcome| {
         outcomes.insert(address.into(), outcome);
         Ok(())
     })?;
-    let unvisited = Outcome::LeftOut(crawled.stop.unwrap_or(LeftOut::Interrupted));
+    let unvisited = Visited::LeftOut(crawled.stop.unwrap_or(LeftOut::Interrupted));
     ledger.unvisited(&mut |address| {
         let outcome = outcomes.entry(address.into()).or_insert_with(|| unvisited.clone());
-        if let Outcome::LeftOut(_) = outcome {
+        if let Visited::LeftOut(_) = outcome {
             *outcome = unvisited.clone();
         }
         Ok(())
@@ -37,7 +37,7 @@ pub fn assemble(
     let mut contents = Vec::new();
     let mut others = Vec::new();
     for (own, outcome) in &outcomes {
-        if let Outcome::Content(content) = outcome {
+        if let Visited::Content(content) = outcome {
             bodies.set_encoding(own, content.encoding());
             if let Some(fault) = &content.fault {
                 bodies.set_fault(own, fault.clone());
@@ -64,7 +64,7 @@ pub fn assemble(
     }
 
     let mut site =
-        Site::crawled(Arc::new(bodies), serving(plan, &crawled), plan.filter.clone(), detail);
+        Site::crawled(Arc::new(bodies), hosting(plan, &crawled), plan.filter.clone(), retention);
     let mut crawl = Crawl { log: crawled.log, ..Crawl::default() };
     add_contents(&site, &mut crawl, contents);
     // Redirects come last, when their ends have targets.
@@ -86,13 +86,13 @@ pub fn assemble(
     Ok(site)
 }
 
-fn serving(plan: &CrawlPlan, crawled: &Crawled) -> Serving {
+fn hosting(plan: &CrawlPlan, crawled: &Crawled) -> Hosting {
     let top = match &plan.roots[..] {
         [only] if only.limits.extent == Extent::Below => "./",
         _ => "/",
     };
     let site_url = crawled.log.roots.first().and_then(|root| root.url.join(top).ok()).map(SiteUrl);
-    Serving::new(&SiteOptions {
+    Hosting::new(&SiteOptions {
         site_url,
         local: Some(crawled.local),
         remap: plan.site.remap.clone(),
@@ -101,7 +101,7 @@ fn serving(plan: &CrawlPlan, crawled: &Crawled) -> Serving {
 }
 
 /// Of the URLs that serve one file, the plainest names it.
-fn add_contents(site: &Site, crawl: &mut Crawl, mut contents: Vec<(&str, &Content)>) {
+fn add_contents(site: &Site, crawl: &mut Crawl, mut contents: Vec<(&str, &Fetched)>) {
     contents.sort_by_cached_key(|&(url, content)| {
         (!content.is_followed, url.contains('?'), url.len(), url)
     });
@@ -134,11 +134,11 @@ fn add_other(
     url: &Url,
     is_on_site: bool,
     answer: Answer,
-    outcome: Option<Outcome>,
+    outcome: Option<Visited>,
 ) {
     let otherwise = if is_on_site { Target::Unknown } else { Target::External };
     let target = match (outcome, answer.redirect.clone()) {
-        (Some(Outcome::LeftOut(why)), None) => {
+        (Some(Visited::LeftOut(why)), None) => {
             crawl.log.left_out.insert(url.as_str().into(), why);
             crawl.targets.insert(url.as_str().into(), otherwise);
             return;
@@ -147,7 +147,7 @@ fn add_other(
             crawl.exits.insert(address(url).into(), exit);
             return;
         }
-        (Some(Outcome::Status(Verdict::Dead, _)), None) if is_on_site => {
+        (Some(Visited::Status(Verdict::Dead, _)), None) if is_on_site => {
             Target::Missing(site.add_entry(&address(url), Kind::Missing, None))
         }
         (_, None) => otherwise,

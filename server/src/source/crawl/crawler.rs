@@ -12,7 +12,7 @@ use url::Url;
 use super::failures::Failures;
 use super::fetch::Fetcher;
 use super::follow::{Done, Offer};
-use super::{Claim, CrawlPlan, End, Ledger, Outcome, Role, Scope, Visit};
+use super::{Claim, CrawlPlan, End, Ledger, Role, Scope, Visit, Visited};
 use crate::config::Local;
 use crate::progress::Progress;
 use crate::site::{CrawlLog, LeftOut, address};
@@ -153,7 +153,7 @@ impl Crawler<'_> {
 
     fn leave_out(&mut self, address: &str, why: LeftOut) -> Result<()> {
         match self.ledger.outcome(address)? {
-            None | Some(Outcome::LeftOut(_)) => self.ledger.record(address, &Outcome::LeftOut(why)),
+            None | Some(Visited::LeftOut(_)) => self.ledger.record(address, &Visited::LeftOut(why)),
             Some(_) => Ok(()),
         }
     }
@@ -208,16 +208,16 @@ impl Crawler<'_> {
     }
 
     /// What is known of an address, if that is enough to do without a request.
-    fn known(&self, visit: &Visit) -> Result<Option<(Outcome, Option<Vec<u8>>)>> {
+    fn known(&self, visit: &Visit) -> Result<Option<(Visited, Option<Vec<u8>>)>> {
         Ok(match self.ledger.outcome(&visit.address)? {
-            None | Some(Outcome::LeftOut(_)) => None,
-            Some(Outcome::Content(content))
+            None | Some(Visited::LeftOut(_)) => None,
+            Some(Visited::Content(content))
                 if content.fault.is_none() && visit.role != Role::Check =>
             {
                 let body = self.ledger.body(&visit.address)?;
                 let needs_body = content.language().is_some()
                     || (visit.role == Role::Resource && self.fetcher.plan.keeps_resources);
-                (body.is_some() || !needs_body).then_some((Outcome::Content(content), body))
+                (body.is_some() || !needs_body).then_some((Visited::Content(content), body))
             }
             Some(outcome) => Some((outcome, None)),
         })
@@ -226,7 +226,7 @@ impl Crawler<'_> {
     fn settle(&mut self, done: Done) -> Result<()> {
         let Done { visit, outcome, was_requested, body, facts, offers } = done;
         self.busy.remove(&visit.address);
-        if let Outcome::LeftOut(LeftOut::Bytes) = outcome {
+        if let Visited::LeftOut(LeftOut::Bytes) = outcome {
             self.crawled.stop = Some(LeftOut::Bytes);
             return Ok(());
         }
@@ -249,10 +249,10 @@ impl Crawler<'_> {
         }
         for offer in offers {
             match (&outcome, offer) {
-                (Outcome::Redirect { to, .. }, Offer::Visit(next))
+                (Visited::Redirect { to, .. }, Offer::Visit(next))
                     if was_requested && self.may_await_cookie(to)? =>
                 {
-                    self.ledger.record(&next.address, &Outcome::LeftOut(LeftOut::Interrupted))?;
+                    self.ledger.record(&next.address, &Visited::LeftOut(LeftOut::Interrupted))?;
                     self.enqueue(next)?;
                 }
                 (_, offer) => self.offer(visit.place.region, offer)?,
@@ -265,7 +265,7 @@ impl Crawler<'_> {
     /// has set its cookies.
     fn may_await_cookie(&mut self, url: &Url) -> Result<bool> {
         let end = End::at(self.ledger, url)?;
-        Ok(matches!(end.outcome, Some(Outcome::Redirect { .. }))
+        Ok(matches!(end.outcome, Some(Visited::Redirect { .. }))
             && self.asked_again.insert(address(url).into()))
     }
 
@@ -277,6 +277,6 @@ impl Crawler<'_> {
     }
 }
 
-fn is_followed_page(outcome: &Outcome) -> bool {
-    matches!(outcome, Outcome::Content(content) if content.is_followed_page())
+fn is_followed_page(outcome: &Visited) -> bool {
+    matches!(outcome, Visited::Content(content) if content.is_followed_page())
 }

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::language::{self};
 
-use super::{End, Ledger, Outcome, Role, Visit};
+use super::{End, Ledger, Role, Visit, Visited};
 use crate::language::is_template_name;
 use crate::site::{FailedPage, Verdict, address};
 use crate::source::net::{Failure, Signs};
@@ -18,7 +18,7 @@ use crate::source::net::{Failure, Signs};
 pub(super) struct Failures(HashMap<Box<str>, bool>);
 
 impl Failures {
-    pub fn note(&mut self, visit: &Visit, outcome: &Outcome) {
+    pub fn note(&mut self, visit: &Visit, outcome: &Visited) {
         if is_without_content(outcome) {
             let is_page = matches!(visit.role, Role::Root | Role::Page) && visit.place.offsite == 0;
             *self.0.entry(visit.address.clone()).or_default() |= is_page;
@@ -42,7 +42,7 @@ impl Failures {
             let answer = end.answer(signs);
             let is_offline = matches!(
                 end.outcome,
-                Some(Outcome::Failed(Failure::NoNetwork(_) | Failure::NoSuchHost))
+                Some(Visited::Failed(Failure::NoNetwork(_) | Failure::NoSuchHost))
             );
             if is_offline || matches!(answer.verdict, Verdict::Dead | Verdict::Unverified) {
                 redirected_to.extend(answer.redirect.map(|redirect| address(&redirect.to).into()));
@@ -57,8 +57,8 @@ impl Failures {
     }
 }
 
-fn is_without_content(outcome: &Outcome) -> bool {
-    !matches!(outcome, Outcome::Content(_) | Outcome::LeftOut(_))
+fn is_without_content(outcome: &Visited) -> bool {
+    !matches!(outcome, Visited::Content(_) | Visited::LeftOut(_))
 }
 
 /// With no answer, only the name tells a page from a download.

@@ -9,7 +9,7 @@ use url::Url;
 use crate::language::{self};
 
 use super::follow::{Departure, Done, Offered, after_root};
-use super::{Content, CrawlPlan, Ledger, Outcome, Role, Scope, Visit};
+use super::{CrawlPlan, Fetched, Ledger, Role, Scope, Visit, Visited};
 use crate::site::{LeftOut, Pool, Verdict, bare};
 use crate::source::net::{Client, Cookies, Cut, Failure, Reading, Response, Robots};
 
@@ -54,24 +54,24 @@ impl Fetcher {
     }
 
     /// `known` is what an earlier visit to the same address brought.
-    pub async fn visit(&self, visit: Visit, known: Option<(Outcome, Option<Vec<u8>>)>) -> Done {
+    pub async fn visit(&self, visit: Visit, known: Option<(Visited, Option<Vec<u8>>)>) -> Done {
         let was_requested = known.is_none();
         let url = Url::parse(&visit.address);
         let (mut outcome, body) = match (known, &url) {
             (Some(known), _) => known,
             (None, Ok(url)) => {
                 self.request(url, visit.role).await.unwrap_or_else(|failure| match failure {
-                    Failure::Spent => (Outcome::LeftOut(LeftOut::Bytes), None),
-                    failure => (Outcome::Failed(failure), None),
+                    Failure::Spent => (Visited::LeftOut(LeftOut::Bytes), None),
+                    failure => (Visited::Failed(failure), None),
                 })
             }
-            (None, Err(error)) => (Outcome::Failed(Failure::Lasting(error.to_string())), None),
+            (None, Err(error)) => (Visited::Failed(Failure::Lasting(error.to_string())), None),
         };
         let was_requested = was_requested
-            && !matches!(outcome, Outcome::LeftOut(LeftOut::Robots | LeftOut::SignOut));
+            && !matches!(outcome, Visited::LeftOut(LeftOut::Robots | LeftOut::SignOut));
         let mut offers = Vec::new();
         let mut facts = None;
-        if let (Outcome::Redirect { to, .. }, Role::Root) = (&outcome, visit.role) {
+        if let (Visited::Redirect { to, .. }, Role::Root) = (&outcome, visit.role) {
             offers.extend(after_root(&visit, to));
         } else if let (Some(scope), Ok(url)) = (self.scope.get(), &url) {
             let Self { ref client, ref plan, ref memos, keeps_facts, .. } = *self;
@@ -81,12 +81,12 @@ impl Fetcher {
         Done { visit, outcome, was_requested, body, facts, offers }
     }
 
-    async fn request(&self, url: &Url, role: Role) -> Result<(Outcome, Option<Vec<u8>>), Failure> {
+    async fn request(&self, url: &Url, role: Role) -> Result<(Visited, Option<Vec<u8>>), Failure> {
         if self.client.credentials().would_sign_out(url) {
-            return Ok((Outcome::LeftOut(LeftOut::SignOut), None));
+            return Ok((Visited::LeftOut(LeftOut::SignOut), None));
         }
         if self.plan.network.obeys_robots() && !self.robots.allows(&self.client, url).await? {
-            return Ok((Outcome::LeftOut(LeftOut::Robots), None));
+            return Ok((Visited::LeftOut(LeftOut::Robots), None));
         }
         let wanted = Wanted { url, role, keeps_resources: self.plan.keeps_resources };
         let response = self.client.get(url, &self.cookies, &wanted).await?;
@@ -94,16 +94,16 @@ impl Fetcher {
             let mut to = bare(location);
             to.set_fragment(location.fragment());
             let is_permanent = response.is_permanent_redirect();
-            return Ok((Outcome::Redirect { to, is_permanent }, None));
+            return Ok((Visited::Redirect { to, is_permanent }, None));
         }
         if !response.has_content() {
-            return Ok((Outcome::Status(response.verdict, response.reason), None));
+            return Ok((Visited::Status(response.verdict, response.reason), None));
         }
         let media_type = media_type(&response, url);
         let (body, fault) = match response.body.map(|body| (body.bytes, body.cut)) {
             Some((_, Some(Cut::Failed(Failure::Spent)))) => return Err(Failure::Spent),
             Some((_, Some(cut @ Cut::Failed(_)))) => {
-                return Ok((Outcome::Status(Verdict::Unverified, cut.to_string()), None));
+                return Ok((Visited::Status(Verdict::Unverified, cut.to_string()), None));
             }
             Some((_, Some(cut))) => (None, Some(cut.to_string())),
             whole => (whole.map(|(bytes, _)| bytes), None),
@@ -112,8 +112,8 @@ impl Fetcher {
         let encoding = response.encoding.map(|encoding| encoding.name().to_owned());
         let Response { reason, is_noindex, .. } = response;
         let content =
-            Content { reason, media_type, encoding, fault, digest, is_followed: false, is_noindex };
-        Ok((Outcome::Content(content), body))
+            Fetched { reason, media_type, encoding, fault, digest, is_followed: false, is_noindex };
+        Ok((Visited::Content(content), body))
     }
 }
 

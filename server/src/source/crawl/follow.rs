@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use url::Url;
 
 use super::ledger::MOST_HOPS;
-use super::{CrawlPlan, Distance, Outcome, PageFacts, Role, Scope, Step, Visit, sign_out_links};
+use super::{CrawlPlan, Distance, PageFacts, Role, Scope, Step, Visit, Visited, sign_out_links};
 use crate::language::Language;
 use crate::language::page::{Link, LinkKind, has_template_syntax};
 use crate::site::{LeftOut, Memo, Pool, address, bare, base_url, join_in};
@@ -14,7 +14,7 @@ use crate::text::Decoded;
 
 pub(super) struct Done {
     pub visit: Visit,
-    pub outcome: Outcome,
+    pub outcome: Visited,
     pub was_requested: bool,
     pub body: Option<Vec<u8>>,
     pub facts: Option<PageFacts>,
@@ -50,16 +50,16 @@ impl Departure<'_> {
     /// Adds the `offers` that an outcome leads to. Returns a page's facts, if they are kept.
     pub fn go_on(
         &self,
-        outcome: &mut Outcome,
+        outcome: &mut Visited,
         body: Option<&[u8]>,
         offers: &mut Vec<Offer>,
     ) -> Option<PageFacts> {
         let role = self.visit.role;
-        if let Outcome::Redirect { to, .. } = outcome {
+        if let Visited::Redirect { to, .. } = outcome {
             let step = if role == Role::Resource { Step::Resource } else { Step::Redirect };
             offers.extend(self.offer(to, step, None));
         }
-        let Outcome::Content(content) = outcome else { return None };
+        let Visited::Content(content) = outcome else { return None };
         let language = content.language()?;
         // A page in a frame is followed only where a link to it would be.
         if role == Role::Resource && language.is_page() {

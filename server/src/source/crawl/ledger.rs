@@ -48,11 +48,11 @@ pub trait Ledger {
     /// The addresses of the visits that were never dequeued.
     fn unvisited(&self, each: &mut dyn FnMut(&str) -> Result<()>) -> Result<()>;
 
-    fn outcome(&self, address: &str) -> Result<Option<Outcome>>;
+    fn outcome(&self, address: &str) -> Result<Option<Visited>>;
 
-    fn outcomes(&self, each: &mut dyn FnMut(&str, Outcome) -> Result<()>) -> Result<()>;
+    fn outcomes(&self, each: &mut dyn FnMut(&str, Visited) -> Result<()>) -> Result<()>;
 
-    fn record(&mut self, address: &str, outcome: &Outcome) -> Result<()>;
+    fn record(&mut self, address: &str, outcome: &Visited) -> Result<()>;
 
     fn body(&self, address: &str) -> Result<Option<Vec<u8>>>;
 
@@ -94,8 +94,8 @@ pub struct Claim {
 
 /// What one request brought.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Outcome {
-    Content(Content),
+pub enum Visited {
+    Content(Fetched),
     Redirect { to: Url, is_permanent: bool },
     Status(Verdict, String),
     Failed(Failure),
@@ -103,7 +103,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Content {
+pub struct Fetched {
     pub reason: String,
     pub media_type: Option<String>,
     pub encoding: Option<String>,
@@ -119,7 +119,7 @@ pub struct Content {
 pub struct End {
     pub redirect: Option<Redirect>,
     /// `None` if it was never asked; a redirect if there is no end.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<Visited>,
 }
 
 impl Visit {
@@ -150,7 +150,7 @@ impl Claim {
     }
 }
 
-impl Content {
+impl Fetched {
     pub fn language(&self) -> Option<&'static dyn Language> {
         language::for_media_type(self.media_type.as_deref()?)
     }
@@ -179,10 +179,10 @@ impl End {
         Self::of(ledger, ledger.outcome(&address(url))?)
     }
 
-    pub fn of(ledger: &dyn Ledger, outcome: Option<Outcome>) -> Result<Self> {
+    pub fn of(ledger: &dyn Ledger, outcome: Option<Visited>) -> Result<Self> {
         let mut end = Self { redirect: None, outcome };
         for _ in 0..MOST_REDIRECTS {
-            let Some(Outcome::Redirect { to, is_permanent }) = &end.outcome else { break };
+            let Some(Visited::Redirect { to, is_permanent }) = &end.outcome else { break };
             let redirect = Some(Redirect::after(end.redirect, to, *is_permanent));
             end = Self { redirect, outcome: ledger.outcome(&address(to))? };
         }
@@ -191,11 +191,11 @@ impl End {
 
     pub fn answer(&self, signs: Signs) -> Answer {
         let answer = match &self.outcome {
-            Some(Outcome::Redirect { .. }) => return endless_redirects(),
-            Some(Outcome::Content(content)) => Answer::new(Verdict::Works, &content.reason),
-            Some(Outcome::Status(verdict, reason)) => Answer::new(*verdict, reason),
-            Some(Outcome::Failed(failure)) => failure.answer(signs),
-            Some(Outcome::LeftOut(why)) => Answer::new(Verdict::Unchecked, why.to_string()),
+            Some(Visited::Redirect { .. }) => return endless_redirects(),
+            Some(Visited::Content(content)) => Answer::new(Verdict::Works, &content.reason),
+            Some(Visited::Status(verdict, reason)) => Answer::new(*verdict, reason),
+            Some(Visited::Failed(failure)) => failure.answer(signs),
+            Some(Visited::LeftOut(why)) => Answer::new(Verdict::Unchecked, why.to_string()),
             None => Answer::new(Verdict::Unchecked, "it was not requested"),
         };
         Answer { redirect: self.redirect.clone(), ..answer }

@@ -15,7 +15,7 @@ use crate::text::Encoding;
 const MOST_SHOWN: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct ListEntry {
     /// A `file:` URL only in a list that is itself a file.
     pub url: Url,
     /// Addresses that stand in for the source's own in the output.
@@ -31,12 +31,12 @@ pub fn read(
     own: &Url,
     client: &Client,
     progress: &Progress,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<ListEntry>> {
     let mut entries = match Sitemap::parse(bytes)? {
         Some(sitemap) => {
             let pages = net::run(progress, None, sitemap.all_pages(client, progress))
                 .map_err(|_| Cancelled)?;
-            pages.into_iter().map(Entry::new).collect()
+            pages.into_iter().map(ListEntry::new).collect()
         }
         None => {
             let text =
@@ -57,13 +57,13 @@ pub fn read(
     Ok(entries)
 }
 
-impl Entry {
+impl ListEntry {
     fn new(url: Url) -> Self {
         Self { url, shown: Vec::new(), captions: Vec::new() }
     }
 }
 
-fn of_page(text: &str, own: &Url) -> Vec<Entry> {
+fn of_page(text: &str, own: &Url) -> Vec<ListEntry> {
     // Markup in the `show` text or comments of a custom list makes no page of it.
     let first = text.split(['\n', '\r']).find_map(instruction);
     if first.is_some_and(|(keyword, rest)| keyword.is_some() || is_address(rest)) {
@@ -76,11 +76,11 @@ fn of_page(text: &str, own: &Url) -> Vec<Entry> {
         .links
         .iter()
         .filter(|link| link.kind == LinkKind::Hyperlink && !link.split_fragment().0.is_empty());
-    links.filter_map(|link| base.join(&link.url).ok()).map(Entry::new).collect()
+    links.filter_map(|link| base.join(&link.url).ok()).map(ListEntry::new).collect()
 }
 
-fn of_lines(text: &str, own: &Url) -> Result<Vec<Entry>> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn of_lines(text: &str, own: &Url) -> Result<Vec<ListEntry>> {
+    let mut entries: Vec<ListEntry> = Vec::new();
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         let mut read = || {
             let Some((keyword, rest)) = instruction(line) else { return Ok(()) };
@@ -105,7 +105,7 @@ fn of_lines(text: &str, own: &Url) -> Result<Vec<Entry>> {
             let url = url.context("this is not an address")?;
             let is_known = url.scheme() == own.scheme() || matches!(url.scheme(), "http" | "https");
             ensure!(is_known, "expected an http or https address, or a path");
-            entries.push(Entry::new(url));
+            entries.push(ListEntry::new(url));
             Ok(())
         };
         read().with_context(|| format!("line {}", index + 1))?;
@@ -147,7 +147,7 @@ mod tests {
         let client = Client::new(&Default::default()).unwrap();
         let read =
             read(list.as_bytes(), None, &own.parse().unwrap(), &client, &Progress::default());
-        let show = |entry: Entry| {
+        let show = |entry: ListEntry| {
             [vec![entry.url.into()], entry.shown, entry.captions].concat().join(" | ")
         };
         read.map(|entries| entries.into_iter().map(show).collect())

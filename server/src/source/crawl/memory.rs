@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use foldhash::HashMap;
 
-use super::{Claim, Ledger, Outcome, Spool, Visit};
+use super::{Claim, Ledger, Spool, Visit, Visited};
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -13,7 +13,7 @@ pub(super) struct Memory {
     waves: BTreeMap<u64, BTreeSet<Visit>>,
     /// The wave whose visits have been handed out.
     taken: Option<u64>,
-    outcomes: HashMap<Box<str>, Outcome>,
+    outcomes: HashMap<Box<str>, Visited>,
     bodies: Spool,
 }
 
@@ -56,15 +56,15 @@ impl Ledger for Memory {
         self.waves.values().flatten().try_for_each(|visit| each(&visit.address))
     }
 
-    fn outcome(&self, address: &str) -> Result<Option<Outcome>> {
+    fn outcome(&self, address: &str) -> Result<Option<Visited>> {
         Ok(self.outcomes.get(address).cloned())
     }
 
-    fn outcomes(&self, each: &mut dyn FnMut(&str, Outcome) -> Result<()>) -> Result<()> {
+    fn outcomes(&self, each: &mut dyn FnMut(&str, Visited) -> Result<()>) -> Result<()> {
         self.outcomes.iter().try_for_each(|(address, outcome)| each(address, outcome.clone()))
     }
 
-    fn record(&mut self, address: &str, outcome: &Outcome) -> Result<()> {
+    fn record(&mut self, address: &str, outcome: &Visited) -> Result<()> {
         self.outcomes.insert(address.into(), outcome.clone());
         Ok(())
     }

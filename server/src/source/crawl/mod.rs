@@ -24,7 +24,7 @@ use anyhow::Result;
 pub use self::assemble::assemble;
 pub use self::crawler::{Crawled, DEFAULT_MOST_LINKS, explore};
 pub use self::facts::{LinkFacts, PageFacts};
-pub use self::ledger::{Claim, Content, End, Ledger, Outcome, Role, Visit};
+pub use self::ledger::{Claim, End, Fetched, Ledger, Role, Visit, Visited};
 pub use self::plan::{CrawlPlan, Hook, Needs};
 pub use self::roots::local_by_www_forms;
 pub use self::scope::{Distance, Limits, Root, Scope, Step};
@@ -33,16 +33,16 @@ pub use self::spool::Spool;
 
 use super::net::Client;
 use crate::progress::Progress;
-use crate::site::{Detail, Site};
+use crate::site::{Retention, Site};
 
 /// Fails if no root can be read. After a cancellation, the site holds what was fetched so far.
 pub fn crawl(
     client: &Client,
     plan: &CrawlPlan,
-    detail: Detail,
+    retention: Retention,
     progress: &Progress,
 ) -> Result<Site> {
     let mut ledger = memory::Memory::default();
     let crawled = explore(client, plan, &mut ledger, progress)?;
-    assemble(plan, crawled, &mut ledger, detail)
+    assemble(plan, crawled, &mut ledger, retention)
 }

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::crawler::Crawler;
 use super::follow::Offer;
-use super::{Crawled, Distance, End, Outcome, Role, Root, Scope, Step, Visit, sitemap};
+use super::{Crawled, Distance, End, Role, Root, Scope, Step, Visit, Visited, sitemap};
 use crate::config::Local;
 use crate::language::page::with_www;
 use crate::progress::Cancelled;
@@ -68,8 +68,8 @@ impl Crawler<'_> {
             let url = root.url.clone();
             let end = End::at(self.ledger, &asked)?;
             let reason = match (&end.outcome, self.crawled.stop) {
-                (Some(Outcome::Content(_)), _) => None,
-                (Some(Outcome::Failed(failure)), _) => Some(failure.to_string()),
+                (Some(Visited::Content(_)), _) => None,
+                (Some(Visited::Failed(failure)), _) => Some(failure.to_string()),
                 (None, Some(why)) => Some(why.to_string()),
                 _ => Some(end.answer(self.fetcher.client.signs()).reason),
             };

@@ -50,7 +50,7 @@ struct Shared {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Route {
+enum Egress {
     PlainLoopback,
     SecureLoopback,
     Outward,
@@ -222,11 +222,11 @@ impl Client {
             headers.entry(COOKIE).or_insert(cookie);
         }
         let route = match (zone, url.scheme()) {
-            (Zone::Loopback, "http") => Route::PlainLoopback,
-            (Zone::Loopback, _) => Route::SecureLoopback,
-            _ => Route::Outward,
+            (Zone::Loopback, "http") => Egress::PlainLoopback,
+            (Zone::Loopback, _) => Egress::SecureLoopback,
+            _ => Egress::Outward,
         };
-        if route != Route::Outward {
+        if route != Egress::Outward {
             // On one machine, compressing costs more than copying.
             headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("identity"));
         }
@@ -249,7 +249,7 @@ impl Client {
         Ok(response)
     }
 
-    fn transport(&self, route: Route) -> Result<reqwest::Client, Failure> {
+    fn transport(&self, route: Egress) -> Result<reqwest::Client, Failure> {
         // This fails only if a provider is there already.
         #[expect(deprecated, reason = "ring has no post-quantum algorithms, but builds anywhere")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -263,10 +263,10 @@ impl Client {
                 .http1_allow_spaces_after_header_name_in_responses(true)
                 .http1_ignore_invalid_headers_in_responses(true);
             // A proxy's loopback is not this machine's.
-            if route == Route::Outward { builder } else { builder.no_proxy() }
+            if route == Egress::Outward { builder } else { builder.no_proxy() }
         };
         // With no certificates on the machine, plain HTTP still works.
-        if route != Route::PlainLoopback
+        if route != Egress::PlainLoopback
             && let Ok(transport) = builder().build()
         {
             return Ok(transport);

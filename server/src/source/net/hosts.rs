@@ -21,7 +21,7 @@ const LOOKUPS_AT_ONCE: usize = 16;
 const MOST_LOST_LOOKUPS: usize = 32;
 
 pub(super) struct Hosts {
-    by_name: Mutex<HashMap<Box<str>, Arc<Host>>>,
+    by_name: Mutex<HashMap<Box<str>, Arc<HostState>>>,
     reach: Mutex<Zone>,
     pub signs: Mutex<Signs>,
     lookups: Semaphore,
@@ -29,7 +29,7 @@ pub(super) struct Hosts {
     timeout: Duration,
 }
 
-pub(super) struct Host {
+pub(super) struct HostState {
     pub connections: Semaphore,
     is_named: AtomicBool,
     addresses: OnceCell<Result<Vec<IpAddr>, Failure>>,
@@ -51,14 +51,14 @@ impl Hosts {
         *self.reach.lock()
     }
 
-    pub fn get(&self, name: &str) -> Arc<Host> {
+    pub fn get(&self, name: &str) -> Arc<HostState> {
         let mut by_name = self.by_name.lock();
         if let Some(known) = by_name.get(name) {
             return known.clone();
         }
         let connections = Semaphore::new(CONNECTIONS_PER_HOST);
         let host =
-            Arc::new(Host { connections, is_named: false.into(), addresses: OnceCell::new() });
+            Arc::new(HostState { connections, is_named: false.into(), addresses: OnceCell::new() });
         by_name.insert(name.into(), host.clone());
         host
     }

@@ -13,11 +13,11 @@ const MOST_STALLS: u32 = 32;
 pub(super) struct Pace {
     /// Lets requests through in the order they came.
     line: tokio::sync::Mutex<()>,
-    state: Mutex<State>,
+    state: Mutex<PaceState>,
 }
 
 #[derive(Default)]
-struct State {
+struct PaceState {
     last_start: Option<Instant>,
     paused_until: Option<Instant>,
     crawl_delay: Duration,

@@ -11,7 +11,7 @@ use super::{Database, PageRecord, Refresh, SiteRecord, now};
 use crate::progress::Progress;
 use crate::site::{Verdict, address};
 use crate::source::crawl::{
-    Claim, CrawlPlan, Crawled, End, Ledger, Outcome, PageFacts, Spool, Visit,
+    Claim, CrawlPlan, Crawled, End, Ledger, PageFacts, Spool, Visit, Visited,
 };
 
 /// What a crawl found longer ago than this is too old to carry on from.
@@ -95,10 +95,10 @@ impl DiskLedger {
         Ok(self.refresh)
     }
 
-    fn note(&self, own: &str, outcome: Outcome, crawled: &Crawled) -> Result<usize> {
+    fn note(&self, own: &str, outcome: Visited, crawled: &Crawled) -> Result<usize> {
         let is_no_page = match &outcome {
-            Outcome::Content(content) => content.language().is_none(),
-            other => matches!(other, Outcome::Redirect { .. } | Outcome::Status(Verdict::Dead, _)),
+            Visited::Content(content) => content.language().is_none(),
+            other => matches!(other, Visited::Redirect { .. } | Visited::Status(Verdict::Dead, _)),
         };
         let is_local = Url::parse(own).is_ok_and(|url| crawled.scope.is_on_any_site(&url));
         let answer = End::of(self, Some(outcome))?.answer(crawled.signs);
@@ -218,23 +218,23 @@ impl Ledger for DiskLedger {
         })
     }
 
-    fn outcome(&self, address: &str) -> Result<Option<Outcome>> {
+    fn outcome(&self, address: &str) -> Result<Option<Visited>> {
         let (database, site) = self.parts();
         let query = "SELECT outcome FROM crawl_outcome WHERE site = ?1 AND address = ?2";
         let stored: Option<String> = database.one(query, params![site, address])?;
         stored.as_deref().map(parse).transpose()
     }
 
-    fn outcomes(&self, each: &mut dyn FnMut(&str, Outcome) -> Result<()>) -> Result<()> {
+    fn outcomes(&self, each: &mut dyn FnMut(&str, Visited) -> Result<()>) -> Result<()> {
         let (database, site) = self.parts();
         database.each("SELECT address, outcome FROM crawl_outcome WHERE site = ?1", [site], |row| {
             each(row.get_ref(0)?.as_str()?, parse(row.get_ref(1)?.as_str()?)?)
         })
     }
 
-    fn record(&mut self, address: &str, outcome: &Outcome) -> Result<()> {
+    fn record(&mut self, address: &str, outcome: &Visited) -> Result<()> {
         let (database, site) = self.parts();
-        let content = if let Outcome::Content(content) = outcome { Some(content) } else { None };
+        let content = if let Visited::Content(content) = outcome { Some(content) } else { None };
         let identity = content
             .and_then(|content| content.identity(address))
             .map(|identity| foldhash::quality::FixedState::default().hash_one(identity) as i64);

@@ -20,9 +20,9 @@ use crate::config::{Bits, PackOptions};
 #[derive(Default)]
 pub struct Assets {
     stored: DashMap<u64, Arc<Asset>>,
-    images: Memo<(SiteFile, ImageRules), Result<Prepared, String>>,
-    fonts: Memo<SiteFile, Result<Prepared, String>>,
-    sheets: Memo<(SiteFile, ImageRules, Conditions), Result<Arc<Sheet>, String>>,
+    images: OnceMap<(SiteFile, ImageRules), Result<Prepared, String>>,
+    fonts: OnceMap<SiteFile, Result<Prepared, String>>,
+    sheets: OnceMap<(SiteFile, ImageRules, Conditions), Result<Arc<Sheet>, String>>,
 }
 
 pub struct Asset {
@@ -60,7 +60,7 @@ pub struct ImageRules {
     pub max_height: Option<NonZeroU32>,
 }
 
-struct Memo<K, V>(DashMap<K, Arc<OnceLock<V>>>);
+struct OnceMap<K, V>(DashMap<K, Arc<OnceLock<V>>>);
 
 impl Assets {
     /// In an order that does not depend on which thread came first.
@@ -148,7 +148,7 @@ impl ImageRules {
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
     /// A second thread waits for the first one's result, so `make` must not ask for its own key.
     fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let cell = self.0.entry(key).or_default().clone();
@@ -156,7 +156,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V> Default for Memo<K, V> {
+impl<K: Eq + Hash, V> Default for OnceMap<K, V> {
     fn default() -> Self {
         Self(DashMap::new())
     }

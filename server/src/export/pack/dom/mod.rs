@@ -19,7 +19,7 @@ pub struct Dom {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Node<'a>(NodeRef<'a, Data>);
+pub struct DomNode<'a>(NodeRef<'a, Data>);
 
 enum Data {
     /// The document, a comment, or the content of the templates.
@@ -29,12 +29,12 @@ enum Data {
 }
 
 impl Dom {
-    pub fn root(&self) -> Node<'_> {
-        Node(self.tree.root())
+    pub fn root(&self) -> DomNode<'_> {
+        DomNode(self.tree.root())
     }
 
     /// The nodes that hold an element which `matches`.
-    pub fn holders(&self, matches: impl Fn(Node) -> bool) -> HashSet<NodeId> {
+    pub fn holders(&self, matches: impl Fn(DomNode) -> bool) -> HashSet<NodeId> {
         let mut holders = HashSet::default();
         for found in self.root().descendants().filter(|&node| matches(node)) {
             // Those above a known holder are known too.
@@ -44,7 +44,7 @@ impl Dom {
     }
 }
 
-impl<'a> Node<'a> {
+impl<'a> DomNode<'a> {
     pub fn id(self) -> NodeId {
         self.0.id()
     }
@@ -107,15 +107,15 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        self.0.parent().map(Node)
+        self.0.parent().map(DomNode)
     }
 
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
-        self.0.ancestors().map(Node)
+        self.0.ancestors().map(DomNode)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.0.children().map(Node)
+        self.0.children().map(DomNode)
     }
 
     /// The children that are elements, or text that is more than space.
@@ -125,7 +125,7 @@ impl<'a> Node<'a> {
 
     /// The text of its own children, as of a `<style>`.
     pub fn own_text(self) -> String {
-        self.children().filter_map(Node::text).collect()
+        self.children().filter_map(DomNode::text).collect()
     }
 
     pub fn child(self, html_name: &str) -> Option<Self> {
@@ -134,13 +134,13 @@ impl<'a> Node<'a> {
 
     /// In the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        self.0.descendants().skip(1).map(Node)
+        self.0.descendants().skip(1).map(DomNode)
     }
 
     /// All the text within, but for that of scripts and styles.
     pub fn inner_text(self) -> String {
-        let is_code = |node: Node| matches!(node.name(), "script" | "style");
+        let is_code = |node: DomNode| matches!(node.name(), "script" | "style");
         let shown = self.descendants().filter(|node| !node.parent().is_some_and(is_code));
-        shown.filter_map(Node::text).collect()
+        shown.filter_map(DomNode::text).collect()
     }
 }

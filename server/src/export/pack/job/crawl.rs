@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Sources;
 use crate::export::pack::{self, SiteFile};
 use crate::rules::check::Coverage;
-use crate::site::{Detail, LeftOut};
+use crate::site::{LeftOut, Retention};
 use crate::source::crawl::{self, CrawlPlan, Needs, Root};
 
 impl Sources<'_> {
@@ -63,7 +63,7 @@ impl Sources<'_> {
             checks_outside: false,
             ..CrawlPlan::new(roots, &self.options)
         };
-        let site = crawl::crawl(&self.client, &plan, Detail::Anchors, self.progress)?;
+        let site = crawl::crawl(&self.client, &plan, Retention::Anchors, self.progress)?;
         self.progress.proceed()?;
         // Depth and filters are the user's own choice; these may come as a surprise.
         if let Some(log) = site.crawl_log() {

@@ -3,7 +3,7 @@
 use super::converter::Converter;
 use super::hints;
 use crate::config::LanguageTag;
-use crate::export::pack::dom::Node;
+use crate::export::pack::dom::DomNode;
 use crate::export::pack::hole::Hole;
 use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::anchor_id;
@@ -13,13 +13,13 @@ use crate::language::html::Namespace;
 
 impl Converter<'_, '_> {
     /// Writes a start tag up to its own attributes. `classes` and `css` go before the element's.
-    pub(super) fn begin(&mut self, tag: &str, node: Node, classes: &str, css: &str) {
+    pub(super) fn begin(&mut self, tag: &str, node: DomNode, classes: &str, css: &str) {
         self.out.extend(["<", tag]);
         self.common_attributes(node, classes, css);
     }
 
     /// Writes a whole start tag.
-    pub(super) fn open(&mut self, tag: &str, node: Node, classes: &str) {
+    pub(super) fn open(&mut self, tag: &str, node: DomNode, classes: &str) {
         self.begin(tag, node, classes, "");
         self.own_attributes(tag, node);
         self.out.push('>');
@@ -48,16 +48,16 @@ impl Converter<'_, '_> {
         }
     }
 
-    pub(super) fn flag(&mut self, node: Node, name: &str) {
+    pub(super) fn flag(&mut self, node: DomNode, name: &str) {
         self.attribute(name, node.has(name).then_some(name));
     }
 
-    pub(super) fn number(&mut self, node: Node, name: &str, least: i32, most: i32) {
+    pub(super) fn number(&mut self, node: DomNode, name: &str, least: i32, most: i32) {
         let number = node.get(name).and_then(hints::integer).filter(|&number| number >= least);
         self.attribute(name, number.map(|number| number.min(most).to_string()));
     }
 
-    pub(super) fn common_attributes(&mut self, node: Node, classes: &str, css: &str) {
+    pub(super) fn common_attributes(&mut self, node: DomNode, classes: &str, css: &str) {
         if classes.is_empty() && css.is_empty() && node.attributes().next().is_none() {
             return;
         }
@@ -92,7 +92,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn html_attributes(&mut self, node: Node) {
+    fn html_attributes(&mut self, node: DomNode) {
         for (name, value) in node.attributes() {
             match name {
                 "title" | "aria-label" => push_attribute(&mut self.out, name, value),
@@ -109,7 +109,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn own_attributes(&mut self, tag: &str, node: Node) {
+    fn own_attributes(&mut self, tag: &str, node: DomNode) {
         match tag {
             "td" | "th" => {
                 self.number(node, "colspan", 1, 1000);
@@ -161,14 +161,14 @@ impl Converter<'_, '_> {
     }
 
     /// Keeps the anchors of an element that is left out, and of all within it.
-    pub(super) fn skip(&mut self, node: Node) {
+    pub(super) fn skip(&mut self, node: DomNode) {
         self.keep_anchor(node);
         for inner in node.descendants() {
             self.keep_anchor(inner);
         }
     }
 
-    pub(super) fn keep_anchor(&mut self, node: Node) {
+    pub(super) fn keep_anchor(&mut self, node: DomNode) {
         if let Some(id) = node.get("id").and_then(|name| self.claim(name)) {
             self.defer_id(&id);
         }
@@ -185,7 +185,7 @@ impl Converter<'_, '_> {
     }
 }
 
-pub fn language(node: Node) -> Option<LanguageTag> {
+pub fn language(node: DomNode) -> Option<LanguageTag> {
     node.get("lang").or(node.get("xml:lang"))?.parse().ok()
 }
 

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::elements::{class_of, input_type, successor};
 use super::svg_schema;
 use crate::export::pack::assets::loader::Loader;
-use crate::export::pack::dom::{Dom, Node};
+use crate::export::pack::dom::{Dom, DomNode};
 use crate::export::pack::library::SiteFile;
 use crate::export::pack::links::Linker;
 use crate::language::html::Namespace;
@@ -22,7 +22,7 @@ pub(super) struct TreeFacts<'d> {
     /// The ids of the check boxes and radio buttons that a label can switch.
     pub controls: HashSet<&'d str>,
     /// SVG elements by id.
-    pub graphics: HashMap<&'d str, Node<'d>>,
+    pub graphics: HashMap<&'d str, DomNode<'d>>,
 }
 
 pub(super) struct Converter<'c, 'a> {
@@ -75,7 +75,7 @@ impl<'d> TreeFacts<'d> {
         Self { block_holders, maps, controls, graphics }
     }
 
-    pub fn holds_blocks(&self, node: Node) -> bool {
+    pub fn holds_blocks(&self, node: DomNode) -> bool {
         self.block_holders.contains(&node.id())
     }
 }

@@ -1,6 +1,6 @@
 //! The elements that are written, and where each may stand.
 
-use crate::export::pack::dom::Node;
+use crate::export::pack::dom::DomNode;
 
 /// How an HTML element is treated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,7 @@ impl Nesting {
     }
 }
 
-pub fn input_type(input: Node) -> &'static str {
+pub fn input_type(input: DomNode) -> &'static str {
     const KEPT: [&str; 9] =
         ["hidden", "image", "checkbox", "radio", "search", "password", "submit", "reset", "button"];
     input.keyword("type", &KEPT).unwrap_or("text")

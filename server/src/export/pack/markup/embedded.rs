@@ -6,7 +6,7 @@ use super::converter::Converter;
 use super::elements::{Nesting, input_type};
 use super::hints;
 use crate::export::pack::assets::{Asset, AssetKind};
-use crate::export::pack::dom::Node;
+use crate::export::pack::dom::DomNode;
 use crate::export::pack::hole::Hole;
 use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::digest;
@@ -17,7 +17,7 @@ use crate::text::fold_space;
 const WIDE: u32 = 200;
 
 impl Converter<'_, '_> {
-    pub(super) fn image(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn image(&mut self, node: DomNode, nesting: Nesting) {
         match source_of(node).and_then(|url| self.loader.image(url)) {
             Some(image) => self.picture(node, &image, nesting),
             None => {
@@ -28,7 +28,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn picture(&mut self, node: Node, image: &Arc<Asset>, nesting: Nesting) {
+    fn picture(&mut self, node: DomNode, image: &Arc<Asset>, nesting: Nesting) {
         let pixels = |name| {
             node.get(name).filter(|v| !v.contains('%')).and_then(hints::integer)?.try_into().ok()
         };
@@ -60,7 +60,7 @@ impl Converter<'_, '_> {
         self.out.push_str("/>");
     }
 
-    pub(super) fn image_map(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn image_map(&mut self, node: DomNode, nesting: Nesting) {
         let name = node.get("name").or(node.get("id")).map(|name| self.map_name(name));
         let Some(name) = name.filter(|name| self.ids.insert(name.clone())) else {
             return self.stand_in(node, nesting);
@@ -71,7 +71,7 @@ impl Converter<'_, '_> {
         self.close("map");
     }
 
-    pub(super) fn area(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn area(&mut self, node: DomNode, nesting: Nesting) {
         let written = node.get("coords").unwrap_or_default();
         let numbers: Vec<_> = written.split([',', ' ', ';']).filter_map(hints::integer).collect();
         let (shape, count) =
@@ -100,7 +100,7 @@ impl Converter<'_, '_> {
     }
 
     /// An image is shown. Anything else becomes a link, followed by its fallback content.
-    pub(super) fn embedded(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn embedded(&mut self, node: DomNode, nesting: Nesting) {
         let name = node.name();
         let url = node.get(if name == "object" { "data" } else { "src" });
         let url =
@@ -137,7 +137,7 @@ impl Converter<'_, '_> {
     }
 
     /// Controls stay, as stylesheets build tabs and menus from them, but they send nothing.
-    pub(super) fn input(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn input(&mut self, node: DomNode, nesting: Nesting) {
         let kind = input_type(node);
         if kind == "image" {
             return self.image(node, nesting);
@@ -163,7 +163,7 @@ impl Converter<'_, '_> {
         self.out.push_str("/>");
     }
 
-    pub(super) fn field(&mut self, node: Node) {
+    pub(super) fn field(&mut self, node: DomNode) {
         self.begin(node.name(), node, "", "");
         if node.name() == "textarea" {
             self.number(node, "rows", 1, 1000);
@@ -197,7 +197,7 @@ fn path_of(url: &str) -> &str {
 }
 
 /// The image's `src`, else the first candidate that a browser accepts.
-fn source_of(image: Node<'_>) -> Option<&str> {
+fn source_of(image: DomNode<'_>) -> Option<&str> {
     let from_picture = || {
         image.parent().filter(|parent| parent.name() == "picture")?.child("source")?.get("srcset")
     };

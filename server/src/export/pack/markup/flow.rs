@@ -3,20 +3,20 @@
 use super::converter::Converter;
 use super::elements::{Class, Nesting, class_for, class_of, successor};
 use super::hints;
-use crate::export::pack::dom::{DEEPEST, Node};
+use crate::export::pack::dom::{DEEPEST, DomNode};
 use crate::export::pack::medium::Carrier;
 use crate::export::pack::xml::push_text;
 use crate::language::html::Namespace;
 
 impl Converter<'_, '_> {
-    pub(super) fn children(&mut self, parent: Node, nesting: Nesting) {
+    pub(super) fn children(&mut self, parent: DomNode, nesting: Nesting) {
         self.place_anchors();
         for child in parent.children() {
             self.node(child, nesting);
         }
     }
 
-    pub(super) fn node(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn node(&mut self, node: DomNode, nesting: Nesting) {
         match node.namespace() {
             None => self.text(node.text().unwrap_or_default()),
             Some(_) if class_of(node.name()) == Class::Unseen => self.skip(node),
@@ -37,13 +37,13 @@ impl Converter<'_, '_> {
         push_text(&mut self.out, text);
     }
 
-    pub(super) fn only_text(&mut self, node: Node) {
+    pub(super) fn only_text(&mut self, node: DomNode) {
         self.skip(node);
         self.text(&node.inner_text());
     }
 
     /// Writes an element as `tag`, with its content.
-    pub(super) fn write_as(&mut self, tag: &str, node: Node, classes: &str, nesting: Nesting) {
+    pub(super) fn write_as(&mut self, tag: &str, node: DomNode, classes: &str, nesting: Nesting) {
         let nesting = nesting.inside(tag);
         self.open(tag, node, classes);
         match tag {
@@ -65,7 +65,7 @@ impl Converter<'_, '_> {
         self.close(tag);
     }
 
-    fn element(&mut self, node: Node, nesting: Nesting) {
+    fn element(&mut self, node: DomNode, nesting: Nesting) {
         let name = successor(node.name());
         let class = class_of(name);
         let is_excluded = nesting.excludes(name);
@@ -106,13 +106,13 @@ impl Converter<'_, '_> {
         self.stand_in(node, nesting);
     }
 
-    pub(super) fn stand_in(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn stand_in(&mut self, node: DomNode, nesting: Nesting) {
         let (tag, classes) = self.stand_in_for(node, nesting);
         self.write_as(tag, node, &classes, nesting);
     }
 
     /// The tag for a plain element in `node`'s place, and the classes that keep its look.
-    pub(super) fn stand_in_for(&self, node: Node, nesting: Nesting) -> (&'static str, String) {
+    pub(super) fn stand_in_for(&self, node: DomNode, nesting: Nesting) -> (&'static str, String) {
         let name = successor(node.name());
         let is_block = class_of(name).is_block();
         let (tag, layout) = match (is_block, nesting.is_phrasing) {
@@ -124,7 +124,7 @@ impl Converter<'_, '_> {
         (tag, format!("{layout}{}", class_for(name)))
     }
 
-    fn hyperlink(&mut self, node: Node, nesting: Nesting) {
+    fn hyperlink(&mut self, node: DomNode, nesting: Nesting) {
         let href = node.get("href").and_then(|url| self.link(url));
         self.begin("a", node, "", "");
         self.attribute("href", href);

@@ -1,9 +1,9 @@
 //! Turns presentational attributes, such as `align` and `bgcolor`, into CSS.
 
-use crate::export::pack::dom::Node;
+use crate::export::pack::dom::DomNode;
 
 /// Declarations for the element's attributes. They are cleaned like any others afterwards.
-pub fn declarations(node: Node) -> String {
+pub fn declarations(node: DomNode) -> String {
     let element = node.html_name();
     let mut css = String::new();
     let is_cell = matches!(element, "td" | "th");
@@ -62,7 +62,7 @@ pub fn declarations(node: Node) -> String {
 }
 
 /// The classes of the pack's own stylesheet that stand for a table's `border` and `cellpadding`.
-pub fn table_classes(table: Node) -> impl Iterator<Item = &'static str> {
+pub fn table_classes(table: DomNode) -> impl Iterator<Item = &'static str> {
     let border = table.get("border").filter(|&width| integer(width) != Some(0)).map(|_| "lw-ruled");
     let padding = table.get("cellpadding").and_then(integer).map(|pixels| match pixels {
         ..=0 => "lw-pad-0",
@@ -74,7 +74,7 @@ pub fn table_classes(table: Node) -> impl Iterator<Item = &'static str> {
 }
 
 /// The rules for the colours that `<body>` gives to links.
-pub fn link_colours(body: Node) -> String {
+pub fn link_colours(body: DomNode) -> String {
     let rule = |(name, state)| Some(format!("a:{state}{{color:{}}}", colour(body.get(name)?)?));
     [("link", "link"), ("vlink", "visited")].into_iter().filter_map(rule).collect()
 }

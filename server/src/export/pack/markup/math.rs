@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::converter::Converter;
 use super::elements::Nesting;
-use crate::export::pack::dom::{DEEPEST, Node};
+use crate::export::pack::dom::{DEEPEST, DomNode};
 
 const LENGTH: &str = r"-?(\d+\.?\d*|\.\d+)(e[mx]|in|cm|mm|p[xtc]|%)?|(negative)?((very){0,2}thi(n|ck)|medium)mathspace";
 const TRUTH: &str = "true|false";
@@ -46,12 +46,12 @@ const ATTRIBUTES: [(&str, &str, &str); 21] = [
 ];
 
 impl Converter<'_, '_> {
-    pub(super) fn math(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn math(&mut self, node: DomNode, nesting: Nesting) {
         self.has_math = true;
         self.formula("math", node, nesting.depth);
     }
 
-    fn formula(&mut self, tag: &str, node: Node, depth: usize) {
+    fn formula(&mut self, tag: &str, node: DomNode, depth: usize) {
         self.begin(tag, node, "", "");
         self.attribute("xmlns", (tag == "math").then_some("http://www.w3.org/1998/Math/MathML"));
         for (name, value) in
@@ -72,7 +72,7 @@ impl Converter<'_, '_> {
         self.close(tag);
     }
 
-    fn operand(&mut self, parent: &str, at: usize, node: Node, depth: usize) {
+    fn operand(&mut self, parent: &str, at: usize, node: DomNode, depth: usize) {
         let count = || operands(node).count();
         let wrappers: &[&str] = match (parent, node.name()) {
             ("mtable", "mtr" | "mlabeledtr") => return self.formula("mtr", node, depth),
@@ -113,12 +113,12 @@ impl Converter<'_, '_> {
     }
 }
 
-fn operands(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn operands(node: DomNode<'_>) -> impl Iterator<Item = DomNode<'_>> {
     node.content().filter(|child| !matches!(child.name(), "script" | "style"))
 }
 
-fn has_paired_scripts(node: Node) -> bool {
-    let names: Vec<_> = operands(node).map(Node::name).collect();
+fn has_paired_scripts(node: DomNode) -> bool {
+    let names: Vec<_> = operands(node).map(DomNode::name).collect();
     let Some((base, scripts)) = names.split_first() else { return false };
     let sides: Vec<_> = scripts.split(|&name| name == "mprescripts").collect();
     !matches!(*base, "none" | "mprescripts")

@@ -22,14 +22,14 @@ use self::converter::{Converter, TreeFacts};
 use self::elements::Nesting;
 use super::assets::Asset;
 use super::assets::loader::Loader;
-use super::dom::{DEEPEST, Dom, Node};
+use super::dom::{DEEPEST, Dom, DomNode};
 use super::links::{Gap, Linker};
 use super::medium::Carrier;
 use super::names::SEPARATOR;
 use super::{Medium, PackJob};
 use crate::config::LanguageTag;
 use crate::language::html::Dialect;
-use crate::language::markdown::rendering::{Rendered, render};
+use crate::language::markdown::rendering::{RenderedPage, render};
 use crate::language::page::LinkKind;
 use crate::site::Document;
 
@@ -129,13 +129,13 @@ fn parse(document: &Document) -> (Dom, Vec<String>) {
         let dialect = document.language.dialect().unwrap_or(Dialect::Html);
         return (Dom::parse(document.text, dialect), Vec::new());
     }
-    let Rendered { html, footnote_ids } = render(document.text, &document.page);
+    let RenderedPage { html, footnote_ids } = render(document.text, &document.page);
     let page = format!("<!DOCTYPE html><style>{MARKDOWN_STYLE}</style><body>{html}");
     (Dom::parse(&page, Dialect::Html), footnote_ids)
 }
 
 /// The stylesheets that a browser would apply, in order.
-fn sheets(root: Node, body: Node, loader: &mut Loader) -> Vec<Arc<Asset>> {
+fn sheets(root: DomNode, body: DomNode, loader: &mut Loader) -> Vec<Arc<Asset>> {
     let mut sheets = loader.inline_sheets(&hints::link_colours(body), "");
     for node in root.descendants().filter(|node| matches!(node.name(), "link" | "style")) {
         let relations = || node.get("rel").unwrap_or_default().split_ascii_whitespace();

@@ -2,13 +2,13 @@
 
 use super::converter::Converter;
 use super::elements::{Class, Nesting, class_of};
-use crate::export::pack::dom::Node;
+use crate::export::pack::dom::DomNode;
 
 /// What wraps content that strays into a list. It shows no marker and no indent.
 const BARE: &str = " class=\"lw-bare\">";
 
 impl Converter<'_, '_> {
-    pub(super) fn items(&mut self, list: Node, nesting: Nesting) {
+    pub(super) fn items(&mut self, list: DomNode, nesting: Nesting) {
         let children = self.shown_children(list);
         for run in children.chunk_by(|a, b| a.html_name() != "li" && b.html_name() != "li") {
             match run {
@@ -19,7 +19,7 @@ impl Converter<'_, '_> {
     }
 
     /// Terms and definitions come in turns, so an empty one is added where one is missing.
-    pub(super) fn definitions(&mut self, list: Node, nesting: Nesting) {
+    pub(super) fn definitions(&mut self, list: DomNode, nesting: Nesting) {
         let children = self.shown_children(list);
         let mut content = children.iter().filter(|child| child.is_content());
         if list.name() == "dl"
@@ -33,7 +33,7 @@ impl Converter<'_, '_> {
             }
             return;
         }
-        let is_part = |node: &Node| matches!(node.html_name(), "dt" | "dd");
+        let is_part = |node: &DomNode| matches!(node.html_name(), "dt" | "dd");
         let mut last = "";
         for run in children.chunk_by(|a, b| !is_part(a) && !is_part(b)) {
             if !run.iter().any(|node| node.is_content()) {
@@ -57,9 +57,9 @@ impl Converter<'_, '_> {
     }
 
     /// One caption, the columns, one head, the bodies and one foot, as a browser shows them.
-    pub(super) fn table(&mut self, table: Node, nesting: Nesting) {
+    pub(super) fn table(&mut self, table: DomNode, nesting: Nesting) {
         let mut seen = Vec::new();
-        let rank = |part: Node<'_>| {
+        let rank = |part: DomNode<'_>| {
             let is_first = |name| !seen.contains(&name);
             let (rank, tag) = match part.html_name() {
                 "caption" if is_first("caption") => (0, "caption"),
@@ -90,7 +90,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    fn columns(&mut self, group: Node) {
+    fn columns(&mut self, group: DomNode) {
         self.open("colgroup", group, "");
         for column in group.children().filter(|child| child.html_name() == "col") {
             self.begin("col", column, "", "");
@@ -100,7 +100,7 @@ impl Converter<'_, '_> {
         self.close("colgroup");
     }
 
-    fn row(&mut self, row: Node, nesting: Nesting) {
+    fn row(&mut self, row: DomNode, nesting: Nesting) {
         if row.html_name() != "tr" {
             return self.stray_in_table(row, &["tr", "td"], nesting);
         }
@@ -115,7 +115,7 @@ impl Converter<'_, '_> {
     }
 
     /// The parser moves most strays out of a table, but leaves forms, scripts and space.
-    fn stray_in_table(&mut self, node: Node, wrappers: &[&str], nesting: Nesting) {
+    fn stray_in_table(&mut self, node: DomNode, wrappers: &[&str], nesting: Nesting) {
         if class_of(node.name()) == Class::Unseen || node.inner_text().trim_ascii().is_empty() {
             self.skip(node);
             return self.out.extend(node.text().map(|_| '\n'));
@@ -126,7 +126,7 @@ impl Converter<'_, '_> {
     }
 
     /// The content of an element whose first `caption` child names it.
-    pub(super) fn captioned(&mut self, parent: Node, caption: &str, nesting: Nesting) {
+    pub(super) fn captioned(&mut self, parent: DomNode, caption: &str, nesting: Nesting) {
         let shown = self.shown_children(parent);
         let content = || shown.iter().copied().filter(|child| child.is_content());
         let found = parent.child(caption);
@@ -149,7 +149,7 @@ impl Converter<'_, '_> {
         }
     }
 
-    pub(super) fn ruby(&mut self, ruby: Node, nesting: Nesting) {
+    pub(super) fn ruby(&mut self, ruby: DomNode, nesting: Nesting) {
         for child in ruby.content() {
             match child.html_name() {
                 "rt" => self.write_as("rt", child, "", nesting),
@@ -164,7 +164,7 @@ impl Converter<'_, '_> {
     }
 
     /// The children that can show something. The others leave only their anchors.
-    fn shown_children<'d>(&mut self, parent: Node<'d>) -> Vec<Node<'d>> {
+    fn shown_children<'d>(&mut self, parent: DomNode<'d>) -> Vec<DomNode<'d>> {
         let (unseen, shown): (Vec<_>, _) = parent.children().partition(|child| is_unseen(*child));
         for child in unseen {
             self.skip(child);
@@ -172,7 +172,7 @@ impl Converter<'_, '_> {
         shown
     }
 
-    fn wrap(&mut self, tag: &str, nodes: &[Node], nesting: Nesting) {
+    fn wrap(&mut self, tag: &str, nodes: &[DomNode], nesting: Nesting) {
         if !nodes.iter().any(|node| node.is_content()) {
             return self.out.push('\n');
         }
@@ -185,11 +185,11 @@ impl Converter<'_, '_> {
 }
 
 /// Whether each run of base text is followed by annotations, all or none in parentheses.
-pub fn is_whole_ruby(ruby: Node) -> bool {
+pub fn is_whole_ruby(ruby: DomNode) -> bool {
     static ORDER: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
         regex::Regex::new("^(b+(t+|ptp))+$").expect("the pattern is valid")
     });
-    let letter = |child: Node| match child.html_name() {
+    let letter = |child: DomNode| match child.html_name() {
         "rt" => 't',
         "rp" => 'p',
         _ if is_unseen(child) => '-',
@@ -198,13 +198,13 @@ pub fn is_whole_ruby(ruby: Node) -> bool {
     ORDER.is_match(&ruby.content().map(letter).collect::<String>())
 }
 
-fn is_unseen(node: Node) -> bool {
+fn is_unseen(node: DomNode) -> bool {
     class_of(node.name()) == Class::Unseen
 }
 
 /// Whether it is a `div` around terms and then their definitions.
-fn is_group(node: Node) -> bool {
-    let mut names: Vec<_> = node.content().map(Node::html_name).collect();
+fn is_group(node: DomNode) -> bool {
+    let mut names: Vec<_> = node.content().map(DomNode::html_name).collect();
     names.dedup();
     node.html_name() == "div" && names == ["dt", "dd"]
 }

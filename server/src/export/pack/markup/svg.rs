@@ -8,7 +8,7 @@ use super::converter::{Converter, TreeFacts};
 use super::elements::Nesting;
 use super::svg_schema::{self, Category, SvgElement};
 use crate::export::pack::assets::loader::Loader;
-use crate::export::pack::dom::{DEEPEST, Dom, Node};
+use crate::export::pack::dom::{DEEPEST, Dom, DomNode};
 use crate::export::pack::library::SiteFile;
 use crate::export::pack::medium::Carrier;
 use crate::export::pack::names::{anchor_id, digest};
@@ -42,13 +42,13 @@ pub fn svg_file(text: &str, loader: &mut Loader) -> Option<String> {
     Some(svg)
 }
 
-fn root_of(dom: &Dom) -> Option<Node<'_>> {
+fn root_of(dom: &Dom) -> Option<DomNode<'_>> {
     let body = dom.root().child("html")?.child("body")?;
     body.children().find(|node| node.namespace().is_some()).filter(|node| node.name() == "svg")
 }
 
 impl Converter<'_, '_> {
-    pub(super) fn svg(&mut self, node: Node, nesting: Nesting) {
+    pub(super) fn svg(&mut self, node: DomNode, nesting: Nesting) {
         self.has_svg = true;
         if let Some(element) = svg_schema::element("svg") {
             self.graphic("svg", &element, node, NAMESPACES, nesting);
@@ -90,7 +90,7 @@ impl Converter<'_, '_> {
         &mut self,
         tag: &str,
         element: &SvgElement,
-        node: Node,
+        node: DomNode,
         extra: &str,
         nesting: Nesting,
     ) {
@@ -131,7 +131,7 @@ impl Converter<'_, '_> {
                 self.close("div");
             }
             _ => {
-                let is_description = |child: &Node| matches!(child.name(), "title" | "desc");
+                let is_description = |child: &DomNode| matches!(child.name(), "title" | "desc");
                 if element.category != Category::Part {
                     for child in node.children().filter(is_description) {
                         self.graphic_child(element, child, inside);
@@ -145,7 +145,7 @@ impl Converter<'_, '_> {
         self.close(tag);
     }
 
-    fn graphic_child(&mut self, parent: &SvgElement, node: Node, nesting: Nesting) {
+    fn graphic_child(&mut self, parent: &SvgElement, node: DomNode, nesting: Nesting) {
         let holds_text = matches!(parent.category, Category::Text | Category::Span);
         if node.namespace() != Some(Namespace::Svg) || nesting.depth > DEEPEST {
             return if holds_text {
@@ -201,8 +201,8 @@ impl Converter<'_, '_> {
     }
 
     /// Settles a `<switch>` as a browser with no extensions would.
-    fn first_choice(&mut self, parent: &SvgElement, switch: Node, nesting: Nesting) {
-        let is_open = |child: &Node| {
+    fn first_choice(&mut self, parent: &SvgElement, switch: DomNode, nesting: Nesting) {
+        let is_open = |child: &DomNode| {
             let is_drawn = svg_schema::element(child.name())
                 .is_some_and(|e| e.category != Category::Description);
             is_drawn && !child.has("requiredExtensions") && !child.has("systemLanguage")

@@ -25,7 +25,7 @@ pub struct Baseline {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct KnownFinding {
     file: String,
     rule: String,
     url: String,
@@ -49,7 +49,7 @@ impl Baseline {
             "it has version {version} of the format, and this linkwright reads {VERSION}"
         );
         for (index, item) in whole.as_array().into_iter().flatten().enumerate().skip(1) {
-            let entry = Entry::deserialize(item)
+            let entry = KnownFinding::deserialize(item)
                 .with_context(|| format!("entry {index} is wrong ({remedy})"))?;
             // An earlier release may have left a password in.
             let url = without_password(&entry.url).into_owned();
@@ -66,7 +66,7 @@ impl Baseline {
         writeln!(out, "[{{\"{VERSION_KEY}\":{VERSION}}}")?;
         for (file, entries) in self.files {
             for ((rule, url), count) in entries {
-                let entry = Entry { file: file.clone(), rule, url, count };
+                let entry = KnownFinding { file: file.clone(), rule, url, count };
                 writeln!(out, ",{}", serde_json::to_string(&entry)?)?;
             }
         }
