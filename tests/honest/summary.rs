@@ -64,7 +64,7 @@ fn a_folder_of_mostly_unreadable_pages_does_not_pass() {
 
 #[test]
 fn sources_in_another_language_do_not_pass_for_a_site() {
-    for (extension, kind) in [("mdx", "Markdown"), ("rst", "reStructuredText"), ("njk", ".njk")] {
+    for (extension, kind) in [("mdx", "MDX"), ("rst", "reStructuredText"), ("njk", ".njk")] {
         let site = repository("//- /index.html\n<p>", "docs", extension);
         let run = site.run(&["check"]);
         run.is_refused("most of the site was not read");

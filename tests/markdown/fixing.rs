@@ -37,7 +37,7 @@ fn removing_takes_an_emptied_item_and_what_only_it_used() {
     check_fix(
         &["--prune=remove"],
         "# [Title](gone.md)\n\n- [a](gone.md)\n- [![i][i]][x]\n- [b](gone.md)\n  - [c](Docs)\n\n[i]: i.png\n[x]: gone.md\n",
-        "# Title\n\n- \n  - [c](Docs)\n\n",
+        "# Title\n\n- b\n  - [c](Docs)\n\n",
     );
 }
 
@@ -79,5 +79,40 @@ fn every_offered_fix_removes_its_finding() {
             }
         }
         assert!(picked >= 2, "{line}");
+    }
+}
+
+#[test]
+fn removing_takes_no_words_and_leaves_no_stray_marks() {
+    for (before, after) in [
+        ("Call us on\n555-1234 [x](gone.md)\n", "Call us on\n555-1234"),
+        ("+1 [x](gone.md)\n", "+1"),
+        ("1. [x](gone.md)\n2. y\n", "2. y"),
+        ("See **[x](gone.md)** too\n", "See **x** too"),
+        ("a | b\n--|--\n[x](gone.md) | z\n", "a | b\n--|--\nx | z"),
+        ("[x](gone.md) - text\n", "x - text"),
+        ("- [x](gone.md) [y](gone.md)\n", "- x y"),
+    ] {
+        check_fix(&["--prune=remove"], before, after);
+    }
+}
+
+#[test]
+fn pruning_never_changes_how_the_rest_is_read() {
+    for (before, after) in [
+        ("[## Two](gone.md)", "\\## Two"),
+        ("Text\n[===](gone.md)", "Text\n\\==="),
+        ("[[1]](gone.md): i.png", "\\[1]: i.png"),
+    ] {
+        check_fix(&["--prune"], before, after);
+    }
+    for text in [
+        "[1](gone.md). First",
+        "x[_c_](gone.md)y",
+        "<a href=\"gone.md\">\n    Some text\n</a>",
+        "x <a href=\"gone.md\">b `</a>` c</a>",
+        "So $f[x](0.5)$ and\n\n$$\nE[X](t) = 1\n$$",
+    ] {
+        check_fix(&["--prune"], text, text);
     }
 }

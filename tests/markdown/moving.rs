@@ -74,3 +74,27 @@ fn a_generators_sources_are_not_edited_by_githubs_rules() {
     site.run(&["fix", "docs/a.md", "--prune"]);
     assert_eq!(site.read("docs/a.md"), "[b](../b/)\n[c](b.md)");
 }
+
+#[test]
+fn a_plain_link_to_a_folder_stays_when_its_readme_leaves() {
+    let site = repository("//- /README.md\n[s](src/)\n//- /src/README.md\n//- /src/a.c");
+    site.run(&["mv", "src/README.md", "NOTES.md"]).succeeds();
+    assert_eq!(site.read("README.md"), "[s](src/)");
+}
+
+#[test]
+fn a_move_that_would_break_a_link_only_in_a_clone_is_refused() {
+    let site = repository(
+        "//- /.gitignore\ntmp/\n//- /README.md\n[e](examples) [a](a.md)\n//- /examples/one.py\n//- /a.md",
+    );
+    site.run(&["mv", "examples/one.py", "one.py"]).is_refused("`examples`");
+    site.run(&["mv", "a.md", "tmp/a.md"]).is_refused("README.md:1");
+}
+
+#[test]
+fn a_move_and_its_undoing_leave_no_detour() {
+    let site = repository("//- /spec/terms.md\n//- /spec/trace/api.md\n[t](../terms.md)");
+    site.run(&["mv", "spec/trace", "other/trace"]).succeeds();
+    site.run(&["mv", "other/trace", "spec/trace"]).succeeds();
+    assert_eq!(site.read("spec/trace/api.md"), "[t](../terms.md)");
+}

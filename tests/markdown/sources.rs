@@ -33,6 +33,7 @@ fn markdown_in_finished_html_is_a_download() {
     let site = repository(&files);
     assert_eq!(site.findings(&["public"]).len(), 2);
     assert!(site.findings(&["public", "--generator=none"]).is_empty());
+    site.run(&["check", "--strict", "public/index.html"]).succeeds();
     site.write(".gitignore", "/public");
     assert!(site.findings(&["public"]).is_empty());
 }
@@ -108,4 +109,53 @@ fn a_report_replaces_an_earlier_one_but_no_page() {
     }
     site.run(&["check", "-o", "notes.md"]).is_refused("one of the inputs");
     assert_eq!(site.read("notes.md"), BROKEN);
+}
+
+#[test]
+fn markdown_beside_html_does_not_change_its_root() {
+    let site = repository(
+        "//- /LICENSE\n//- /site/p.html\n//- /site/about.html\n<a href=/p.html></a>\n<a href=/LICENSE></a>\n//- /site/NOTES.md",
+    );
+    assert_eq!(site.findings(&["site"]), ["site/about.html:2 missing-file"]);
+}
+
+#[test]
+fn without_a_repository_the_root_is_where_the_readme_links_down_from() {
+    let site = Sandbox::new(
+        "//- /README.md\n[a](docs/a.md)\n//- /docs/a.md\n[r](../README.md)\n[n](../nope.md)",
+    );
+    assert_eq!(
+        site.run_in("docs", &["check", "--format=json"]).findings(),
+        ["a.md:2 missing-file"]
+    );
+}
+
+#[test]
+fn the_verdict_is_that_of_a_fresh_clone() {
+    let site = repository(
+        "//- /.gitignore\nout/\n//- /.gitmodules\n[submodule \"lib\"]\npath = vendor/lib\n//- /out/a.pdf
+        //- /README.md\n[a](vendor/lib) [b](vendor/lib/docs/guide.md)\n[c](out/a.pdf)\n[d](empty)
+        //- /.github/pull_request_template.md\n[a](../blob/main/README.md)",
+    );
+    for folder in ["vendor/lib", "empty"] {
+        std::fs::create_dir_all(site.path(folder)).unwrap();
+    }
+    assert_eq!(site.findings(&[]), ["README.md:2 missing-file", "README.md:3 missing-file"]);
+}
+
+#[test]
+fn an_applications_settings_do_not_hide_its_docs() {
+    for marker in ["conf.py", "next.config.js"] {
+        let site = repository(&format!("//- /{marker}\n//- /docs/a.md\n{BROKEN}"));
+        assert_eq!(site.findings(&[]), ["docs/a.md:1 missing-file"]);
+    }
+}
+
+#[test]
+fn a_baseline_knows_an_undefined_reference_by_its_label() {
+    let site = repository("//- /a.md\n[see this][one]");
+    site.run(&["check", "--baseline=b.json", "--update-baseline"]).succeeds();
+    assert!(site.findings(&["--baseline=b.json"]).is_empty());
+    site.write("a.md", "[see this][other]");
+    assert_eq!(site.findings(&["--baseline=b.json"]), ["a.md:1 undefined-reference"]);
 }

@@ -69,7 +69,7 @@ pub struct PackOptions {
 #[serde(rename_all = "kebab-case")]
 pub enum Unresolved {
     /// They lead to a last page, which lists each URL and why it is not packed
-    Retention,
+    Detail,
     /// http and mailto links stay live; the rest lead to that last page
     #[default]
     Web,

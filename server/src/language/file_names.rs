@@ -9,8 +9,11 @@ pub fn is_template_name(file_name: &[u8]) -> bool {
 
 /// The language of a page that people write and linkwright does not read, by its extension.
 pub fn unread_language(file_name: &[u8]) -> Option<&'static str> {
-    const LANGUAGES: [(&str, &str); 7] = [
-        ("Markdown", "md markdown mdown mkd mdx mdoc qmd rmd"),
+    const LANGUAGES: [(&str, &str); 10] = [
+        ("Markdown", "md markdown mdown mkd"),
+        ("MDX", "mdx"),
+        ("Markdoc", "mdoc"),
+        ("Quarto or R Markdown", "qmd rmd"),
         ("reStructuredText", "rst"),
         ("AsciiDoc", "adoc asciidoc"),
         ("Org", "org"),

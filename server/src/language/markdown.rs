@@ -7,10 +7,11 @@ mod markup;
 mod raw_html;
 pub mod rendering;
 mod scanner;
+mod structure;
 mod text;
 mod typing;
 
-pub use self::headings::{heading_for, slug};
+pub use self::headings::{reworded, slug};
 pub use self::scanner::{OPTIONS, body_start};
 use super::file_names::has_extension_in;
 use super::html::{self, Dialect, HTML};
@@ -118,7 +119,9 @@ impl Language for Markdown {
         if let Some(fragment) = fragment.and_then(Fragment::parse)
             && fragment.name != slug(title)
         {
-            page += &format!("\n## {}\n", text::escape(&heading_for(&fragment.name, "A")));
+            let words = headings::in_words(&Vec::from_iter(fragment.name.split('-')), "A", "");
+            let heading = if slug(&words) == fragment.name { &words } else { &*fragment.name };
+            page += &format!("\n## {}\n", text::escape(heading));
         }
         page
     }

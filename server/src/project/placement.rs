@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::stated::{Stated, homes};
 use super::{PathFault, Project, Request, Settings};
 use crate::config::Options;
-use crate::language;
+use crate::language::{self, page::Link};
+use crate::site::Style;
 use crate::site::generator;
 use crate::source::repository_top;
 
@@ -125,11 +126,24 @@ fn top_of_markdown<'a>(
     }
     let current = folder.starts_with(&request.folder).then_some(&*request.folder);
     let top = repository_top(folder).or(current).filter(|&top| top != folder)?;
-    let holds_markdown = || {
-        let site = bare_site(folder, folder, settings);
-        site.walk(&[ROOT]).files.into_iter().any(|file| site.is_source(file) && site.is_page(file))
+    if is_markdown {
+        return Some(top);
+    }
+    let site = bare_site(folder, folder, settings);
+    let (markdown, others): (Vec<FileId>, Vec<FileId>) = site
+        .walk(&[ROOT])
+        .files
+        .into_iter()
+        .filter(|&file| site.has_links(file))
+        .partition(|&file| site.is_source(file));
+    // HTML keeps the root that it would have without any Markdown beside it.
+    let depends_on_root = |file: FileId| {
+        let is_far =
+            |link: &Link| Style::of(&link.url) == Style::RootRelative || link.url.starts_with("..");
+        site.sampler().peek(file, |_, page| !page.is_template && page.links.iter().any(is_far))
+            == Some(true)
     };
-    (is_markdown || holds_markdown()).then_some(top)
+    (!markdown.is_empty() && !others.into_iter().any(depends_on_root)).then_some(top)
 }
 
 fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<PathBuf> {

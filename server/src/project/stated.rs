@@ -6,6 +6,7 @@ mod host;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use self::address::Address;
 use self::host::HostFile;
@@ -104,7 +105,9 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
     for _ in 0..DEEPEST {
         folders = folders.iter().flat_map(|&folder| site.sampler().subfolders(folder)).collect();
         folders.truncate(MOST_FOLDERS);
-        for folder in folders.extract_if(.., |folder| site.has_home(*folder)) {
+        let with_homes: Vec<FileId>;
+        (with_homes, folders) = folders.into_par_iter().partition(|&folder| site.has_home(folder));
+        for folder in with_homes {
             let Some(index) = site.index_page(folder) else { continue };
             if site.sampler().peek(index, |_, page| page.is_template) != Some(true) {
                 homes.push(site.web_root(index));

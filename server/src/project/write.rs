@@ -136,7 +136,10 @@ impl Plan {
         let mut paths_by_real = HashMap::<PathBuf, Vec<PathBuf>>::default();
         if !self.edits.is_empty() {
             for (path, real) in self::aliases::aliases(site) {
-                paths_by_real.entry(real).or_default().push(path);
+                // Markdown's links count only where the file really lies.
+                if site.locate(&path).is_none_or(|file| site.real_source(file) == file) {
+                    paths_by_real.entry(real).or_default().push(path);
+                }
             }
         }
         let real_root = real(site.root());

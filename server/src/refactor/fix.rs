@@ -228,7 +228,7 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
             return keep("a script may add the anchor");
         }
         (Cause::Anchor(..), _) if finding.severity < Severity::Warning => {
-            return keep("it leads into a template");
+            return keep("its anchor may be made when the page is built");
         }
         (Cause::Anchor(..), _) if !address.is_empty() => document.rewrite(link, address),
         _ => match &context.markup {

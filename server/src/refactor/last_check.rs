@@ -10,6 +10,8 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use crate::language::FileRole;
+use crate::language::page::Space;
+use crate::site::Form;
 
 use self::edited_files::EditedFiles;
 use super::moves::{MovedFiles, Relocations};
@@ -108,7 +110,11 @@ impl Comparison<'_> {
             let holds = match (target, new) {
                 (_, Some(new)) if self.intent == Intent::Retarget && new.url != link.url => true,
                 (Target::File(old, _), Some(new)) => targets[next].file().is_some_and(|after| {
-                    *known.is_same.entry((old, after)).or_insert_with(|| self.is_same(old, after))
+                    let is_same = *known
+                        .is_same
+                        .entry((old, after))
+                        .or_insert_with(|| self.is_same(old, after));
+                    (is_same || self.is_same_folder(link, target, targets[next]))
                         && self.keeps_anchor((link, target), (new, targets[next]))
                 }),
                 // An image goes with the broken link around it, if that is removed.
@@ -154,9 +160,19 @@ impl Comparison<'_> {
                 || real().is_some_and(|real| real_in_future(after) == Some(real))
         };
         let leads_on = || self.future.outline(after)?.redirect?.file();
-        // A folder is the same with a README that it did not have.
-        let is_folders_page = || self.now.kind(old).is_folder() && is_it(self.future.parent(after));
-        is_it(after) || leads_on().is_some_and(is_it) || is_folders_page()
+        is_it(after) || leads_on().is_some_and(is_it)
+    }
+
+    /// On GitHub a folder is the same with another README or none, unless a link is about that.
+    fn is_same_folder(&self, link: &Link, before: Target, after: Target) -> bool {
+        let folder = |site: &Site, target| match target {
+            Target::File(readme, Form::Folder) => Some(site.parent(readme)),
+            _ => target.file(),
+        };
+        let pair = folder(self.now, before).zip(folder(&self.future, after));
+        link.space == Space::Repository
+            && link.anchor().is_none()
+            && pair.is_some_and(|(old, new)| self.is_same(old, new))
     }
 
     fn keeps_anchor(&self, before: (&Link, Target), after: (&Link, Target)) -> bool {

@@ -117,6 +117,14 @@ impl<'a> Moves<'a> {
                     urls.extend(url.map(|url| (link, Some(url))));
                     continue;
                 }
+                // On GitHub a folder is a page of its own, with or without its README.
+                (Target::File(readme, Form::Folder), _)
+                    if document.base.is_in_repository()
+                        && link.anchor().is_none()
+                        && site.children(site.parent(readme)).len() > 1 =>
+                {
+                    Target::File(site.parent(readme), Form::Named)
+                }
                 (Target::File(file, form), Some((future, after))) => {
                     match self.outlook(future, &document.base, after, &link.url, (file, form)) {
                         Outlook::Holds => {}
@@ -214,7 +222,11 @@ impl<'a> Moves<'a> {
         let spell = |style: Style, wanted: &Url| {
             let joined = new.url.join(written);
             let is_right = joined.is_ok_and(|url| segments(url.path()) == segments(wanted.path()));
-            let will_do = is_right && !starts_to_climb_out(&old.url, &new.url, written);
+            // A link that took the shortest way is not left with a detour.
+            let was_shortest =
+                new.url != old.url && style.spell(&old.url, &asked, written) == written;
+            let will_do =
+                is_right && !was_shortest && !starts_to_climb_out(&old.url, &new.url, written);
             (!will_do || style != Style::of(written))
                 .then(|| style.spell(&new.url, wanted, written))
         };

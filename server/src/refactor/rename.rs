@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 
 use crate::language::page::{
-    Anchor, AnchorOrigin, Fragment, Link, UrlParts, escape_fragment, has_template_syntax,
+    Anchor, AnchorOrigin, Fragment, Link, Page, UrlParts, escape_fragment, has_template_syntax,
 };
 use crate::language::{NewName, References};
 use crate::site::{AnchorKey, Document, FileId, Site, Target};
@@ -59,7 +59,12 @@ impl Renaming<'_> {
         let edited =
             text::apply(page.text, &page.language.rename_anchor(page.text, heading, self.new));
         let before = &page.page.anchors;
-        let after = page.language.scan(&edited).anchors;
+        let Page { anchors: after, links, .. } = page.language.scan(&edited);
+        ensure!(edited != page.text, "the heading reads so already");
+        ensure!(
+            links.len() >= page.page.links.len(),
+            "the heading holds a link or an image, which its new wording would lose"
+        );
         ensure!(
             before.len() == after.len() && !self.new.contains(['\n', '\r']),
             "{} would not be one heading with the same anchors in it",
@@ -123,7 +128,7 @@ impl NewNames {
         target: Target,
     ) -> Option<Vec<Edit>> {
         let new = escape_fragment(self.of(&link.anchor()?)?);
-        if site.landing_page(target.file()?, link.fragment()) != self.page {
+        if site.real_source(site.landing_page(target.file()?, link.fragment())) != self.page {
             return None;
         }
         let parts = UrlParts::new(&link.url);

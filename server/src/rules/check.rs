@@ -190,7 +190,7 @@ fn check_project<T: Send>(
     summary.notes.extend(checker.project.notes.iter().cloned());
     summary.notes.extend(prepare_rules(checker, progress)?);
     let (documents, others): (Vec<FileId>, Vec<FileId>) =
-        walk.files.iter().partition(|&&file| checker.project.is_document(file));
+        walk.files.par_iter().partition(|&&file| checker.project.is_document(file));
 
     // Fragments wait until all anchors are known, and then only the pages whose outlines look
     // wrong are read again. That keeps no page's text or links in memory.

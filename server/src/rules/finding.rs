@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Rule;
 use crate::config::Severity;
-use crate::language::page::{Page, without_passwords};
+use crate::language::page::{Page, url_without_password, without_passwords};
 use crate::site::FileId;
 use crate::text::{Edit, Span};
 
@@ -113,6 +113,12 @@ impl Findings<'_> {
 impl Finding {
     pub(super) fn new(rule: &'static Rule, severity: Severity, span: Span, cause: Cause) -> Self {
         Self { rule, severity, span, link: None, cause }
+    }
+
+    /// The URL or the label that it is about, as `text` has it.
+    pub fn subject<'t>(&self, text: &'t str) -> Option<Cow<'t, str>> {
+        let has_one = self.link.is_some() || self.rule.name == "undefined-reference";
+        has_one.then(|| url_without_password(text, self.span))
     }
 
     /// The path that the host lacks.

@@ -95,6 +95,12 @@ pub(super) fn explain(checker: &Checker, cause: &Cause) -> Explanation {
     let site = checker.site();
     let name = quoted(&site.name(path));
     let message = match site.kind(path) {
+        Kind::File if is_in_repository => {
+            format!("{name} is ignored by git, so GitHub does not have it")
+        }
+        Kind::Folder if is_in_repository => {
+            format!("the folder {name} holds nothing that git keeps")
+        }
         _ if path == ROOT => "the root folder has no index page".to_owned(),
         Kind::Folder | Kind::LinkedFolder => format!("the folder {name} has no index page"),
         Kind::File if site.extra_root_of(path).is_some() => {

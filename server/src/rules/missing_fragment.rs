@@ -25,7 +25,7 @@ the anchor may be where it leads. In Markdown, each heading has GitHub's slug, `
 anchor.
 
 For anchors that a script creates, use `ignore-fragment`. On an
-external page the finding is a warning, and in or into a template it is `info`.
+external page the finding is a warning, and in or into a template, or from HTML into Markdown, it is `info`.
 
 Safe fix: the one anchor that differs only in letter case, Unicode form or `-` for `_`, or in
 Markdown in what a slug drops. Suggestions: a
@@ -63,7 +63,9 @@ fn check(context: &Context, findings: &mut Findings) {
                 }
                 let finding =
                     findings.at_link(index, Cause::Anchor(page, fragment.name.as_ref().into()));
-                if document.page.is_template || outline.is_template {
+                // A server sends Markdown as it is, unless a script renders it by rules of its own.
+                let is_download = site.is_source(page) && !document.language.is_source();
+                if document.page.is_template || outline.is_template || is_download {
                     finding.at_most(Severity::Info);
                 }
             }

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     default: Severity::Hint,
     manual: "The files at hand cannot show whether a Markdown link works.
 
-It climbs out of the repository into GitHub's own pages, as `../../issues` does, or it leads to a part
-of the repository above a root that was named.",
+It climbs out of the repository into GitHub's own pages, as `../../issues` does, or it leads into a
+submodule that is not checked out, or to a part of the repository above the root.",
     check: Check::Page(check),
     fixes: no_fixes,
 };
@@ -17,7 +17,7 @@ fn check(context: &Context, findings: &mut Findings) {
     for (index, ..) in
         context.document.links().filter(|&(.., target)| context.document.is_beyond_root(target))
     {
-        findings.at_link(index, "this leads above the root, so it is not checked");
+        findings.at_link(index, "this leads beyond the files at hand, so it is not checked");
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::language::Language;
 
+use super::Standing;
 use super::reader::Text;
 use super::{Base, FileId, Memo, Outline, Site, Target};
 use crate::language::page::{Labels, Link, Page, UrlParts};
@@ -42,6 +43,10 @@ impl<'a> Document<'a> {
         mut page: Page<'a>,
     ) -> Self {
         page.is_template |= site.is_generated(file);
+        if language.is_source() && site.standing(file) == Standing::Linked {
+            page.links.clear();
+            page.uses.clear();
+        }
         let base = Base {
             encoding: for_queries,
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))

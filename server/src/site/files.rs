@@ -1,5 +1,6 @@
 //! What a site needs from wherever its files are kept.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -41,8 +42,12 @@ pub trait Files: Send + Sync {
     }
 
     /// The files that the repository at `top` has in its index.
-    fn tracked(&self, _top: &Path) -> HashSet<PathBuf> {
-        HashSet::default()
+    fn tracked(&self, _top: &Path) -> BTreeSet<PathBuf> {
+        BTreeSet::new()
+    }
+
+    fn is_link(&self, _path: &Path) -> bool {
+        false
     }
 
     /// The files below `folder` that version control saw renamed or deleted lately.

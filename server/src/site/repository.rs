@@ -2,13 +2,14 @@
 //! top, any folder is a target, and a folder's anchors are its README's.
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::host::segments;
-use super::{Base, FileId, Form, Hosting, ROOT, Site, Style, Target};
+use super::{Base, FileId, Form, Hosting, Kind, ROOT, Site, Style, Target};
 use crate::config::SiteOptions;
 use crate::language::page::{UrlParts, has_plain_host};
 
@@ -98,7 +99,8 @@ impl Site {
             Some(address) => {
                 (has_plain_host(address) && !self.serves_urls_of(base)).then_some(Target::External)
             }
-            None => self.leaves_repository(base, written).then_some(Target::Unknown),
+            None => (self.leaves_repository(base, written) || is_from_an_issue(base, written))
+                .then_some(Target::Unknown),
         }
     }
 
@@ -115,6 +117,13 @@ impl Site {
             return Target::Unknown;
         }
         match self.entry_at(base.mount_for(written), url.path()) {
+            Target::File(entry, _) | Target::Missing(entry)
+                if self.is_in_absent_submodule(base, entry) =>
+            {
+                Target::Unknown
+            }
+            Target::File(entry, _) if !self.is_kept(base, entry) => Target::Missing(entry),
+
             Target::File(entry, _) if let Some(readme) = self.readme(entry) => {
                 Target::File(readme, Form::Folder)
             }
@@ -125,6 +134,31 @@ impl Site {
             }
             target => target,
         }
+    }
+
+    /// Whether a clone has a file or folder too: git keeps no empty folder, and nothing ignored.
+    fn is_kept(&self, base: &Base, entry: FileId) -> bool {
+        if entry == base.web_root || !self.is_repository_top(base.web_root) {
+            return true;
+        }
+        let holds_any = || self.children(entry).into_iter().any(|child| self.is_kept(base, child));
+        !self.is_ignored(entry) && (self.kind(entry) != Kind::Folder || holds_any())
+    }
+
+    /// A submodule that is not checked out is an empty folder.
+    fn is_in_absent_submodule(&self, base: &Base, entry: FileId) -> bool {
+        let Some(list) = self.existing_child(base.web_root, b".gitmodules") else { return false };
+        let exists = self.kind(entry) != Kind::Missing;
+        let folder = if exists { entry } else { self.parent(self.highest_missing(entry)) };
+        let is_listed = |path: &Path| {
+            let list = self.text(list).unwrap_or_default();
+            list.lines().any(|line| {
+                line.split_once('=').is_some_and(|(_, value)| Path::new(value.trim()) == path)
+            })
+        };
+        self.kind(folder).is_folder()
+            && self.children(folder).is_empty()
+            && self.path(folder).strip_prefix(self.path(base.web_root)).is_ok_and(is_listed)
     }
 
     /// The file or folder at a URL's path.
@@ -163,6 +197,15 @@ impl Site {
         }
         url
     }
+}
+
+/// The template of an issue or a pull request is shown at that one's address, from where GitHub's
+/// own pages are one level up.
+fn is_from_an_issue(base: &Base, written: &str) -> bool {
+    const PAGES: [&str; 7] = ["blob", "tree", "issues", "pull", "pulls", "discussions", "wiki"];
+    let first = written.strip_prefix("../").and_then(|rest| rest.split(['/', '?', '#']).next());
+    first.is_some_and(|first| PAGES.contains(&first))
+        && base.url.path().to_ascii_lowercase().contains("_template")
 }
 
 /// How many folders lie between the root and the page at `url`.

@@ -181,6 +181,12 @@ impl Sampler<'_> {
         if links_in(self.some_pages_in(above, MOST_OWN_PAGES)) {
             return true;
         }
+        if let Some(readme) = self.site.readme(above)
+            && self.some_pages_below(folder).is_empty()
+            && links_in(vec![readme])
+        {
+            return true;
+        }
         match around {
             Around::OwnPages => return false,
             Around::Everything => return self.any_page_names(folder, above),

@@ -1,9 +1,9 @@
 //! Which Markdown is read: what GitHub would show as a part of its repository.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashSet;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::generator::markers;
@@ -12,10 +12,12 @@ use crate::config::GeneratorName;
 
 const IGNORE_FILE: &str = ".gitignore";
 
-/// What a source is to its site. One that is not `Shown` is read only if it is named or open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a source is to its site. Those after `Linked` are read only if they are named or open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     Shown,
+    /// A symbolic link. It has the anchors of its target, whose links are judged where that lies.
+    Linked,
     /// A download in finished HTML, or a file that git ignores.
     Aside,
     /// A site generator publishes it, by rules of its own.
@@ -40,7 +42,7 @@ struct Repository {
     top: PathBuf,
     /// `None` if the top lies above the root.
     folder: Option<FileId>,
-    tracked: OnceLock<HashSet<PathBuf>>,
+    tracked: OnceLock<BTreeSet<PathBuf>>,
 }
 
 /// Whether a file of this name can change the standing of others.
@@ -79,30 +81,48 @@ impl Site {
         let folder = self.parent(source);
         let scope = self.scope(folder);
         let path = self.absolute_path(source);
-        if (scope.is_ignored || scope.ignores(&path, false)) && !self.is_tracked(scope, &path) {
+        if self.is_ignored(source) {
             return Standing::Aside;
         }
         // A README and its kin speak of the repository, whatever site that holds.
         let is_paperwork = || {
             let stem = path.file_stem().unwrap_or_default().as_encoded_bytes();
-            self.repository_top(folder) == Some(folder) && !stem.iter().any(u8::is_ascii_lowercase)
+            self.repository_top(folder) == Some(folder)
+                && (!stem.iter().any(u8::is_ascii_lowercase) || self.readme(folder) == Some(source))
         };
+        let shown = || if self.files.is_link(&path) { Standing::Linked } else { Standing::Shown };
         if generator == Some(GeneratorName::Github) {
-            Standing::Shown
+            shown()
         } else if scope.is_finished {
             Standing::Aside
         } else if scope.generated.iter().any(|sources| path.starts_with(sources)) && !is_paperwork()
         {
             Standing::Generated
         } else {
-            Standing::Shown
+            shown()
         }
     }
 
-    fn is_tracked(&self, scope: &FolderRules, path: &Path) -> bool {
-        scope.repository.as_ref().is_some_and(|repository| {
-            repository.tracked.get_or_init(|| self.files.tracked(&repository.top)).contains(path)
-        })
+    /// Whether git ignores a file or folder, and tracks nothing of it.
+    pub(super) fn is_ignored(&self, entry: FileId) -> bool {
+        let scope = self.scope(self.parent(entry));
+        let path = self.absolute_path(entry);
+        let is_tracked = |repository: &Arc<Repository>| {
+            let tracked = repository.tracked.get_or_init(|| self.files.tracked(&repository.top));
+            tracked.range(path.clone()..).next().is_some_and(|first| first.starts_with(&path))
+        };
+        (scope.is_ignored || scope.ignores(&path, self.kind(entry).is_folder()))
+            && !scope.repository.as_ref().is_some_and(is_tracked)
+    }
+
+    /// The file that a source is a symbolic link to, if the site has it; else the source.
+    pub fn real_source(&self, file: FileId) -> FileId {
+        if !self.is_source(file) || self.standing(file) != Standing::Linked {
+            return file;
+        }
+        let real = |file| self.files.real_path(&self.absolute_path(file)).ok();
+        let locate = || self.locate(&self.root.join(real(file)?.strip_prefix(real(ROOT)?).ok()?));
+        locate().unwrap_or(file)
     }
 
     fn scope(&self, folder: FileId) -> &FolderRules {

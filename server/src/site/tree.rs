@@ -158,7 +158,7 @@ impl Site {
     pub fn language(&self, file: FileId) -> Option<&'static dyn Language> {
         let language = self.language_by_name(file)?;
         let is_read =
-            !language.is_source() || self.standing(file) == Standing::Shown || self.is_named(file);
+            !language.is_source() || self.standing(file) <= Standing::Linked || self.is_named(file);
         is_read.then_some(language)
     }
 

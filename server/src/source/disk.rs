@@ -1,5 +1,6 @@
 //! Files on disk.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -46,7 +47,11 @@ impl Files for Disk {
         dunce::canonicalize(path)
     }
 
-    fn tracked(&self, top: &Path) -> foldhash::HashSet<PathBuf> {
+    fn is_link(&self, path: &Path) -> bool {
+        path.is_symlink()
+    }
+
+    fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {
         super::git::tracked(top).unwrap_or_default()
     }
 

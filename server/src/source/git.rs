@@ -4,6 +4,7 @@
 //! objects are read with a library, which starts no process and takes no notice of `GIT_DIR`.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use git2::{DiffFile, DiffOptions, IndexEntry, ObjectType, Oid, Repository, Tree, TreeEntry};
@@ -40,7 +41,7 @@ pub fn repository_top(folder: &Path) -> Option<&Path> {
     (top == folder || !is_outside_version_control(folder)).then_some(top)
 }
 
-pub(super) fn tracked(top: &Path) -> Option<foldhash::HashSet<PathBuf>> {
+pub(super) fn tracked(top: &Path) -> Option<BTreeSet<PathBuf>> {
     let index = Repository::open(top.join(".git")).ok()?.index().ok()?;
     Some(index.iter().map(|entry| top.join(&*String::from_utf8_lossy(&entry.path))).collect())
 }

@@ -1,5 +1,6 @@
 //! Unsaved text laid over other files: an editor's buffers, or standard input.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,7 +92,11 @@ impl Files for Overlay {
         self.beneath.real_path(path)
     }
 
-    fn tracked(&self, top: &Path) -> foldhash::HashSet<PathBuf> {
+    fn is_link(&self, path: &Path) -> bool {
+        self.beneath.is_link(path)
+    }
+
+    fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {
         self.beneath.tracked(top)
     }
 

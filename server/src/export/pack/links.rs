@@ -74,7 +74,7 @@ impl<'a> Linker<'a> {
         match job.neighbours.cross(url, job.medium) {
             Some(Crossing::Direct(href)) => return Some(href),
             Some(Crossing::Described { label, reason, href }) => {
-                return self.gap(label, reason, href, Unresolved::Retention);
+                return self.gap(label, reason, href, Unresolved::Detail);
             }
             None => {}
         }

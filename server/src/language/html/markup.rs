@@ -224,7 +224,7 @@ pub fn with_its_line(text: &str, span: Span) -> Span {
     let before = text[..span.start].trim_end_matches([' ', '\t']);
     let after = text[span.end..].trim_start_matches([' ', '\t']);
     match after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n')) {
-        Some(next_line) if before.ends_with('\n') => {
+        Some(next_line) if before.is_empty() || before.ends_with('\n') => {
             Span::new(before.len(), text.len() - next_line.len())
         }
         _ => span,

@@ -1,8 +1,9 @@
 //! The anchors that GitHub makes of headings.
 
 use foldhash::HashMap;
+use regex::Regex;
 
-use super::line_at;
+use super::{line_at, text};
 use crate::language::page::{Anchor, AnchorOrigin, Quote};
 use crate::text::Span;
 
@@ -19,31 +20,58 @@ pub fn slug(heading: &str) -> String {
     heading.to_lowercase().chars().filter_map(in_slug).collect()
 }
 
-/// The heading for a new name. A slug becomes words, in the letter case of the heading `like`;
-/// any other name is a heading already.
-pub fn heading_for(name: &str, like: &str) -> String {
-    if slug(name) != name || name.split('-').any(str::is_empty) {
-        return name.to_owned();
+/// The heading `old`, as it is written, with as few words changed as give it the slug `name`.
+/// `None` if there is no telling how it should read.
+pub fn reworded(old: &str, name: &str) -> Option<String> {
+    let old_slug = slug_of_source(old);
+    let before: Vec<&str> = old_slug.split('-').collect();
+    let after: Vec<&str> = name.split('-').collect();
+    // One word stays in each list, so that an insertion has something to take the place of.
+    let most = before.len().min(after.len()) - 1;
+    let head = before.iter().zip(&after).take(most).take_while(|(a, b)| a == b).count();
+    let pairs = before.iter().rev().zip(after.iter().rev());
+    let tail = pairs.take(most - head).take_while(|(a, b)| a == b).count();
+    let gone: Vec<_> =
+        before[head..before.len() - tail].iter().map(|word| regex::escape(word)).collect();
+    let gone = Regex::new(&format!("(?i){}", gone.join("[ -]"))).ok()?;
+
+    let mut candidates = Vec::new();
+    for found in gone.find_iter(old) {
+        let new = in_words(&after[head..after.len() - tail], found.as_str(), old);
+        for words in [new.clone(), text::escape(&new)] {
+            candidates.push([&old[..found.start()], &words, &old[found.end()..]].concat());
+        }
     }
-    let mut words = Vec::new();
-    for word in name.split('-') {
-        // The first word's capital says nothing of how it is written further on.
-        let known = like.split(' ').enumerate().find(|&(place, known)| {
-            slug(known) == word && (place > 0 || known.chars().skip(1).any(char::is_uppercase))
-        });
-        words.push(
-            known.map_or(word, |(_, known)| known.trim_matches(|c: char| !c.is_alphanumeric())),
-        );
+    if old.chars().all(|c| c.is_alphabetic() || " -,:?!'’".contains(c)) {
+        candidates.push(in_words(&after, old, old));
     }
-    let heading = words.join(" ");
-    let mut rest = heading.chars();
-    let heading = match rest.next() {
-        Some(first) if !like.starts_with(char::is_lowercase) => {
+    candidates.into_iter().find(|heading| slug_of_source(heading) == name)
+}
+
+/// The parts of a slug as words. They start as `replaced` does, and any that `old` has with a
+/// capital inside it stays so.
+pub(super) fn in_words(parts: &[&str], replaced: &str, old: &str) -> String {
+    let as_written = |&part| {
+        let mut known = old.split(|c: char| !c.is_alphanumeric());
+        let is_it = |word: &&str| {
+            word.to_lowercase() == part && word.chars().skip(1).any(char::is_uppercase)
+        };
+        known.find(is_it).unwrap_or(part)
+    };
+    let words = parts.iter().map(as_written).collect::<Vec<_>>().join(" ");
+    let mut rest = words.chars();
+    match rest.next() {
+        Some(first) if replaced.starts_with(char::is_uppercase) => {
             first.to_uppercase().chain(rest).collect()
         }
-        _ => heading,
-    };
-    if slug(&heading) == name { heading } else { name.to_owned() }
+        _ => words,
+    }
+}
+
+fn slug_of_source(wording: &str) -> String {
+    let heading = format!("# {wording}");
+    let page = super::scanner::scan(&heading);
+    page.anchors.first().map(|anchor| anchor.name.to_string()).unwrap_or_default()
 }
 
 /// How often each slug of a page has been repeated so far.

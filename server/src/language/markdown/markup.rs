@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 
 use super::line_at;
+use super::structure::is_alike;
 use crate::language::Markup;
 use crate::language::html::{Dialect, IGNORE_COMMENT, TagMarkup, with_its_line};
 use crate::language::page::{Link, LinkKind, LinkUse, Page};
@@ -22,13 +23,11 @@ pub(super) struct BracketMarkup<'a> {
 impl Markup for BracketMarkup<'_> {
     fn unwrap(&self, link: &Link) -> Option<Vec<Edit>> {
         if link.attribute.is_some() {
-            return self.tags.unwrap(link);
+            return self.tags.unwrap(link).filter(|edits| self.keeps_structure(edits));
         }
         let mut edits = Vec::from_iter(self.definition(link).map(Edit::delete));
         for shown in self.hyperlinks(link)? {
-            edits.push(Edit::delete(Span::new(shown.span.start, shown.content.start)));
-            edits.extend(self.block_marker(shown).map(|marker| Edit::insert(marker, "\\")));
-            edits.push(Edit::delete(Span::new(shown.content.end, shown.span.end)));
+            edits.extend(self.without_brackets(shown)?);
         }
         edits.sort();
         Some(edits)
@@ -36,10 +35,15 @@ impl Markup for BracketMarkup<'_> {
 
     fn can_remove(&self, link: &Link) -> bool {
         if link.attribute.is_some() {
-            return self.tags.can_remove(link) && !self.touches_anchor(link.tag);
+            return self.tags.can_remove(link)
+                && !self.touches_anchor(link.tag)
+                && self.keeps_structure(&self.tags.remove_all(&[link]));
         }
-        self.hyperlinks(link)
-            .is_some_and(|uses| uses.iter().all(|shown| !self.touches_anchor(shown.span)))
+        let can_go = |shown: &&LinkUse| {
+            !self.touches_anchor(shown.span)
+                && (self.own_item(shown.span).is_some() || self.leaves_a_sentence(shown.span))
+        };
+        self.hyperlinks(link).is_some_and(|uses| uses.iter().all(can_go))
     }
 
     fn remove_all(&self, links: &[&Link]) -> Vec<Edit> {
@@ -61,7 +65,7 @@ impl Markup for BracketMarkup<'_> {
             let unused = self.page.links.iter().filter(loses_all_uses);
             edits.extend(unused.filter_map(|link| self.definition(link)).map(Edit::delete));
         }
-        edits.extend(removed.iter().map(|&span| Edit::delete(self.with_its_item(span))));
+        edits.extend(removed.iter().map(|&span| Edit::delete(self.own_item(span).unwrap_or(span))));
         edits.sort();
         edits
     }
@@ -134,31 +138,52 @@ impl<'a> BracketMarkup<'a> {
         before.iter().rev().take(2).any(|anchor| anchor.tag.end > span.start)
     }
 
-    /// Where content that starts a line has a mark which, without the bracket, would open a block.
-    fn block_marker(&self, shown: &LinkUse) -> Option<usize> {
-        let before = self.text[..shown.span.start].trim_end_matches(is_item_mark);
-        let content = &self.text[shown.content];
-        let after_number = content.trim_start_matches(|digit: char| digit.is_ascii_digit());
-        let marks: &[&str] =
-            if after_number == content { &["# ", "- ", "+ ", "* ", ">"] } else { &[". ", ") "] };
-        let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
-        (starts_line && marks.iter().any(|mark| after_number.starts_with(mark)))
-            .then_some(shown.content.end - after_number.len())
+    fn keeps_structure(&self, edits: &[Edit]) -> bool {
+        let (Some(first), Some(last)) = (edits.first(), edits.last()) else { return true };
+        is_alike(self.text, Span::new(first.span.start, last.span.end), edits, &[])
     }
 
-    /// A span with the list item or the line that holds nothing else.
-    fn with_its_item(&self, span: Span) -> Span {
+    /// Where the content would open a block, its first mark is escaped. `None` if that is no help.
+    fn without_brackets(&self, shown: &LinkUse) -> Option<Vec<Edit>> {
+        let mut edits = vec![
+            Edit::delete(Span::new(shown.span.start, shown.content.start)),
+            Edit::delete(Span::new(shown.content.end, shown.span.end)),
+        ];
+        if self.keeps_structure(&edits) {
+            return Some(edits);
+        }
+        let marked =
+            self.text[shown.content].trim_start_matches(|digit: char| digit.is_ascii_digit());
+        edits.insert(1, Edit::insert(shown.content.end - marked.len(), "\\"));
+        let has_mark = marked.starts_with(|mark: char| mark.is_ascii_punctuation());
+        (has_mark && self.keeps_structure(&edits)).then_some(edits)
+    }
+
+    /// Whether the line keeps words before `span`, and reads as it did once that is gone.
+    fn leaves_a_sentence(&self, span: Span) -> bool {
+        let near =
+            &self.text[self.text.ceil_char_boundary(span.start.saturating_sub(200))..span.start];
+        // What stands in an earlier link may go too.
+        let own_words = near.rsplit(['\n', '\r', ')', ']']).next().unwrap_or_default();
+        own_words.contains(char::is_alphanumeric)
+            && is_alike(self.text, span, &[Edit::delete(span)], &[Edit::replace(span, "x")])
+    }
+
+    /// The list item or the line that holds nothing but `span`, unless more is nested below it.
+    fn own_item(&self, span: Span) -> Option<Span> {
         let text = self.text;
-        let line_start = text[..span.start].trim_end_matches(is_item_mark).len();
-        let marks = &text[line_start..span.start];
-        let indent = marks.len() - marks.trim_start().len();
-        let item = with_its_line(text, Span::new(line_start + indent, span.end));
+        let before = text[..span.start].trim_end_matches([' ', '\t']);
+        let is_digit = |digit: char| digit.is_ascii_digit();
+        let number = before.strip_suffix(['.', ')']).filter(|number| number.ends_with(is_digit));
+        let unmarked = match number {
+            _ if before.len() == span.start => None,
+            Some(number) => Some(number.trim_end_matches(is_digit)),
+            None => before.strip_suffix(['-', '*', '+']),
+        };
+        let start = unmarked.map_or(span.start, str::len);
+        let item = with_its_line(text, Span::new(start, span.end));
         let rest = &text[item.end..];
-        let goes_on = rest.len() - rest.trim_start_matches([' ', '\t']).len() > indent;
-        if item.end > span.end && !goes_on { item } else { span }
+        let goes_on = rest.len() - rest.trim_start_matches([' ', '\t']).len() > start - item.start;
+        (item.end > span.end && !goes_on).then_some(item)
     }
-}
-
-fn is_item_mark(character: char) -> bool {
-    character.is_ascii_digit() || " \t-*+.)>".contains(character)
 }

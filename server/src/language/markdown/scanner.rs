@@ -10,6 +10,7 @@ use super::bare_urls::BareUrls;
 use super::destination;
 use super::headings::{Slugs, wording};
 use super::raw_html::RawHtml;
+use super::structure::paragraph_around;
 use crate::language::page::{Link, LinkKind, LinkUse, Notation, Page, Space};
 use crate::text::Span;
 
@@ -201,6 +202,7 @@ impl<'a> EventScanner<'a> {
         let content = Span::new(start, end);
         if link_type == LinkType::Inline {
             let kind = if is_image { LinkKind::Resource } else { LinkKind::Hyperlink };
+            let kind = if is_formula(text, span, &url) { LinkKind::Dormant } else { kind };
             let (written, notation) = destination::at(text, end + "](".len(), &url);
             if !(is_image && url.is_empty()) {
                 self.page.links.push(new_link(url.into(), written, span, kind, notation));
@@ -290,6 +292,18 @@ pub(super) fn new_link(
     }
     let space = Space::of_url(&url).in_repository();
     Link { url, span, tag, kind, space, attribute: None, notation }
+}
+
+/// Whether a link is more likely mathematics, as in `$E[X](t)$`. The parser's own option would
+/// also hide the first link in `[$a](a.md), [$b](b.md)`.
+fn is_formula(text: &str, link: Span, url: &str) -> bool {
+    let follows_symbol =
+        text[..link.start].ends_with(|last: char| last.is_ascii_alphanumeric() || last == '}');
+    if url.bytes().any(|byte| b"/#:".contains(&byte)) || (url.contains('.') && !follows_symbol) {
+        return false;
+    }
+    let around = paragraph_around(text, link);
+    text[around.start..link.start].contains('$') && text[link.end..around.end].contains('$')
 }
 
 /// `[text][label]` or `[label][]`.

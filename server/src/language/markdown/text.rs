@@ -17,11 +17,7 @@ pub(super) fn push_shown(buffer: &mut String, content: &str) -> bool {
         // After a word, `1.` and `#` start no block.
         let paragraph = format!("x {content}");
         let mut shown = String::new();
-        // Its definitions lie elsewhere in the page.
-        let as_defined = |link: BrokenLink| {
-            (link.link_type != LinkType::Shortcut).then(|| ("".into(), "".into()))
-        };
-        for event in Parser::new_with_broken_link_callback(&paragraph, OPTIONS, Some(as_defined)) {
+        for event in events_in_excerpt(&paragraph) {
             match event {
                 Event::Text(text) | Event::Code(text) => shown += &text,
                 Event::SoftBreak | Event::HardBreak => shown.push(' '),
@@ -34,6 +30,13 @@ pub(super) fn push_shown(buffer: &mut String, content: &str) -> bool {
         buffer.pop();
     }
     is_plain
+}
+
+/// Parses a part of a page, whose references have their definitions elsewhere.
+pub(super) fn events_in_excerpt(excerpt: &str) -> impl Iterator<Item = Event<'_>> {
+    let as_defined =
+        |link: BrokenLink| (link.link_type != LinkType::Shortcut).then(|| ("".into(), "".into()));
+    Parser::new_with_broken_link_callback(excerpt, OPTIONS, Some(as_defined))
 }
 
 pub(super) fn escape(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! A site's files with a plan's edits made, while nothing is written yet.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,6 +59,10 @@ impl Files for EditedFiles {
         let Some(edit) = self.edit_of(file) else { return self.beneath.read(file, buffer) };
         let edited = edit.with_text(&*self.beneath, |_, text| text::apply(text, &edit.edits));
         Ok(Content::Text(edited.map_err(io::Error::other)?.into()))
+    }
+
+    fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {
+        self.beneath.tracked(top)
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {

@@ -1,5 +1,6 @@
 //! A site's files as they will be after a move, while nothing has moved yet.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -74,6 +75,11 @@ impl Files for MovedFiles {
 
     fn read<'a>(&self, file: &Path, buffer: &'a mut Vec<u8>) -> io::Result<Content<'a>> {
         self.beneath.read(&self.origin(file).ok_or(io::ErrorKind::NotFound)?, buffer)
+    }
+
+    fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {
+        let tracked = self.beneath.tracked(top).into_iter();
+        tracked.map(|path| self.relocations.path_after(&path)).collect()
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {

@@ -33,13 +33,17 @@ pub fn plan_rename(
     progress: &Progress,
 ) -> Result<Plan> {
     let site = project.site();
+    let renaming = &Renaming { page: site.real_source(renaming.page), ..*renaming };
     let plan = |page: &Document| {
         let target = renaming.target(page);
-        // Away from its heading, an anchor is known by its slug, and so is given another slug.
-        let heading = target
-            .filter(|anchor| anchor.origin == AnchorOrigin::Slug && at.is_none())
-            .map(|anchor| markdown::heading_for(renaming.new, &page.text[anchor.span]));
-        let renaming = &Renaming { new: heading.as_deref().unwrap_or(renaming.new), ..*renaming };
+        let heading = match target {
+            // Away from its heading, an anchor is known by its slug, and may be given another.
+            Some(anchor) if anchor.origin == AnchorOrigin::Slug && at.is_none() => {
+                wording_for(&page.text[anchor.span], renaming.new)?
+            }
+            _ => renaming.new.to_owned(),
+        };
+        let renaming = &Renaming { new: &heading, ..*renaming };
         let names = renaming.new_names(page)?;
         let first = target.map(|anchor| anchor.tag);
         let mut anchors = page.page.anchors.iter();
@@ -59,6 +63,17 @@ pub fn plan_rename(
     Reader::new(site).open(renaming.page, plan).with_context(|| format!("cannot read {name}"))?
 }
 
+/// `new` is a slug, or else the heading itself.
+fn wording_for(old: &str, new: &str) -> Result<String> {
+    if markdown::slug(new) != new {
+        return Ok(new.to_owned());
+    }
+    markdown::reworded(old, new).with_context(|| {
+        let old = quoted(old);
+        format!("there is no telling how {old} should read as #{new}; give the new heading itself, as in '#New heading'")
+    })
+}
+
 /// Plans bringing links along to anchors that have their new names already.
 pub fn plan_relinking(
     project: &Project,
@@ -74,8 +89,11 @@ pub fn plan_relinking(
 
 fn pages_asking_for(site: &Site, names: &NewNames, progress: &Progress) -> Result<Vec<FileId>> {
     let mut asking = vec![names.page];
-    for old in names.by_old.keys() {
-        asking.extend(references::pages_asking_for(site, names.page, Some(old), progress)?);
+    let files = site.all_files();
+    for &page in files.iter().filter(|&&file| site.real_source(file) == names.page) {
+        for old in names.by_old.keys() {
+            asking.extend(references::pages_asking_for(site, page, Some(old), progress)?);
+        }
     }
     asking.sort_unstable_by_key(|&file| site.path(file));
     asking.dedup();

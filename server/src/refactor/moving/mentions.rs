@@ -45,8 +45,9 @@ impl<'a> Mentions<'a> {
     pub fn in_document(&self, document: &Document) -> Option<Note> {
         let base = document.page.base.as_ref();
         self.first(document.file, document.text, |at| {
-            link_at(document, at).is_some_and(|(link, target)| !is_unsure(document, link, target))
-                || base.is_some_and(|base| base.span.touches(at))
+            link_at(document, at).is_some_and(|(link, target)| {
+                !is_unsure(document, link, target) && !document.is_beyond_root(target)
+            }) || base.is_some_and(|base| base.span.touches(at))
         })
     }
 

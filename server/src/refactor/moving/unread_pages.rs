@@ -138,7 +138,7 @@ fn urls(file_name: &[u8], text: &str) -> Vec<Span> {
     }
     spans.sort_unstable();
 
-    if language == Some("Markdown") {
+    if matches!(language, Some("Markdown" | "MDX" | "Markdoc" | "Quarto or R Markdown")) {
         let mut code = CODE.find_iter(text).peekable();
         spans.retain(|span| {
             while code.next_if(|code| code.end() <= span.start).is_some() {}

@@ -16,7 +16,7 @@ use self::file::Entries;
 use self::reach::{Departures, unchecked_urls};
 use super::{FileReport, Located, Outcome};
 use crate::config::Severity;
-use crate::language::page::url_without_password;
+
 use crate::project::{output, write_output};
 use crate::rules::Checker;
 use crate::rules::{Finding, Rule};
@@ -36,7 +36,7 @@ pub(super) fn drop_known(checker: &Checker, document: &Document, findings: &mut 
         return;
     };
     findings.retain(|finding| {
-        let url = finding.link.map(|_| url_without_password(document.text, finding.span));
+        let url = finding.subject(document.text);
         !take(&mut left, finding, &url.unwrap_or_default())
     });
 }

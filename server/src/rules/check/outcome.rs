@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::excerpt::excerpt;
 use crate::config::Severity;
-use crate::language::page::url_without_password;
+
 use crate::rules::{Cause, Checker, Explanation, Finding};
 use crate::site::{Document, FileId};
 use crate::text::{Column, Locator, Position, Span, count};
@@ -79,8 +79,7 @@ impl Located {
             seen.extend(is_first.then_some(finding.rule));
             let excerpt =
                 is_first.then(|| excerpt(document.text, finding.span)).flatten().map(Box::new);
-            let url =
-                finding.link.map(|_| url_without_password(document.text, finding.span).into());
+            let url = finding.subject(document.text).map(Box::from);
             let position = locator.position(finding.span.start);
             Self { position, url: url.unwrap_or_default(), excerpt, finding }
         };

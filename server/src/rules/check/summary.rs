@@ -94,7 +94,11 @@ pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
         (summary.excluded_links, "excluded link", "not checked"),
         (summary.silenced_links, "link", "silenced in the page, and not checked"),
         (summary.dynamic_links, "link", "with template syntax not checked"),
-        (summary.unknown_links, "link", "above the root, as to GitHub's own pages, not checked"),
+        (
+            summary.unknown_links,
+            "link",
+            "above the root, to GitHub's own pages or into a submodule not checked",
+        ),
         (
             summary.templates,
             "template",

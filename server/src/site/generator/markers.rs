@@ -25,6 +25,11 @@ const NAMES: [&str; 6] =
 const WITH_OWN_FOLDER: [(&str, &str, &str); 3] =
     [("mkdocs.", "docs_dir", "docs"), ("zensical.", "docs_dir", "docs"), ("book.", "src", "src")];
 
+/// These build applications too, whose other Markdown is only about their code.
+const FRAMEWORKS: [&str; 4] = ["astro.", "gatsby-", "next.", "nuxt."];
+const FOLDERS_OF_FRAMEWORKS: [&str; 9] =
+    ["_posts", "app", "blog", "content", "data", "pages", "posts", "public", "src"];
+
 pub(in crate::site) fn is_marker(name: &str) -> bool {
     let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
     NAMES.contains(&name) || (STEMS.contains(&stem) && EXTENSIONS.contains(&extension))
@@ -41,12 +46,16 @@ pub(in crate::site) fn source_folders(
     let is_github_pages = has("CNAME") && !has(".nojekyll");
     let mut folders = Vec::from_iter((is_hugo_or_zola || is_github_pages).then(String::new));
     for &marker in names.iter().filter(|name| is_marker(name)) {
-        folders.push(match WITH_OWN_FOLDER.iter().find(|(start, ..)| marker.starts_with(start)) {
-            Some((_, key, usual)) => {
-                value_of(key, &read(marker).unwrap_or_default()).unwrap_or(usual).to_owned()
-            }
-            None => String::new(),
-        });
+        if let Some((_, key, usual)) =
+            WITH_OWN_FOLDER.iter().find(|(start, ..)| marker.starts_with(start))
+        {
+            folders
+                .push(value_of(key, &read(marker).unwrap_or_default()).unwrap_or(usual).to_owned());
+        } else if FRAMEWORKS.iter().any(|start| marker.starts_with(start)) {
+            folders.extend(FOLDERS_OF_FRAMEWORKS.map(String::from));
+        } else if marker != "conf.py" || has("index.rst") || has("index.md") {
+            folders.push(String::new());
+        }
     }
     // Docusaurus is often set up in a folder beside its pages.
     let reads_docs = |name| read(name).is_some_and(|settings| settings.contains("../docs"));

@@ -92,7 +92,11 @@ pub fn unread_kinds(
 impl fmt::Display for UnreadKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let files = count(self.files, &format!("{} file", self.language));
-        write!(f, "{files} not read: check the built or served site, or use --exclude-path")
+        write!(f, "{files} not read: check the built or served site, or use --exclude-path")?;
+        if self.language == "Markdown" {
+            write!(f, "; if no site generator publishes them, use --generator github")?;
+        }
+        Ok(())
     }
 }
 
