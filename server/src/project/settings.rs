@@ -44,14 +44,21 @@ impl Settings {
     }
 
     pub fn load(path: &Path, request: &Request) -> Result<Self> {
-        let schema = (request.rules.schema)();
-        let own = ConfigFile::users_own().map(|own| ConfigFile::read(&own, Trust::Named, schema));
-        let mut own = own.transpose()?.map(|own| own.options).unwrap_or_default();
-        own.site.root = None;
+        // Making the schema and merging options take milliseconds, which most runs can spare.
+        let schema = request.rules.schema;
+        let own = ConfigFile::users_own().map(|own| ConfigFile::read(&own, Trust::Named, schema()));
+        let mut own = own.transpose()?.map(|own| own.options);
+        if let Some(own) = &mut own {
+            own.site.root = None;
+        }
+        let merged = |of_file: Option<&Options>| {
+            let mut beneath = of_file.into_iter().chain(&own);
+            beneath.try_fold(request.overrides.clone(), |above, layer| layer.overridden_by(&above))
+        };
         let (file, ignore_file) = Self::files_for(path, request);
         let ignored = ignore_file.as_deref().map(read_ignore_file).transpose()?.unwrap_or_default();
-        let layered = |options: &Options| {
-            let mut options = own.overridden_by(options)?.overridden_by(&request.overrides)?;
+        let layered = |of_file: Option<&Options>| {
+            let mut options = merged(of_file)?;
             options.site.root = options.site.root.map(|root| normalise(&root));
             options.check.baseline = options.check.baseline.map(|baseline| normalise(&baseline));
             for extra in &mut options.site.extra_root {
@@ -63,14 +70,13 @@ impl Settings {
 
         let trust =
             if request.config.is_some() || file.is_none() { Trust::Named } else { Trust::Found };
-        let read = file.as_ref().map(|file| ConfigFile::read(file, trust, schema)).transpose()?;
-        let mut general =
-            layered(&read.as_ref().map(|file| file.options.clone()).unwrap_or_default())?;
+        let read = file.as_ref().map(|file| ConfigFile::read(file, trust, schema())).transpose()?;
+        let mut general = layered(read.as_ref().map(|file| &file.options))?;
         let listed = match &read {
             Some(file) if request.overrides.site.root.is_none() => &file.sites[..],
             _ => &[],
         };
-        let mut sites: Vec<_> = listed.iter().map(layered).collect::<Result<_>>()?;
+        let mut sites: Vec<_> = listed.iter().map(Some).map(layered).collect::<Result<_>>()?;
         leave_nested_sites_to_themselves(&mut sites);
         if sites.is_empty() && general.site.root.is_some() {
             sites.push(general.clone());
@@ -85,7 +91,7 @@ impl Settings {
         };
         let warnings =
             read.iter().flat_map(|file| file.dropped.iter().map(|key| warn(file, key))).collect();
-        let chosen = serde_json::to_value(own.overridden_by(&request.overrides)?.network)?;
+        let chosen = serde_json::to_value(merged(None)?.network)?;
         let mut unheeded = read.map(|file| file.dropped).unwrap_or_default();
         let is_unset = |value: &Value| [json!(null), json!([]), json!({})].contains(value);
         unheeded.retain(|key| chosen.get(key).is_some_and(is_unset));

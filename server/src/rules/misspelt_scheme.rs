@@ -59,7 +59,10 @@ fn correction(url: &str) -> Option<Correction> {
         if slashes < 2 {
             return suggest(wrong, right);
         }
-        let (host, _) = address.split_once("//")?;
+        let (host, path) = address.split_once('/')?;
+        if !path.starts_with('/') {
+            return None;
+        }
         return suggest(wrong + host.len() + "//".len(), web_start(host.trim_end_matches(':'))?);
     }
 

@@ -46,10 +46,6 @@ pub trait Files: Send + Sync {
         BTreeSet::new()
     }
 
-    fn is_link(&self, _path: &Path) -> bool {
-        false
-    }
-
     /// The files below `folder` that version control saw renamed or deleted lately.
     fn renames(&self, _folder: &Path) -> Renames {
         Renames::default()
@@ -68,6 +64,7 @@ pub struct Renames {
 pub struct Entry {
     pub name: OsString,
     pub kind: Kind,
+    pub is_link: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -48,7 +48,8 @@ impl Site {
 
     /// Whether a link climbs above the top of its repository, where GitHub has pages of its own.
     pub fn leaves_repository(&self, base: &Base, written: &str) -> bool {
-        if !base.is_in_repository() || !written.contains("..") {
+        if !base.is_in_repository() || !written.as_bytes().array_windows().any(|pair| pair == b"..")
+        {
             return false;
         }
         let depth = match Style::of(written) {

@@ -15,6 +15,8 @@ use crate::progress::{Cancelled, Progress};
 
 /// After this many searches through every page, an index has paid for itself.
 const SEARCHES_WITHOUT_INDEX: usize = 12;
+/// Fewer anchors are sorted before threads would have started.
+const FEWEST_FOR_THREADS: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Indexes {
@@ -255,7 +257,11 @@ impl Search<'_> {
             for (file, outline) in outlines {
                 index.extend(outline.anchors.iter().map(|key| (key.short(), file)));
             }
-            in_own_pool(|| index.par_sort_unstable());
+            if index.len() < FEWEST_FOR_THREADS {
+                index.sort_unstable();
+            } else {
+                in_own_pool(|| index.par_sort_unstable());
+            }
             index
         })
     }

@@ -90,16 +90,17 @@ impl Site {
             self.repository_top(folder) == Some(folder)
                 && (!stem.iter().any(u8::is_ascii_lowercase) || self.readme(folder) == Some(source))
         };
-        let shown = || if self.files.is_link(&path) { Standing::Linked } else { Standing::Shown };
+        let is_link = self.node(source).state.read().is_link;
+        let shown = if is_link { Standing::Linked } else { Standing::Shown };
         if generator == Some(GeneratorName::Github) {
-            shown()
+            shown
         } else if scope.is_finished {
             Standing::Aside
         } else if scope.generated.iter().any(|sources| path.starts_with(sources)) && !is_paperwork()
         {
             Standing::Generated
         } else {
-            shown()
+            shown
         }
     }
 

@@ -41,6 +41,7 @@ pub(super) struct Node {
 #[derive(Default)]
 pub(super) struct NodeState {
     pub(super) kind: Kind,
+    pub(super) is_link: bool,
     folder: Option<Box<Folder>>,
     pub(super) outline: Option<Arc<Outline>>,
     /// A source's facts, with a digest of the text that they are from.
@@ -368,7 +369,9 @@ impl Site {
         folder.children.reserve(entries.len());
         for entry in entries {
             let child = self.intern(id, state, &entry.name);
-            self.node(child).state.write().kind = entry.kind;
+            let mut child = self.node(child).state.write();
+            child.kind = entry.kind;
+            child.is_link = entry.is_link;
         }
     }
 

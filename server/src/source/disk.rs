@@ -15,7 +15,12 @@ impl Files for Disk {
         let entry = |entry: io::Result<fs::DirEntry>| {
             let entry = entry?;
             // The type comes with the listing, so only a symbolic link costs a `stat`.
-            Ok(Entry { kind: kind(entry.file_type()?, || entry.path()), name: entry.file_name() })
+            let file_type = entry.file_type()?;
+            Ok(Entry {
+                kind: kind(file_type, || entry.path()),
+                name: entry.file_name(),
+                is_link: file_type.is_symlink(),
+            })
         };
         fs::read_dir(folder)?.map(entry).collect()
     }
@@ -45,10 +50,6 @@ impl Files for Disk {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         dunce::canonicalize(path)
-    }
-
-    fn is_link(&self, path: &Path) -> bool {
-        path.is_symlink()
     }
 
     fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {

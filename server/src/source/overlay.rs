@@ -48,7 +48,7 @@ impl Overlay {
             let mut names = path.strip_prefix(folder).ok()?.iter();
             let name = names.next()?.to_owned();
             let kind = if names.next().is_some() { Kind::Folder } else { Kind::File };
-            Some(Entry { name, kind })
+            Some(Entry { name, kind, is_link: false })
         };
         self.never_saved.iter().filter_map(|path| entry(&path)).collect()
     }
@@ -90,10 +90,6 @@ impl Files for Overlay {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.beneath.real_path(path)
-    }
-
-    fn is_link(&self, path: &Path) -> bool {
-        self.beneath.is_link(path)
     }
 
     fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {

@@ -55,8 +55,10 @@ pub fn renames(folder: &Path) -> Renames {
         }
     }
 
-    for path in history.displaced(folder, trails.keys()) {
-        doubt(&mut trails, &path);
+    if !trails.is_empty() {
+        for path in history.displaced(folder, trails.keys()) {
+            doubt(&mut trails, &path);
+        }
     }
 
     let mut renames = Renames::default();

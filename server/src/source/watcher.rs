@@ -1,5 +1,6 @@
 //! The disk, watched wherever it is looked at.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
@@ -103,6 +104,10 @@ impl Files for Watcher {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         Disk.real_path(path)
+    }
+
+    fn tracked(&self, top: &Path) -> BTreeSet<PathBuf> {
+        Disk.tracked(top)
     }
 
     fn renames(&self, folder: &Path) -> Renames {

@@ -58,7 +58,11 @@ impl Files for MovedFiles {
             entries.retain(|entry| Some(&*entry.name) != old.file_name());
         }
         for name in self.arrivals(&real) {
-            entries.push(Entry { name: name.to_owned(), kind: self.kind(&folder.join(name)) });
+            entries.push(Entry {
+                name: name.to_owned(),
+                kind: self.kind(&folder.join(name)),
+                is_link: false,
+            });
         }
         Ok(entries)
     }

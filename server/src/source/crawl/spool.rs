@@ -2,12 +2,11 @@
 //! process.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
-use parking_lot::Mutex;
 
 use crate::site::{Content, Entry, Files, Kind};
 use crate::text::Encoding;
@@ -23,7 +22,7 @@ const NO_ROOM: &str =
 #[derive(Default)]
 pub struct Spool {
     in_memory: usize,
-    file: Option<Mutex<File>>,
+    file: Option<File>,
     bodies: HashMap<Box<str>, (Stored, Option<&'static Encoding>)>,
     faults: HashMap<Box<str>, String>,
 }
@@ -53,8 +52,8 @@ impl Spool {
 
     fn write(&mut self, body: &[u8]) -> io::Result<Stored> {
         let file = match &mut self.file {
-            Some(file) => file.get_mut(),
-            empty => empty.insert(tempfile::tempfile()?.into()).get_mut(),
+            Some(file) => file,
+            empty => empty.insert(tempfile::tempfile()?),
         };
         let start = file.seek(SeekFrom::End(0))?;
         file.write_all(body).map(|()| Stored::InFile { start, length: body.len() })
@@ -80,14 +79,24 @@ impl Spool {
             (Stored::InMemory(body), _) => buffer.clone_from(body),
             (&Stored::InFile { start, length }, Some(file)) => {
                 buffer.resize(length, 0);
-                let mut file = file.lock();
-                file.seek(SeekFrom::Start(start))?;
-                file.read_exact(buffer)?;
+                read_at(file, buffer, start)?;
             }
             (_, None) => return Ok(None),
         }
         Ok(Some(Content::Bytes(buffer, *encoding)))
     }
+}
+
+/// Moves no shared cursor, so that all cores can read at once.
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, start)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+    let read = std::os::windows::fs::FileExt::seek_read(file, buffer, start)?;
+    if read == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
 impl Files for Spool {
