@@ -22,7 +22,7 @@ def measure(repositories: list[Path]) -> None:
             partial(run_once, [LINKWRIGHT, "check"], folder),
             partial(run_once, [*LYCHEE, folder, "."], folder, (0, 2)),
             partial(run_once, RUMDL, folder),
-        ], 9)
+        ], 21)
         row(folder.name, ours, lychee, f"{lychee.seconds / ours.seconds:.1f}×", rumdl, f"{rumdl.seconds / ours.seconds:.1f}×")
 
 
