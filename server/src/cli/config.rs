@@ -63,6 +63,14 @@ fn effective(path: PathBuf, request: &Request) -> Result<String> {
                 notes += &format!("# Recognised {}\n", printable(&note));
             }
             options.site = stated.complete(&options.site);
+            let project = placement.clone().open(request)?;
+            let files = project.site().walk(&project.selection).files;
+            for note in crate::project::generator_notes(project.site(), &files, &request.folder) {
+                notes += &format!(
+                    "# {}\n",
+                    printable(&note).replacen("generator:", "Recognised generator:", 1)
+                );
+            }
         }
         table(&options)
     };

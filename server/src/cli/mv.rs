@@ -16,17 +16,18 @@ use crate::source::{Access, as_listed, normalise, relative_name};
 /// Move a file or folder, or rename page.html#id, and repair every link
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A file, a folder, or page.html#id
-    old: String,
+    /// Files and folders, or one page.html#id
+    #[arg(required = true)]
+    old: Vec<String>,
 
-    /// Its new path or an existing folder to move it into; for an id, #new or page.html#new
+    /// The new path, or a folder to move them into; for an id, #new or page.html#new
     new: String,
 
     /// Show the changes and write nothing
     #[arg(long, alias = "dry-run")]
     diff: bool,
 
-    /// Leave a page at each old address that sends visitors on
+    /// Send visitors on from each old address, or keep a heading's old id
     #[arg(long)]
     redirect: bool,
     /// Go ahead although links that cannot be repaired will break
@@ -42,11 +43,19 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     request.access = Access::Edit;
     // A move that was cut short may have taken the file away.
     terminal::with_progress(|progress| {
-        write::recover(&request.folder.join(&arguments.old), progress)
+        arguments.old.iter().for_each(|old| write::recover(&request.folder.join(old), progress))
     });
-    let (written, anchor) = places::split_anchor(&*request.files, &arguments.old, &request.folder);
-    let old = as_listed(&normalise(&request.folder.join(written)));
-    ensure!(old.symlink_metadata().is_ok(), "{written} does not exist");
+    let mut sources = Vec::new();
+    let mut anchor = None;
+    for typed in &arguments.old {
+        let written;
+        (written, anchor) = places::split_anchor(&*request.files, typed, &request.folder);
+        let path = as_listed(&normalise(&request.folder.join(written)));
+        ensure!(path.symlink_metadata().is_ok(), "{written} does not exist");
+        ensure!(anchor.is_none() || arguments.old.len() == 1, "rename one anchor at a time");
+        sources.push(path);
+    }
+    let old = sources[0].clone();
     if anchor.is_some() {
         request.retention = Retention::Graph;
     }
@@ -66,7 +75,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     let (mut plan, deed) = terminal::with_progress(|progress| match anchor {
         Some(anchor) => rename(&project, &old, anchor, &arguments, &request, progress),
-        None => relocate(&project, old.clone(), &arguments, &request, progress),
+        None => relocate(&project, &sources, &arguments, &request, progress),
     })?;
     if arguments.diff {
         terminal::emit(None, [], |out| plan.write_diff(&request.folder, out))?;
@@ -89,22 +98,43 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
 fn relocate(
     project: &Project,
-    old: PathBuf,
+    sources: &[PathBuf],
     arguments: &Arguments,
     request: &Request,
     progress: &Progress,
 ) -> Result<(Plan, String)> {
     let typed = normalise(&request.folder.join(&arguments.new));
-    let mut new = as_listed(&typed);
-    if new == old && typed != old {
-        // Only the spelling changes, on a disk that does not tell the two apart.
-        new.set_file_name(typed.file_name().unwrap_or_default());
-    } else if new.is_dir() || (arguments.new.ends_with(['/', MAIN_SEPARATOR]) && !old.is_dir()) {
-        new.extend(old.file_name());
+    let has_slash = arguments.new.ends_with(['/', MAIN_SEPARATOR]);
+    let are_several = sources.len() > 1;
+    ensure!(
+        !are_several || has_slash || typed.is_dir(),
+        "{} is no folder; to make one for these files, end it in a slash",
+        arguments.new
+    );
+    let mut pairs: Vec<(PathBuf, PathBuf)> = Vec::new();
+    let name = |path: &Path| relative_name(path, &request.folder);
+    for old in sources {
+        let mut new = as_listed(&typed);
+        if new == *old && typed != *old {
+            // Only the spelling changes, on a disk that does not tell the two apart.
+            new.set_file_name(typed.file_name().unwrap_or_default());
+        } else if are_several || new.is_dir() || (has_slash && !old.is_dir()) {
+            new.extend(old.file_name());
+        }
+        for (other, place) in &pairs {
+            ensure!(
+                !old.starts_with(other) && !other.starts_with(old),
+                "{} is named twice, or with its folder",
+                name(old)
+            );
+            ensure!(*place != new, "{} and {} would have one name", name(other), name(old));
+        }
+        pairs.push((old.clone(), new));
     }
-    let name = |path| relative_name(path, &request.folder);
-    let deed = format!("{} → {}", name(&old), name(&new));
-    let pairs = [(old, new)];
+    let deed = match &pairs[..] {
+        [(old, new)] => format!("{} → {}", name(old), name(new)),
+        _ => format!("{} paths → {}", pairs.len(), name(&typed)),
+    };
     let plan = if arguments.redirect {
         moving::plan_moves_with_stubs(project, &pairs, request, progress)?
     } else {
@@ -126,9 +156,15 @@ fn rename(
     let is_same_page = written.is_empty() || normalise(&request.folder.join(written)) == path;
     let new = if is_same_page { new } else { None };
     let new = new.context("an anchor stays in its page: write the new name as '#name'")?;
-    ensure!(!arguments.redirect, "--redirect is for pages; an anchor cannot redirect");
+
     let page = places::page_at(site, path.strip_prefix(site.root())?)
         .context("that folder has no index page")?;
-    let plan = moving::plan_rename(project, &Renaming { page, old, new }, None, request, progress)?;
+    let plan = moving::plan_rename(
+        project,
+        &Renaming { page, old, new, keeps_old_name: arguments.redirect },
+        None,
+        request,
+        progress,
+    )?;
     Ok((plan, format!("#{old} → #{new}")))
 }

@@ -32,7 +32,7 @@ pub struct SiteOptions {
     #[arg(long)]
     pub host: Option<Host>,
 
-    /// What publishes the Markdown [default: github, except in finished HTML and a generator's sources]
+    /// What publishes the sources [default: each generator whose settings are found, else github]
     #[arg(long, value_name = "NAME")]
     pub generator: Option<GeneratorName>,
 
@@ -85,10 +85,35 @@ pub enum Local {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum GeneratorName {
+    Mkdocs,
+    Hugo,
+    Jekyll,
+    Mdbook,
+    Docusaurus,
+    Vitepress,
+    Starlight,
+    Eleventy,
     /// Read all Markdown that git does not ignore, as GitHub shows it
     Github,
     /// Files are served as they lie, and Markdown is not read
     None,
+}
+
+impl std::fmt::Display for GeneratorName {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Mkdocs => "MkDocs",
+            Self::Hugo => "Hugo",
+            Self::Jekyll => "Jekyll",
+            Self::Mdbook => "mdBook",
+            Self::Docusaurus => "Docusaurus",
+            Self::Vitepress => "VitePress",
+            Self::Starlight => "Starlight",
+            Self::Eleventy => "Eleventy",
+            Self::Github => "GitHub",
+            Self::None => "no generator",
+        })
+    }
 }
 
 /// An `http` or `https` address that ends in a slash.

@@ -120,6 +120,8 @@ pub enum FileRole {
     Image,
     /// A host's rules, whose destinations are links.
     HostRules,
+    /// A generator's, whose navigation holds links.
+    Settings,
 }
 
 /// The edits around the links of one page. Each is `None` where it cannot be made cleanly.

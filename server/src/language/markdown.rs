@@ -1,28 +1,40 @@
 //! CommonMark with GitHub's extensions. Its raw HTML goes to the tag scanner.
 
 mod bare_urls;
+mod code;
 mod destination;
+mod extensions;
+mod flavour;
 mod headings;
+mod includes;
 mod markup;
+mod mdx;
 mod raw_html;
 pub mod rendering;
 mod scanner;
+mod slugs;
 mod structure;
+mod templates;
 mod text;
+mod translation;
 mod typing;
 
-pub use self::headings::{reworded, slug};
+pub use self::flavour::{Flavour, Syntax as MarkdownSyntax, Templating};
+pub use self::headings::reworded;
+pub use self::includes::{Include, IncludeStyle, selected};
 pub use self::scanner::{OPTIONS, body_start};
+pub use self::slugs::{SlugStyle, slug};
+pub use self::templates::unconditional;
 use super::file_names::has_extension_in;
 use super::html::{self, Dialect, HTML};
 use super::page::{
-    Anchor, AnchorOrigin, Fragment, LabelEntry, Labels, Link, LinkKind, Notation, Page,
+    Anchor, AnchorOrigin, Fragment, LabelEntry, Labels, Link, LinkKind, Notation, Page, Space,
 };
 use super::syntax::Syntax;
-use super::{FileRole, Language, Markup};
+use super::{FileRole, Language, Markup, data, url_edit};
 use crate::text::{Edit, Span, shared_ends};
 
-pub struct Markdown;
+pub struct Markdown(pub(super) Flavour);
 
 impl Language for Markdown {
     fn role(&self) -> FileRole {
@@ -38,7 +50,7 @@ impl Language for Markdown {
     }
 
     fn scan<'a>(&self, text: &'a str) -> Page<'a> {
-        scanner::scan(text)
+        if self.0.is_built { scan_built(text, &self.0) } else { scanner::scan(text, &self.0) }
     }
 
     /// A definition has the text of its first use.
@@ -85,15 +97,16 @@ impl Language for Markdown {
     }
 
     fn link_before(&self, text: &str, cursor: usize, _: Option<&Syntax>) -> Option<Link<'static>> {
-        typing::link_before(text, cursor)
+        typing::link_before(self, text, cursor)
     }
 
     fn label_before(&self, text: &str, cursor: usize) -> Option<Span> {
-        typing::label_before(text, cursor)
+        typing::label_before(self, text, cursor)
     }
 
     fn rewrite_url(&self, text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
         match link.attribute {
+            _ if link.notation == Notation::Code => url_edit::rewrite_in_code(text, link, url),
             Some(_) => HTML.rewrite_url(text, link, url),
             None => destination::rewrite(text, link, url),
         }
@@ -142,6 +155,39 @@ impl Language for Markdown {
         }
         vec![least_edit(text, anchor.span, new)]
     }
+}
+
+fn scan_built(text: &str, flavour: &Flavour) -> Page<'static> {
+    let text = &*scanner::with_line_feeds(text);
+    let mut page = translation::Translation::new(text);
+    if let Some((_, end)) = data::front_matter(text) {
+        page.replace(Span::new(0, end), "\n");
+    }
+    for include in flavour.includes.find(text) {
+        page.link(include.path, LinkKind::Resource, Space::Include);
+    }
+    match flavour.templating {
+        Templating::None => {}
+        Templating::Shortcodes => templates::shortcodes(&mut page),
+        Templating::Liquid => templates::liquid(&mut page),
+    }
+    match flavour.syntax {
+        MarkdownSyntax::CommonMark => {}
+        MarkdownSyntax::Python => extensions::python_blocks(&mut page),
+        MarkdownSyntax::Mdx => mdx::translate(&mut page),
+        MarkdownSyntax::Html => return page.scan(|text| html::scan(text, Dialect::Html)),
+    }
+    if flavour.has_attributes {
+        extensions::attributes(&mut page);
+    }
+    if flavour.has_markdown_in_html {
+        extensions::markdown_in_html(&mut page);
+    }
+    let mut page = page.scan(|text| scanner::scan(text, flavour));
+    if let Some(title) = scanner::stated_title(&text[..body_start(text)]) {
+        page.raw_title = Some(title.into_owned().into());
+    }
+    page
 }
 
 /// Puts `new` in place of `span`, and leaves alone what the two share at either end.

@@ -2,6 +2,7 @@
 //! what a URL means.
 
 pub mod css;
+pub mod data;
 mod file_names;
 pub mod html;
 mod interface;

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::Language;
 use super::css::Css;
 use super::html::{HTML, SVG, XHTML};
-use super::markdown::Markdown;
+use super::markdown::{Flavour, Markdown};
 use super::redirects::Redirects;
 
-static LANGUAGES: [&dyn Language; 6] = [&HTML, &Markdown, &Css, &SVG, &XHTML, &Redirects];
+static LANGUAGES: [&dyn Language; 6] =
+    [&HTML, &Markdown(Flavour::GITHUB), &Css, &SVG, &XHTML, &Redirects];
 
 pub fn for_file(file_name: &[u8]) -> Option<&'static dyn Language> {
     LANGUAGES.into_iter().find(|language| language.is_for(file_name))
@@ -35,5 +36,5 @@ pub fn is_paperwork(path: &Path) -> bool {
 
 pub fn is_markdown(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    for_file(name).is_some_and(|language| language.is_source())
+    name.ends_with(b".mdx") || for_file(name).is_some_and(|language| language.is_source())
 }

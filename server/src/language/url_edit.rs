@@ -3,12 +3,42 @@
 use std::fmt::Write;
 
 use super::page::{Link, Notation, Quote};
+use super::page::{Space, UrlParts};
 use crate::text::{Edit, Span, shared_ends};
+use percent_encoding::percent_decode_str;
 
 pub(super) fn rewrite(text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
     let is_as_written = text[link.span] == link.url;
     let (span, new) = change(link, url, |changed| is_as_written.then_some(changed))?;
     Some(vec![Edit::replace(span, new)])
+}
+
+/// Changes the path and the fragment apart, as the end of a call may stand between them.
+pub(super) fn rewrite_in_code(text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
+    let written = &text[link.span];
+    let [old, new] = [&*link.url, url].map(UrlParts::new);
+    let [old_path, mut new_path] = [old, new].map(|parts| [parts.origin, parts.path].concat());
+    if matches!(link.space, Space::Name | Space::Include) && !old_path.contains('%') {
+        new_path = percent_decode_str(&new_path).decode_utf8().ok()?.into_owned();
+    }
+    let is_as_written = written.starts_with(&old_path) && written.ends_with(old.fragment);
+    if !is_as_written
+        || new_path.contains(['"', '\'', '`', '\\', '\n', '{', '}'])
+        || new.fragment.contains(['"', '\'', '`'])
+    {
+        return None;
+    }
+    let mut edits = Vec::new();
+    if old_path != new_path {
+        edits.push(Edit::replace(Span::new(0, old_path.len()).shifted(link.span.start), new_path));
+    }
+    if old.fragment != new.fragment {
+        edits.push(Edit::replace(
+            Span::new(link.span.end - old.fragment.len(), link.span.end),
+            new.fragment,
+        ));
+    }
+    Some(edits)
 }
 
 /// The least of the text that has to be replaced, and by what. `locate` finds a part of the URL in
@@ -32,7 +62,9 @@ pub(super) fn change(
 /// Percent-encodes what would end the URL early, which leaves its meaning as it is.
 pub(super) fn escape(url: &str, notation: Notation, attribute: Option<Quote>) -> String {
     let special = match (notation, attribute) {
-        (Notation::Plain | Notation::Markdown { .. } | Notation::Autolink, _) => "",
+        (Notation::Plain | Notation::Markdown { .. } | Notation::Autolink | Notation::Code, _) => {
+            ""
+        }
         // Here the URL is only part of the value, so the value cannot simply gain quotes.
         (_, Some(Quote::None)) => "'=`()\\,",
         (Notation::Candidate, _) => ",",

@@ -80,10 +80,11 @@ fn list(subject: &Subject, link: &Link) -> Option<CompletionList> {
     let separator = if is_fragment { '#' } else { '/' };
     let word = link.url.rsplit(separator).next()?;
     let Completions { offers, is_cut } = if is_fragment {
-        let file = document.site.resolve(&document.base, parts.before_fragment()).file()?;
+        let file =
+            document.site.resolve(&document.base_for(link), parts.before_fragment()).file()?;
         anchors(document, file, word)?
     } else if parts.query.is_empty() && !parts.is_bare_host() {
-        entries(document, link.url.strip_suffix(word)?, word)?
+        entries(document, link, word)?
     } else {
         return None;
     };
@@ -160,18 +161,22 @@ fn anchors(document: &Document, file: FileId, word: &str) -> Option<Completions>
     Reader::new(document.site).open(page, offers).ok()
 }
 
-fn entries(document: &Document, written_folder: &str, word: &str) -> Option<Completions> {
+fn entries(document: &Document, link: &Link, word: &str) -> Option<Completions> {
     let site = document.site;
+    let written_folder = link.url.strip_suffix(word)?;
     let name = |&file: &FileId| String::from_utf8_lossy(site.file_name(file));
     let is_in_repository = document.base.is_in_repository();
     let mut is_cut = false;
-    let entries = site.entries_at(&document.base, written_folder, |files| {
+    let choose = |files: &mut Vec<FileId>| {
         files.retain(|&file| match site.file_name(file) {
             [b'.', ..] => word.starts_with('.'),
             name => is_in_repository || name != crate::config::FILE_NAME.as_bytes(),
         });
         is_cut = narrow(files, word, name);
-    });
+    };
+    let built = document.built_entries(link, written_folder);
+    let is_built = built.is_some();
+    let entries = built.unwrap_or_else(|| site.entries_at(&document.base, written_folder, choose));
     if entries.is_empty() && !is_cut {
         return None;
     }
@@ -186,7 +191,8 @@ fn entries(document: &Document, written_folder: &str, word: &str) -> Option<Comp
         if written_folder.is_empty() && text.contains(':') {
             text.insert_str(0, "./");
         }
-        let label = name(&file).into_owned();
+        let label =
+            if is_built { text.trim_end_matches('/').to_owned() } else { name(&file).into_owned() };
         let (label, kind, page) = if site.kind(file).is_folder() {
             let index = if !site.is_read(file) {
                 None

@@ -19,7 +19,7 @@ impl LspState {
     pub fn open(&self, path: &Path, item: TextDocumentItem) {
         let language = language::for_file(path.file_name().unwrap_or_default().as_encoded_bytes());
         let has_tags = language.is_none_or(|language| language.dialect().is_some());
-        let has_slugs = language.is_some_and(|language| language.is_source());
+        let has_slugs = language::is_markdown(path);
         let rope = Rope::from_str(&item.text);
         let document = OpenDocument {
             uri: item.uri,

@@ -52,6 +52,11 @@ impl LspState {
                 self.background.add(Chore::Read(live.clone()));
             }
             if has_new_anchors(&live, file, before) {
+                for includer in live.site().includers(file) {
+                    self.background
+                        .add(Chore::PublishReferrers(live.site().absolute_path(includer)));
+                    reshaped.insert((live.clone(), includer));
+                }
                 reshaped.insert((live, file));
                 self.background.add(Chore::PublishReferrers(path.clone()));
             }
@@ -70,7 +75,9 @@ impl LspState {
         for live in self.sites.all() {
             let changes = work.on_disk.iter().map(|path| live.site().refresh(path));
             let change = changes.max().unwrap_or(Change::None);
-            work.starts_over |= change == Change::Fundamental;
+            let mut edited = work.edited.keys().filter_map(|path| live.site().locate(path));
+            work.starts_over |= change == Change::Fundamental
+                || edited.any(|file| live.site().changes_publication(file));
             if change == Change::Absorbed {
                 live.checker.forget_explanations();
                 self.background.add(Chore::Read(live.clone()));

@@ -7,8 +7,7 @@ use super::slug_history::SlugChange;
 use super::state::LspState;
 use super::subject::{NamedAnchor, Subject};
 use super::workspace_edit::shell_word;
-use crate::language::Language;
-use crate::language::markdown::Markdown;
+
 use crate::language::page::AnchorOrigin;
 use crate::progress::Progress;
 use crate::project::write::Plan;
@@ -55,7 +54,7 @@ pub fn anchor(
         if place != CursorPlace::Heading {
             new = new.strip_prefix('#').unwrap_or(new);
         }
-        let renaming = Renaming { page: anchor.page, old: &anchor.name, new };
+        let renaming = Renaming { page: anchor.page, old: &anchor.name, new, keeps_old_name: false };
         let live = subject.live;
         let at = (place != CursorPlace::Link).then_some(anchor.span);
         let request = state.request(&live.folder);
@@ -91,12 +90,12 @@ fn renamed_at(subject: &Subject, offset: usize) -> Option<Renamed> {
 /// Keeps the edit from being taken for a rewording that has left its links behind.
 fn announce(state: &LspState, site: &Site, page: FileId, plan: &Plan) {
     let path = site.absolute_path(page);
-    if site.is_source(page)
+    if let Some(language) = site.language(page).filter(|language| language.is_source())
         && let Some(edit) = plan.edits.iter().find(|edit| edit.path == path)
     {
         let _ = edit.with_text(site.files(), |_, old| {
             let new = text::apply(old, &edit.edits);
-            *state.last_rename.write() = SlugChange::new(&Markdown.scan(old), &Markdown.scan(&new));
+            *state.last_rename.write() = SlugChange::new(&language.scan(old), &language.scan(&new));
         });
     }
 }

@@ -21,3 +21,4 @@ pub use path_fault::PathFault;
 pub use placement::{Placement, place, place_around};
 pub use request::{Listed, Purpose, Request, RuleCatalog, Source};
 pub use settings::Settings;
+pub use stated::generator_notes;

@@ -125,7 +125,13 @@ fn top_of_markdown<'a>(
         return None;
     }
     let current = folder.starts_with(&request.folder).then_some(&*request.folder);
-    let top = repository_top(folder).or(current).filter(|&top| top != folder)?;
+    let project = || generator::project_above(folder, &*request.files);
+    let top = repository_top(folder)
+        .or_else(|| {
+            project().filter(|project| current.is_none_or(|current| current.starts_with(project)))
+        })
+        .or(current)
+        .filter(|&top| top != folder)?;
     if is_markdown {
         return Some(top);
     }
@@ -335,14 +341,13 @@ impl Placement {
         let named = self.paths.iter().map(PathBuf::as_path);
         let apart = self.apart.iter().filter_map(|folder| folder.strip_prefix(&self.root).ok());
         let apart = apart.map(Path::to_owned).collect();
-        let site = Site::new(
+        Ok(Site::new(
             self.root.clone(),
             request.files.clone(),
             Hosting::new(&self.options.site),
             self.options.filter.clone(),
             ReadScope { apart, ..reach(&self.root, &self.options, patterns_from, named) },
             request.detail_for(&self.options)?,
-        );
-        Ok(site.built_by(generator::recognise(&self.root, &*request.files).into()))
+        ))
     }
 }

@@ -118,3 +118,15 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
     homes.dedup();
     homes
 }
+
+/// What was recognised of the generators that have a use for some `files`, and what stays unknown.
+pub fn generator_notes(site: &Site, files: &[FileId], folder: &Path) -> Vec<String> {
+    let mut notes = Vec::new();
+    for publication in site.publications_of(files) {
+        let settings = relative_name(&site.absolute_path(publication.settings), folder);
+        let url = site.shown(&publication.url);
+        notes.push(format!("generator: {} at {url}, from {settings}", publication.generator));
+        notes.extend(publication.notes.iter().map(|note| format!("{settings}: {note}")));
+    }
+    notes
+}

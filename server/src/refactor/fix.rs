@@ -223,7 +223,7 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
         {
             return keep(&format!("it would work {}", alternative.condition));
         }
-        (_, target) if document.is_beyond_root(target) => return keep("it may name a branch"),
+        (_, target) if document.is_unknown(target) => return keep("it may name a branch"),
         (Cause::Stated(_), Target::External) if finding.rule.needs_anchors() => {
             return keep("a script may add the anchor");
         }

@@ -15,7 +15,7 @@ pub(super) fn require_whole_site(document: &Document) -> Result<()> {
     // Whatever lies above a repository, GitHub shows none of it.
     let is_whole =
         document.base.is_in_repository() && site.is_repository_top(document.base.web_root);
-    if !site.hosting.is_inferred || is_whole {
+    if !site.hosting.is_inferred || is_whole || document.base.built.is_some() {
         return Ok(());
     }
     for (link, target) in document.page.links.iter().zip(&document.targets) {

@@ -88,14 +88,23 @@ impl Comparison<'_> {
             Some(edit) => &edit.edits[..],
             None => &[],
         };
+        // A page that enters or leaves a generator's sources is read in another way.
+        let is_taken_over =
+            document.base.built.is_some() != self.future.publication(file).is_some();
+        let language =
+            self.future.language(file).filter(|_| is_taken_over).unwrap_or(document.language);
         let new_text = (!edits.is_empty()).then(|| text::apply(document.text, edits));
-        let rescanned = new_text.as_ref().map(|text| document.language.scan(text));
+        let rescanned = new_text.as_deref().or(is_taken_over.then_some(document.text));
+        let rescanned = rescanned.map(|text| self.future.scan(file, language, text));
         let page = rescanned.as_ref().unwrap_or(&document.page);
         let base = self.future_base(document, file, page);
         let targets = self.future.targets(&mut known.targets, file, page, &base);
 
         let mut breaks = Vec::new();
-        if self.intent != Intent::RenameAnchor && page.anchors.len() < document.page.anchors.len() {
+        if self.intent != Intent::RenameAnchor
+            && !is_taken_over
+            && page.anchors.len() < document.page.anchors.len()
+        {
             breaks.push((0, "an anchor would be lost".to_owned()));
         }
         let mut shifts = Shifts { edits, growth: 0 };

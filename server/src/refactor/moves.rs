@@ -1,5 +1,6 @@
 //! What has to change in a document when files move, so that each link keeps its target.
 
+mod built;
 mod future;
 mod hosted;
 mod moved_files;
@@ -28,6 +29,8 @@ pub struct Moves<'a> {
     relocations: Relocations,
     /// Only where the host, or a setting, stands between URLs and paths.
     future: Option<Future>,
+    /// The site as it will be, if it has a generator.
+    built: Option<Site>,
 }
 
 /// A link that has to change; `None` for its edits if it cannot.
@@ -38,8 +41,10 @@ type NewUrl<'a> = (&'a Link<'a>, Option<String>);
 
 impl<'a> Moves<'a> {
     pub fn new(site: &'a Site, pairs: &[(PathBuf, PathBuf)]) -> Self {
-        let mut moves = Self { site, relocations: Relocations(pairs.to_vec()), future: None };
+        let mut moves =
+            Self { site, relocations: Relocations(pairs.to_vec()), future: None, built: None };
         moves.foresee();
+        moves.foresee_build();
         moves
     }
 
@@ -97,6 +102,9 @@ impl<'a> Moves<'a> {
 
     fn new_urls<'d>(&self, document: &'d Document<'d>) -> Vec<NewUrl<'d>> {
         let site = self.site;
+        if let Some(urls) = self.built_urls(document) {
+            return urls;
+        }
         let (new_base, of_base) = self.rebased(document);
         let mut urls = Vec::from_iter(of_base);
         let has_moved = new_base.url != document.base.url;

@@ -19,6 +19,7 @@ use super::guessed_root;
 use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, combined};
 use super::planner::{Note, Notes, Planner};
+use crate::{site::generator::Redirect, text::Edit};
 
 use crate::language::is_template_name;
 use crate::progress::Progress;
@@ -34,6 +35,8 @@ pub enum Occupied {
     /// The user has told their editor to replace it.
     Replace,
 }
+
+type Redirects = (Vec<(FileId, Edit)>, Vec<(PathBuf, String)>);
 
 /// One or more moves in a site, while they are planned.
 struct Moving<'a> {
@@ -110,11 +113,17 @@ impl<'a> Moving<'a> {
         let mentions = Mentions::new(site, moves, &request.folder)?;
         let mut planner = Planner::new(site, &request.folder, progress);
         progress.begin("Repairing links", documents.len() + templates.len());
+        let (aliases, new_files) =
+            if self.leaves_stubs { self.redirects()? } else { Default::default() };
         let mut unread = planner.edit_each(&documents, |document, notes| {
             guessed_root::require_whole_site(document)?;
             notes.breaks.extend(self.doubtful_links(document));
             notes.left.extend(mentions.in_document(document));
-            Ok(combined(moves.repairs(document)))
+            let (mut edits, changes) = combined(moves.repairs(document));
+            let added = aliases.iter().filter(|(file, _)| *file == document.file);
+            edits.extend(added.clone().map(|(_, edit)| edit.clone()));
+            edits.sort_by_key(|edit| edit.span);
+            Ok((edits, changes + added.count()))
         })?;
         let unknown: Vec<_> =
             templates.iter().filter(|&&file| site.known_outline(file).is_none()).collect();
@@ -146,10 +155,7 @@ impl<'a> Moving<'a> {
             Notes { breaks, left: Vec::from_iter(mention) }
         });
 
-        let mut plan = Plan { moves: pairs.to_vec(), ..planner.finish() };
-        if self.leaves_stubs {
-            plan.new_files = self.stubs()?;
-        }
+        let mut plan = Plan { moves: pairs.to_vec(), new_files, ..planner.finish() };
         plan.left.extend(moves.stranded_routes().into_iter().map(|route| {
             let source = quoted(&route.written);
             let destination = quoted(&route.destination);
@@ -169,7 +175,10 @@ impl<'a> Moving<'a> {
         for (_, link, target) in document.links() {
             let Target::Missing(missing) = target else { continue };
             // One that moves with its folder is repaired like any other missing path.
-            if document.page.is_template || self.moves.new_path(self.site.path(missing)).is_some() {
+            if document.page.is_template
+                || document.base.built.is_some()
+                || self.moves.new_path(self.site.path(missing)).is_some()
+            {
                 continue;
             }
             if let Some(alternative) = guessed_root::alternative(document, link, missing)
@@ -208,21 +217,30 @@ impl<'a> Moving<'a> {
             && !(self.leaves_stubs && self.site.is_page(file))
     }
 
-    fn stubs(&self) -> Result<Vec<(PathBuf, String)>> {
+    /// The edits and the new files that send visitors on from the pages that move.
+    fn redirects(&self) -> Result<Redirects> {
         let site = self.site;
-        let mut stubs = Vec::new();
-        for page in site.walk(&self.moved).files.into_iter().filter(|&file| site.is_page(file)) {
+        let mut pages = site.walk(&self.moved).files;
+        pages.retain(|&file| site.is_page(file));
+        ensure!(
+            !pages.is_empty(),
+            "only a page can redirect, and no page moves; leave out --redirect"
+        );
+        let (mut edits, mut stubs) = (Vec::new(), Vec::new());
+        for redirect in self.moves.redirects(&pages) {
+            match redirect {
+                Redirect::Edit(file, edit) => edits.push((file, edit)),
+                Redirect::NewFile(path, text) => stubs.push((path, text)),
+            }
+        }
+        for page in pages.into_iter().filter(|&page| site.publication(page).is_none()) {
             let Some(language) = site.language(page) else { continue };
             let old = site.hosting.url_of(site.path(page));
             let new = site.hosting.url_of(&self.moves.path_after(site.path(page)));
             let url = Style::Relative.spell(&old, &new, "");
             stubs.push((site.absolute_path(page), language.redirect_page(&url)));
         }
-        ensure!(
-            !stubs.is_empty(),
-            "only a page can redirect, and no page moves; leave out --redirect"
-        );
-        Ok(stubs)
+        Ok((edits, stubs))
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Renaming<'a> {
     pub old: &'a str,
     /// For a heading, its new wording.
     pub new: &'a str,
+    /// Whether an anchor of the old name is left for links from elsewhere.
+    pub keeps_old_name: bool,
 }
 
 /// The anchors of one page that get other names. A heading takes along those that repeat it.
@@ -59,7 +61,7 @@ impl Renaming<'_> {
         let edited =
             text::apply(page.text, &page.language.rename_anchor(page.text, heading, self.new));
         let before = &page.page.anchors;
-        let Page { anchors: after, links, .. } = page.language.scan(&edited);
+        let Page { anchors: after, links, .. } = page.site.scan(page.file, page.language, &edited);
         ensure!(edited != page.text, "the heading reads so already");
         ensure!(
             links.len() >= page.page.links.len(),
@@ -91,6 +93,24 @@ impl Renaming<'_> {
         namesakes.min_by_key(|anchor| {
             (anchor.origin != AnchorOrigin::Slug, anchor.origin == AnchorOrigin::LinkName)
         })
+    }
+
+    /// Leaves an anchor of the old name on a line above the one that is renamed.
+    pub fn old_anchor(&self, page: &Document) -> Result<Edit> {
+        let start = self.target(page).map_or(0, |anchor| anchor.tag.start);
+        let start = page.text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let line = &page.text[start..];
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()];
+        let line_end = if page.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let anchor = format!("<a id=\"{}\"></a>", htmlize::escape_attribute(self.old));
+        ensure!(
+            page.language.is_source() && !page.language.scan(&anchor).anchors.is_empty(),
+            "--redirect keeps an old anchor only in Markdown whose HTML is published"
+        );
+        Ok(Edit::replace(
+            Span::at(start),
+            format!("{indent}{anchor}{line_end}{}{line_end}", indent.trim_end()),
+        ))
     }
 
     /// The changes to the old name on the element at `tag`.
@@ -128,7 +148,8 @@ impl NewNames {
         target: Target,
     ) -> Option<Vec<Edit>> {
         let new = escape_fragment(self.of(&link.anchor()?)?);
-        if site.real_source(site.landing_page(target.file()?, link.fragment())) != self.page {
+        let page = site.real_source(site.landing_page(target.file()?, link.fragment()));
+        if page != self.page && !site.includers(self.page).contains(&page) {
             return None;
         }
         let parts = UrlParts::new(&link.url);

@@ -188,6 +188,7 @@ fn check_project<T: Send>(
     let walk = site.walk_once(&checker.project.selection);
     require_pages(&checker.project, &walk, folder)?;
     summary.notes.extend(checker.project.notes.iter().cloned());
+    summary.notes.extend(crate::project::generator_notes(site, &walk.files, folder));
     summary.notes.extend(prepare_rules(checker, progress)?);
     let (documents, others): (Vec<FileId>, Vec<FileId>) =
         walk.files.par_iter().partition(|&&file| checker.project.is_document(file));

@@ -5,7 +5,9 @@ use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 use super::check::{Baseline, NearbyFolders};
+use crate::config::Severity;
 use crate::project::Project;
+use crate::site::Role;
 use anyhow::Result;
 
 use dashmap::DashMap;
@@ -118,6 +120,9 @@ impl Checker {
             finding.link.is_none_or(|link| !document.is_excluded(&page.links[link]))
         });
         drop_suppressed(&mut all, &page.suppressions, &self.rules);
+        if let Some(Role::Withheld(_)) = self.site().built_role(document.file) {
+            all.iter_mut().for_each(|finding| finding.at_most(Severity::Info));
+        }
         for finding in &mut all {
             // With a slash too few, as in `http:/me:secret@host`, a password is part of a path.
             if let (Cause::Missing { .. }, Some(link)) = (&finding.cause, finding.link)

@@ -20,7 +20,9 @@ where the two may stand in different branches, the finding is `info`.",
 fn check(context: &Context, findings: &mut Findings) {
     let page = &context.document.page;
     // An outline has each name once.
-    if context.document.outline.anchors.len() == page.anchors.len() {
+    if context.document.base.built.is_none()
+        && context.document.outline.anchors.len() == page.anchors.len()
+    {
         return;
     }
     let mut last_tags = HashMap::with_capacity(page.anchors.len());

@@ -12,6 +12,14 @@ impl Checker {
                 ..Explanation::default()
             });
         }
+        if let Cause::Unpublished(message, suggestion) = cause {
+            let suggestion = suggestion.as_deref().map(str::to_owned);
+            return Arc::new(Explanation {
+                message: message.to_string(),
+                suggestion,
+                candidates: Vec::new(),
+            });
+        }
         if let Some(known) = self.explanations.get(cause) {
             return known.clone();
         }

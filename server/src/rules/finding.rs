@@ -32,6 +32,8 @@ pub enum Cause {
         reached_before: Option<(FileId, bool)>,
     },
     Anchor(FileId, Arc<str>),
+    /// The message and the suggestion for a link that a generator's site will lack.
+    Unpublished(Arc<str>, Option<Arc<str>>),
     /// The whole message.
     Stated(Arc<str>),
 }

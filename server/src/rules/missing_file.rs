@@ -11,6 +11,8 @@ use crate::language::page::{Link, UrlParts};
 use crate::site::{FileId, Kind, ROOT, Site, Target};
 use crate::text::quoted;
 
+mod unpublished;
+
 pub static RULE: Rule = Rule {
     name: "missing-file",
     default: Severity::Error,
@@ -40,7 +42,7 @@ fn check(context: &Context, findings: &mut Findings) {
     detours::report_empty_folders(context, findings);
     let mut old_base = None;
     for (index, link, target) in document.links() {
-        if document.is_beyond_root(target)
+        if document.is_unknown(target)
             && let Some(file) = site.overshot(&document.base, &link.url)
         {
             let meant = quoted(&site.name(file));
@@ -51,6 +53,12 @@ fn check(context: &Context, findings: &mut Findings) {
                 .at_most(certainty(context, link).min(Severity::Warning));
         }
         let Target::Missing(path) = target else { continue };
+        if let Some(diagnosis) = document.diagnose(link, path) {
+            findings
+                .at_link(index, unpublished::cause(diagnosis))
+                .at_most(certainty(context, link));
+            continue;
+        }
         let is_in_repository = document.base.is_in_repository();
         if !is_in_repository && let Some(message) = detours::dead_end(context, link, path) {
             findings.at_link(index, message).at_most(certainty(context, link));
@@ -282,6 +290,9 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     let site = context.site;
     let base = &context.document.base;
     let Some(link) = context.link(finding) else { return Vec::new() };
+    if let Cause::Unpublished(..) = finding.cause {
+        return unpublished::fixes(context, finding);
+    }
     let &Cause::Missing { path, .. } = &finding.cause else {
         let lowered =
             site.overshot(base, &link.url).map(|file| site.respell(base, &link.url, file));

@@ -2,6 +2,8 @@ use foldhash::HashMap;
 
 use crate::language::FileRole;
 use crate::language::markdown;
+use crate::language::{markdown::Flavour, page::Fragment};
+use crate::site::{Anchors, Site};
 
 use super::finding::did_you_mean;
 use super::{
@@ -61,11 +63,24 @@ fn check(context: &Context, findings: &mut Findings) {
                 if is_view || is_ignored() {
                     continue;
                 }
+                let may_be_added = match site.may_have_anchor(page, &fragment.name) {
+                    _ if document.base.is_in_repository() => {
+                        if has_on_github(site, page, &fragment) {
+                            continue;
+                        }
+                        false
+                    }
+                    Some(true) => continue,
+                    doubt => doubt.is_some(),
+                };
                 let finding =
                     findings.at_link(index, Cause::Anchor(page, fragment.name.as_ref().into()));
+                if document.base.built.is_some() && document.may_be_served_otherwise(link) {
+                    finding.at_most(Severity::Warning);
+                }
                 // A server sends Markdown as it is, unless a script renders it by rules of its own.
                 let is_download = site.is_source(page) && !document.language.is_source();
-                if document.page.is_template || outline.is_template || is_download {
+                if document.page.is_template || outline.is_template || is_download || may_be_added {
                     finding.at_most(Severity::Info);
                 }
             }
@@ -86,12 +101,21 @@ fn check(context: &Context, findings: &mut Findings) {
     }
 }
 
+/// GitHub gives a generator's page other anchors than the generator does.
+fn has_on_github(site: &Site, page: FileId, fragment: &Fragment) -> bool {
+    let has = |text: String| Anchors::of(&Flavour::GITHUB.language().scan(&text)).satisfy(fragment);
+    site.publication(page).is_some() && site.text(page).is_ok_and(has)
+}
+
 pub(super) fn explain(checker: &Checker, page: FileId, name: &str) -> Explanation {
     let site = checker.site();
     let mut message =
         format!("{} has no anchor {}", quoted(&site.name(page)), quoted(&format!("#{name}")));
     if name.contains(char::REPLACEMENT_CHARACTER) {
         message += ": the link has bytes that are not UTF-8";
+    }
+    if site.may_have_anchor(page, name) == Some(false) {
+        message += ", unless its template code adds it";
     }
     let candidates = candidates(checker, page, name);
     let shown = candidates.iter().filter_map(|candidate| match &candidate.repair {
@@ -145,7 +169,7 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         } else if *file == document.file && document.page.base.is_none() {
             String::new()
         } else {
-            context.site.respell(&document.base, address, *file)
+            context.site.respell(&document.base_for(link), address, *file)
         };
         let url = format!("{address}#{}{directive}", escape_fragment(name));
         context.change_url(finding, &url, *safety)

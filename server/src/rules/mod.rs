@@ -19,6 +19,7 @@ mod generic_text;
 mod inconsistent_text;
 mod invalid_mailto;
 mod invalid_redirect;
+mod invalid_settings;
 mod invalid_url;
 mod local_address;
 mod mailto_link;
@@ -57,12 +58,13 @@ use self::finding::Findings;
 use self::rule::{Check, no_fixes};
 use crate::text::{closest, quoted};
 
-pub static RULES: [&Rule; 30] = [
+pub static RULES: [&Rule; 31] = [
     &missing_file::RULE,
     &missing_fragment::RULE,
     &invalid_url::RULE,
     &dead_link::RULE,
     &unreadable::RULE,
+    &invalid_settings::RULE,
     &unverified_link::RULE,
     &moved_link::RULE,
     &local_address::RULE,

@@ -15,7 +15,7 @@ submodule that is not checked out, or to a part of the repository above the root
 
 fn check(context: &Context, findings: &mut Findings) {
     for (index, ..) in
-        context.document.links().filter(|&(.., target)| context.document.is_beyond_root(target))
+        context.document.links().filter(|&(.., target)| context.document.is_unknown(target))
     {
         findings.at_link(index, "this leads beyond the files at hand, so it is not checked");
     }

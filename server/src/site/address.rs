@@ -58,7 +58,10 @@ pub fn escape_name(name: &[u8]) -> String {
 impl Site {
     /// The URL that a visitor would give for a file.
     pub fn url(&self, file: FileId) -> Url {
-        self.url_below(self.web_root(file), file)
+        match self.publication(file).and_then(|built| Some(built.url_of(built.address(file)?))) {
+            Some(url) => url,
+            None => self.url_below(self.web_root(file), file),
+        }
     }
 
     /// A file's URL when the folder `mount` is served as the root. It must lie in `mount`.
@@ -68,6 +71,9 @@ impl Site {
 
     /// The URL `old` with `file` as its target, in the same style where that can reach it.
     pub fn respell(&self, base: &Base, old: &str, file: FileId) -> String {
+        if let Some(origin) = self.origin(base) {
+            return origin.spell(file, old).unwrap_or_else(|| old.to_owned());
+        }
         let reaches = |url: &String| self.resolve(base, url).local() == Some(file);
         let spell = |style: Style, mount| {
             let urls = if base.is_in_repository() {
@@ -136,12 +142,12 @@ impl Site {
         if !self.is_on_disk() {
             return self.url_below(mount, file);
         }
-        let path = self.generator.published_path(self.path(file));
-        self.hosting.url_of(path.strip_prefix(self.path(mount)).unwrap_or(&path))
+        let path = self.path(file);
+        self.hosting.url_of(path.strip_prefix(self.path(mount)).unwrap_or(path))
     }
 }
 
-fn relative_path(from: &str, to: &str) -> String {
+pub(super) fn relative_path(from: &str, to: &str) -> String {
     fn folders(path: &str) -> (Vec<&str>, &str) {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         (folder.split('/').collect(), name)
@@ -154,7 +160,7 @@ fn relative_path(from: &str, to: &str) -> String {
 }
 
 /// `path` with each segment as `old` writes it, if `old` has it.
-fn spelled_like(path: &str, old: &str) -> String {
+pub(super) fn spelled_like(path: &str, old: &str) -> String {
     let known: HashMap<_, _> = old.split(['/', '\\']).map(|name| (decoded(name), name)).collect();
     let spell = |name| known.get(&decoded(name)).copied().unwrap_or(name);
     path.split('/').map(spell).collect::<Vec<_>>().join("/")

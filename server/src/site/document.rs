@@ -8,7 +8,7 @@ use crate::language::Language;
 
 use super::Standing;
 use super::reader::Text;
-use super::{Base, FileId, Memo, Outline, Site, Target};
+use super::{Anchors, Base, FileId, Memo, Outline, Site, Target};
 use crate::language::page::{Labels, Link, Page, UrlParts};
 use crate::text::{Edit, Encoding, find_byte};
 
@@ -52,7 +52,11 @@ impl<'a> Document<'a> {
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))
         };
         let targets = site.targets(memo, file, &page, &base);
-        let outline = Arc::new(Outline::new(file, &page, &targets, site.retention));
+        let anchors = match base.built.and_then(|_| site.built_anchors(file, text, &page)) {
+            Some(names) => Anchors::named(names.iter().map(String::as_str)),
+            None => Anchors::of(&page),
+        };
+        let outline = Arc::new(Outline::new(file, &page, anchors, &targets, site.retention));
         Self {
             site,
             file,
@@ -71,7 +75,7 @@ impl<'a> Document<'a> {
     pub fn with_text<'b>(&'b self, text: &'b str) -> Document<'b> {
         let Self { site, file, language, encoding, .. } = *self;
         let text = Text { language, text, encoding, for_queries: self.base.encoding };
-        Document::new(site, &mut Memo::default(), file, text, language.scan(text.text))
+        Document::new(site, &mut Memo::default(), file, text, site.scan(file, language, text.text))
     }
 
     /// The links that can have findings, each with its index and target.
@@ -107,16 +111,26 @@ impl<'a> Document<'a> {
         self.language.rewrite_url(self.text, link, url)
     }
 
-    /// Whether a target of this page lies where only GitHub, or a higher root, can judge it.
-    pub fn is_beyond_root(&self, target: Target) -> bool {
-        target == Target::Unknown && self.base.is_in_repository()
+    pub fn base_for(&self, link: &Link) -> Base {
+        self.base.for_link(link)
+    }
+
+    /// Whether only GitHub, a higher root or a generator's build can judge a target of this page.
+    pub fn is_unknown(&self, target: Target) -> bool {
+        target == Target::Unknown && (self.base.is_in_repository() || self.base.built.is_some())
     }
 
     /// Whether something else may answer for a link that finds no file.
     pub fn may_be_served_otherwise(&self, link: &Link) -> bool {
         let is_on_github =
             self.base.is_in_repository() && UrlParts::new(&link.url).origin.is_empty();
-        !is_on_github && self.site.hosting.may_answer_otherwise(&link.url)
+        let hosting = &self.site.hosting;
+        let is_url_named = hosting.public_url().is_some() && !hosting.is_url_recognised;
+        let may_be_another_project = self.base.built.is_some()
+            && !is_url_named
+            && !UrlParts::new(&link.url).origin.is_empty()
+            && !link.url.starts_with("pathname:");
+        may_be_another_project || (!is_on_github && hosting.may_answer_otherwise(&link.url))
     }
 
     /// Whether the filters leave a link out, by its URL as written or as resolved.

@@ -48,7 +48,7 @@ pub use self::sample::{Around, SampledLinks};
 pub use self::standing::Standing;
 pub use self::tree::{Change, FileId, ROOT};
 pub use self::web::*;
-pub use generator::Generator;
+pub use generator::{Manner, Publication, Role};
 pub use url_space::UrlSpace;
 pub use walk::{ReadScope, Walk};
 
@@ -69,7 +69,6 @@ pub struct Site {
     /// What `/` means in each folder that was asked about.
     web_roots: DashMap<FileId, Option<FileId>>,
     space: Box<dyn UrlSpace>,
-    generator: Arc<dyn Generator>,
 }
 
 /// How much a site remembers of each page that it has read. Each level includes the one before.
@@ -108,15 +107,9 @@ impl Site {
             indexes,
             web_roots: DashMap::new(),
             space: Box::new(host::HostedFolder),
-            generator: Arc::new(generator::NoGenerator),
         };
         site.place_extra_roots();
         site
-    }
-
-    /// No folder may have been listed yet.
-    pub fn built_by(self, generator: Arc<dyn Generator>) -> Self {
-        Self { generator, ..self }
     }
 
     /// The absolute path of the root folder.
@@ -146,6 +139,7 @@ impl Site {
     pub fn serve_as(&mut self, hosting: Hosting) {
         self.hosting = Hosting { mounts: std::mem::take(&mut self.hosting.mounts), ..hosting };
         self.web_roots.clear();
+        self.forget_projects();
     }
 
     /// The same files, served in another way.
@@ -160,9 +154,8 @@ impl Site {
     }
 
     fn variant(&self, files: Arc<dyn Files>, hosting: Hosting) -> Self {
-        let Self { root, filter, reach, generator, .. } = self;
+        let Self { root, filter, reach, .. } = self;
         Self::new(root.clone(), files, hosting, filter.clone(), reach.clone(), Retention::Anchors)
-            .built_by(generator.clone())
     }
 
     pub fn absolute_path(&self, file: FileId) -> PathBuf {

@@ -33,8 +33,13 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub(super) fn new(file: FileId, page: &Page, targets: &[Target], retention: Retention) -> Self {
-        let anchors = Anchors::of(page);
+    pub(super) fn new(
+        file: FileId,
+        page: &Page,
+        anchors: Anchors,
+        targets: &[Target],
+        retention: Retention,
+    ) -> Self {
         let mut edges = Vec::new();
         for (link, target) in page.links.iter().zip(targets) {
             let fragment = if target.keeps_fragment() { link.anchor() } else { None };
@@ -134,6 +139,13 @@ impl Site {
 
     /// Drops a file's outline, as its text has changed.
     pub fn forget(&self, file: FileId) {
+        self.forget_only(file);
+        for includer in self.includers(file) {
+            self.forget_only(includer);
+        }
+    }
+
+    pub(super) fn forget_only(&self, file: FileId) {
         let mut state = self.node(file).state.write();
         state.revision += 1;
         state.outline = None;

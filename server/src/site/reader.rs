@@ -137,7 +137,7 @@ impl Site {
         job: impl FnOnce(Text) -> T,
     ) -> Result<T, Unreadable> {
         // Only a file that the user named or opened is read without a known extension.
-        let language = self.language_by_name(file).unwrap_or(&HTML);
+        let language = self.language_for_reading(file).unwrap_or(&HTML);
 
         Ok(match self.content(file, buffer)? {
             Content::Text(text) => {

@@ -82,6 +82,7 @@ impl Site {
             web_root: top,
             itself: Target::File(page, Form::Itself),
             encoding: encoding_rs::UTF_8,
+            built: None,
         }
     }
 

@@ -3,11 +3,10 @@
 use encoding_rs::{Encoding, UTF_8};
 use url::{ParseError, Url};
 
-use super::{FileId, Memo, ROOT, Site, base_url, join_in};
-use crate::config::normalise;
+use super::{FileId, Manner, Memo, ROOT, Site, base_url, join_in};
+
 use crate::language::page::{Link, LinkKind, Page, has_scheme, has_template_syntax};
-use crate::language::page::{Space, UrlParts, is_inline};
-use percent_encoding::percent_decode_str;
+use crate::language::page::{Space, is_inline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -79,9 +78,16 @@ pub struct Base {
     pub itself: Target,
     /// The page's, in which a browser sends a query.
     pub encoding: &'static Encoding,
+    /// The generator's source that holds the links, and how they are written.
+    pub built: Option<(FileId, Manner)>,
 }
 
 impl Base {
+    /// The base of one of the page's links.
+    pub fn for_link(&self, link: &Link) -> Self {
+        Self { built: self.built.map(|(file, _)| (file, Manner::of(link))), ..self.clone() }
+    }
+
     pub fn join(&self, url: &str) -> Result<Url, ParseError> {
         join_in(self.encoding, &self.url, url)
     }
@@ -99,6 +105,9 @@ impl Site {
 
     /// As [`Self::base`], where `/` is known to mean `web_root`.
     pub fn base_under(&self, web_root: FileId, file: FileId, written: Option<&str>) -> Base {
+        if let Some(base) = self.built_base(file) {
+            return base;
+        }
         if self.is_source(file) {
             return self.repository_base(web_root, file);
         }
@@ -108,6 +117,7 @@ impl Site {
             web_root,
             itself: Target::File(file, Form::Itself),
             encoding: UTF_8,
+            built: None,
         };
         match written.zip(base_url(&own.url, written)) {
             Some((written, url)) => {
@@ -133,6 +143,9 @@ impl Site {
         {
             return base.itself;
         }
+        if let Some(origin) = self.origin(base) {
+            return origin.resolve(url);
+        }
         match base.join(url) {
             Ok(joined) if !matches!(joined.scheme(), "http" | "https" | "ftp") => {
                 Target::OtherScheme
@@ -156,21 +169,16 @@ impl Site {
         page: &Page,
         base: &Base,
     ) -> Vec<Target> {
+        if base.built.is_some() {
+            let target = |link: &Link| match (link.kind, link.space) {
+                (LinkKind::Malformed, _) => Target::Invalid(None),
+                (_, Space::Dynamic) => Target::Dynamic,
+                _ => self.resolve(&base.for_link(link), &link.url),
+            };
+            return page.links.iter().map(target).collect();
+        }
         memo.enter(&base.url, (base.mount, base.web_root, base.encoding.name()));
         page.links.iter().map(|link| self.target(memo, file, base, link)).collect()
-    }
-
-    /// The file at a path from the folder of `page`, wherever either is served.
-    fn source_target(&self, page: FileId, written: &str) -> Target {
-        let path = percent_decode_str(UrlParts::new(written).path).decode_utf8_lossy();
-        if path.is_empty() {
-            return Target::File(page, Form::Itself);
-        }
-        match self.locate(&normalise(&self.absolute_path(page).with_file_name(&*path))) {
-            Some(file) if self.kind(file).is_served() => Target::File(file, Form::Named),
-            Some(missing) => Target::Missing(missing),
-            None => Target::Unknown,
-        }
     }
 
     #[inline]
@@ -180,9 +188,10 @@ impl Site {
                 return target;
             }
             Space::Url | Space::Repository => {}
-            Space::SourcePath => return self.source_target(file, &link.url),
-            Space::Name => return self.generator.named(self, file, &link.url),
             Space::Dynamic => return Target::Dynamic,
+            Space::SourcePath | Space::FromBase | Space::Include | Space::Name => {
+                return Target::Unknown;
+            }
         }
         let (address, _) = link.split_fragment();
         match link.kind {

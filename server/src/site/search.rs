@@ -55,7 +55,7 @@ impl<T> Cached<T> {
 
 /// For parallel work under a lock. A waiting thread of the usual pool takes on other jobs, and one
 /// that needed the same lock would wait for itself.
-fn in_own_pool<T: Send>(job: impl FnOnce() -> T + Send) -> T {
+pub(super) fn in_own_pool<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     let run = || match rayon::ThreadPoolBuilder::new().build() {
         Ok(pool) => pool.install(job),
         Err(_) => job(),

@@ -99,6 +99,7 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         });
     let is_fixed = is_svg_reference
         || link.kind == LinkKind::Dormant
+        || document.base.built.is_some()
         || (document.base.is_in_repository() && !parts.origin.is_empty())
         || is_in_variable
         || document.page.is_template

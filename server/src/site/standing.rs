@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::generator::markers;
+use super::generator::{Role, markers};
 use super::{FileId, ROOT, Site, read_text};
 use crate::config::GeneratorName;
 
@@ -20,7 +20,7 @@ pub enum Standing {
     Linked,
     /// A download in finished HTML, or a file that git ignores.
     Aside,
-    /// A site generator publishes it, by rules of its own.
+    /// A site generator that is not known publishes it, by rules of its own.
     Generated,
     /// The user has said that no source is read.
     Unread,
@@ -34,8 +34,8 @@ pub(super) struct FolderRules {
     ignore_rules: Vec<Arc<Gitignore>>,
     is_ignored: bool,
     is_finished: bool,
-    /// The folders that hold a generator's sources.
-    generated: Vec<PathBuf>,
+    /// The folders that hold a generator's sources, each with that of its settings.
+    generated: Vec<(PathBuf, Option<FileId>)>,
 }
 
 struct Repository {
@@ -81,6 +81,12 @@ impl Site {
         let folder = self.parent(source);
         let scope = self.scope(folder);
         let path = self.absolute_path(source);
+        let is_link = self.node(source).state.read().is_link;
+        match self.built_role(source) {
+            Some(Role::Unread) => return Standing::Aside,
+            Some(_) if !is_link => return Standing::Shown,
+            _ => {}
+        }
         if self.is_ignored(source) {
             return Standing::Aside;
         }
@@ -90,13 +96,18 @@ impl Site {
             self.repository_top(folder) == Some(folder)
                 && (!stem.iter().any(u8::is_ascii_lowercase) || self.readme(folder) == Some(source))
         };
-        let is_link = self.node(source).state.read().is_link;
+        let is_of_unknown_generator = |(sources, project): &(PathBuf, Option<FileId>)| {
+            path.starts_with(sources)
+                && project.is_none_or(|folder| self.publications_in(folder).is_empty())
+        };
         let shown = if is_link { Standing::Linked } else { Standing::Shown };
         if generator == Some(GeneratorName::Github) {
             shown
         } else if scope.is_finished {
             Standing::Aside
-        } else if scope.generated.iter().any(|sources| path.starts_with(sources)) && !is_paperwork()
+        } else if scope.generated.iter().any(is_of_unknown_generator)
+            && !is_paperwork()
+            && self.publication(source).is_none()
         {
             Standing::Generated
         } else {
@@ -183,7 +194,7 @@ impl Site {
         }
         let sources =
             markers::source_folders(names, |name| read_text(self.files(), &path.join(name)).ok());
-        scope.generated.extend(sources.iter().map(|sources| path.join(sources)));
+        scope.generated.extend(sources.iter().map(|sources| (path.join(sources), folder)));
         scope
     }
 

@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::generator::{Projects, Role};
 use super::repository;
 use super::standing::{self, FolderRules, Standing};
 use crate::language::page::Page;
@@ -22,6 +23,17 @@ pub struct FileId(u32);
 
 pub const ROOT: FileId = FileId(0);
 
+impl FileId {
+    /// For the layers below, which know no ids.
+    pub(super) fn number(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) fn numbered(number: usize) -> Self {
+        Self(number as u32)
+    }
+}
+
 pub(super) struct Node {
     parent: FileId,
     /// From the root, joined with `/` on every system.
@@ -34,6 +46,8 @@ pub(super) struct Node {
     pub(super) routes: OnceLock<Box<Routes>>,
     /// Of a folder that holds sources.
     pub(super) scope: OnceLock<Box<FolderRules>>,
+    /// Of a folder.
+    pub(super) projects: OnceLock<Box<Projects>>,
     /// Of a source.
     pub(super) standing: OnceLock<Standing>,
 }
@@ -95,6 +109,7 @@ impl Node {
             state: NodeState::new(kind),
             routes: OnceLock::new(),
             scope: OnceLock::new(),
+            projects: OnceLock::new(),
             standing: OnceLock::new(),
         }
     }
@@ -157,10 +172,18 @@ impl Site {
 
     /// `None` too for a source that is only a target.
     pub fn language(&self, file: FileId) -> Option<&'static dyn Language> {
+        if let Some(role) = self.built_role(file) {
+            return self.language_for_reading(file).filter(|_| role != Role::Unread);
+        }
         let language = self.language_by_name(file)?;
         let is_read =
             !language.is_source() || self.standing(file) <= Standing::Linked || self.is_named(file);
         is_read.then_some(language)
+    }
+
+    /// The language that a file is read in, if it is read at all.
+    pub fn language_for_reading(&self, file: FileId) -> Option<&'static dyn Language> {
+        self.built_language(file).or(self.language_by_name(file))
     }
 
     pub fn language_by_name(&self, file: FileId) -> Option<&'static dyn Language> {
@@ -169,7 +192,7 @@ impl Site {
 
     /// Whether its name is that of Markdown, which no server shows as a page.
     pub fn is_source(&self, file: FileId) -> bool {
-        self.language_by_name(file).is_some_and(|language| language.is_source())
+        self.language_for_reading(file).is_some_and(|language| language.is_source())
     }
 
     pub fn role(&self, file: FileId) -> Option<FileRole> {
@@ -270,7 +293,10 @@ impl Site {
             self.role(file) == Some(FileRole::HostRules) && self.hosting.reads_redirects();
         let changes_sources =
             standing::is_decisive(name) && self.node(self.parent(file)).scope.get().is_some();
+        let changes_build =
+            if was == is { self.changes_publication(file) } else { self.may_be_built(file) };
         if file == top
+            || changes_build
             || has_rules
             || changes_sources
             || (was != is && is_decisive && self.is_read(file))
@@ -309,7 +335,7 @@ impl Site {
             stale.append(&mut state.linked_from);
         }
         for file in stale {
-            self.forget(file);
+            self.forget_only(file);
         }
     }
 
@@ -339,6 +365,15 @@ impl Site {
     fn top_of<'a>(&self, path: &'a Path) -> Option<(FileId, &'a Path)> {
         let mut tops = [(ROOT, self.root())].into_iter().chain(self.outside_roots());
         tops.find_map(|(top, folder)| Some((top, path.strip_prefix(folder).ok()?)))
+    }
+
+    /// They depend on how the site is served.
+    pub(super) fn forget_projects(&mut self) {
+        for index in 0..self.nodes.count() {
+            if let Some(node) = self.nodes.get_mut(index) {
+                node.projects.take();
+            }
+        }
     }
 
     pub(super) fn node(&self, file: FileId) -> &Node {
@@ -383,9 +418,7 @@ impl Site {
             let mut path = std::ffi::OsString::with_capacity(above.len() + 1 + name.len());
             path.extend([above, OsStr::new(if parent == ROOT { "" } else { "/" }), name]);
             let path = PathBuf::from(path);
-            let is_read = self.is_read(parent)
-                && self.generator.is_source(&path)
-                && self.reach.reads(&path, bytes, folder.is_marked);
+            let is_read = self.is_read(parent) && self.reach.reads(&path, bytes, folder.is_marked);
             let node = Node::at_top(path, bytes.len(), Kind::Missing, language::for_file(bytes));
             let node = Node { parent, is_read, ..node };
             FileId(self.nodes.push(node) as u32)

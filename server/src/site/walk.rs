@@ -92,7 +92,7 @@ impl Site {
 
     /// A link to a folder that the walk is already in is a loop. Any other is followed once, as
     /// folders that link to each other have more paths than could ever be walked.
-    fn follows(&self, link: FileId, followed: &mut HashSet<PathBuf>) -> bool {
+    pub(super) fn follows(&self, link: FileId, followed: &mut HashSet<PathBuf>) -> bool {
         let real = |file| self.files.real_path(&self.absolute_path(file)).ok();
         let (Some(target), Some(holder)) = (real(link), real(self.parent(link))) else {
             return true;

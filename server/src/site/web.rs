@@ -149,7 +149,8 @@ impl Site {
         language: &'static dyn Language,
         text: &'a str,
     ) -> Page<'a> {
-        let page = language.scan(text);
+        let mut page = language.scan(text);
+        self.complete_built(file, text, &mut page);
         let Some(crawl) = self.crawl() else { return page };
         let is_noindex = page.is_noindex || crawl.noindex.contains(&file);
         // What a server sends is finished, whatever it looks like.

@@ -113,3 +113,8 @@ mod tests {
         assert_eq!(quoted("a\x1b[2J\nb"), "`a\\u{1b}[2J\\nb`");
     }
 }
+
+/// A pattern that is written in the program.
+pub fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the pattern is valid")
+}

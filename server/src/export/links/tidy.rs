@@ -161,7 +161,7 @@ fn absolute(document: &Document, link: usize) -> Option<String> {
     let written = &document.page.links[link].url;
     let joined = match document.targets[link] {
         _ if has_scheme(written) => return None,
-        target if document.is_beyond_root(target) => return None,
+        target if document.is_unknown(target) => return None,
         _ if document.base.is_in_repository() => {
             let from_root = || {
                 let joined = document.base.join(written).ok()?;

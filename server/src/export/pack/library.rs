@@ -123,6 +123,7 @@ impl<'a> Library<'a> {
             on_the_web.filter(|(_, site)| site.is_crawled() || site.hosting.public_url().is_some());
         on_the_web.find_map(|(index, site)| {
             let base = Base {
+                built: None,
                 url: url.clone(),
                 mount: ROOT,
                 web_root: ROOT,

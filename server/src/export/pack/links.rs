@@ -81,8 +81,8 @@ impl<'a> Linker<'a> {
         let target =
             self.targets.get(url).copied().unwrap_or_else(|| self.document.site.resolve(base, url));
         let site = self.document.site;
-        let is_beyond_root = self.document.is_beyond_root(target);
-        let may_be_led = !is_beyond_root
+        let is_unknown = self.document.is_unknown(target);
+        let may_be_led = !is_unknown
             && matches!(
                 target,
                 Target::Unknown | Target::File(_, Form::Indirect | Form::Unanchored)
@@ -110,7 +110,7 @@ impl<'a> Linker<'a> {
         }
         let href = whole.as_ref().filter(|url| !site.is_unpublished(url)).and_then(live);
         let label = match &whole {
-            Some(whole) if !(is_beyond_root && site.is_unpublished(whole)) => {
+            Some(whole) if !(is_unknown && site.is_unpublished(whole)) => {
                 site.shown(whole).to_owned()
             }
             _ => without_password(url).into_owned(),

@@ -1,28 +1,31 @@
-//! The anchors that GitHub makes of headings.
+//! The anchors that are made of headings.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
 
+use super::extensions::ATTRIBUTES;
+use super::flavour::{Flavour, Syntax};
+use super::slugs::SlugStyle;
 use super::{line_at, text};
+use crate::language::Language;
 use crate::language::page::{Anchor, AnchorOrigin, Quote};
-use crate::text::Span;
-
-/// Lower case, with a hyphen for each space, and without punctuation or symbols.
-pub fn slug(heading: &str) -> String {
-    let in_slug = |character: char| match character {
-        ' ' | '-' => Some('-'),
-        '\u{200c}' | '\u{200d}' => None,
-        _ if character.is_ascii() => {
-            (character.is_ascii_alphanumeric() || character == '_').then_some(character)
-        }
-        _ => regex_syntax::is_word_character(character).then_some(character),
-    };
-    heading.to_lowercase().chars().filter_map(in_slug).collect()
-}
+use crate::text::{Span, regex};
 
 /// The heading `old`, as it is written, with as few words changed as give it the slug `name`.
 /// `None` if there is no telling how it should read.
-pub fn reworded(old: &str, name: &str) -> Option<String> {
+pub fn reworded(language: &dyn Language, old: &str, name: &str) -> Option<String> {
+    let slug_of_source = |wording: &str| {
+        let heading = format!("## {wording}");
+        language
+            .scan(&heading)
+            .anchors
+            .first()
+            .map(|anchor| anchor.name.to_string())
+            .unwrap_or_default()
+    };
     let old_slug = slug_of_source(old);
     let before: Vec<&str> = old_slug.split('-').collect();
     let after: Vec<&str> = name.split('-').collect();
@@ -68,28 +71,59 @@ pub(super) fn in_words(parts: &[&str], replaced: &str, old: &str) -> String {
     }
 }
 
-fn slug_of_source(wording: &str) -> String {
-    let heading = format!("# {wording}");
-    let page = super::scanner::scan(&heading);
-    page.anchors.first().map(|anchor| anchor.name.to_string()).unwrap_or_default()
+/// How often each slug of a page has been repeated so far.
+pub(super) struct Slugs {
+    flavour: Flavour,
+    repeats: HashMap<String, usize>,
 }
 
-/// How often each slug of a page has been repeated so far.
-#[derive(Default)]
-pub(super) struct Slugs(HashMap<String, usize>);
-
 impl Slugs {
-    /// The anchor of the next heading, which shows `shown` and is worded at `span`.
-    pub fn anchor(&mut self, shown: &str, span: Span, tag: Span) -> Anchor<'static> {
-        let plain = slug(shown);
-        let mut name = plain.clone();
-        while self.0.contains_key(&name) {
-            let repeats = self.0.entry(plain.clone()).or_default();
-            *repeats += 1;
-            name = format!("{plain}-{repeats}");
+    pub fn new(flavour: Flavour) -> Self {
+        Self { flavour, repeats: HashMap::default() }
+    }
+
+    /// Whether `<h2>` and its kin get one.
+    pub fn are_for_tags(&self) -> bool {
+        !self.flavour.is_built
+    }
+
+    /// The anchor of the next heading, which shows `shown`, is worded at `span`, and has `after`
+    /// below it. `None` if it has an id of its own, or gets none.
+    pub fn anchor(
+        &mut self,
+        shown: &str,
+        after: &str,
+        span: Span,
+        tag: Span,
+    ) -> Option<Anchor<'static>> {
+        static EMOJI: LazyLock<Regex> = LazyLock::new(|| regex(r"\B:[a-z][a-z0-9_+-]*:\B"));
+
+        let style = self.flavour.slugs;
+        let mut shown = Cow::from(shown);
+        if self.flavour.has_attributes || self.flavour.syntax == Syntax::Mdx {
+            let below =
+                after.lines().next().filter(|line| line.starts_with("{:")).unwrap_or_default();
+            let has_id =
+                |text| ATTRIBUTES.captures_iter(text).any(|found| found.name("id").is_some());
+            if has_id(&shown) || has_id(below) {
+                return None;
+            }
+            shown = ATTRIBUTES.replace_all(&shown, "").trim_end().to_owned().into();
         }
-        self.0.insert(name.clone(), 0);
-        Anchor { name: name.into(), span, tag, quote: Quote::None, origin: AnchorOrigin::Slug }
+        if self.flavour.has_emoji_names {
+            shown = EMOJI.replace_all(&shown, "").into_owned().into();
+        }
+        let plain = style.slug(&shown);
+        let mut name = plain.clone();
+        while self.repeats.contains_key(&name) || (name.is_empty() && style.separator() == '_') {
+            let repeats = self.repeats.entry(plain.clone()).or_default();
+            *repeats += 1;
+            name = format!("{plain}{}{repeats}", style.separator());
+        }
+        self.repeats.insert(name.clone(), 0);
+        let anchor =
+            Anchor { name: name.into(), span, tag, quote: Quote::None, origin: AnchorOrigin::Slug };
+        (style != SlugStyle::None).then_some(anchor)
     }
 }
 

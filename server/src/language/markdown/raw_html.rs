@@ -36,7 +36,7 @@ impl RawHtml {
         while let Some(token) = tokenizer.next() {
             match token.kind {
                 TokenKind::Comment => self.comment(text, token.span.shifted(span.start)),
-                _ if !tokenizer.tag.name.is_heading() => {}
+                _ if !tokenizer.tag.name.is_heading() || !slugs.are_for_tags() => {}
                 TokenKind::StartTag => heading_tag = Some(token.span),
                 TokenKind::EndTag => {
                     let Some(start_tag) = heading_tag.take() else { continue };
@@ -44,7 +44,7 @@ impl RawHtml {
                     let shown = text_content(&markup[content]);
                     let worded = wording(&markup, content).shifted(span.start);
                     let tag = Span::new(start_tag.start, token.span.end).shifted(span.start);
-                    page.anchors.push(slugs.anchor(&shown, worded, tag));
+                    page.anchors.extend(slugs.anchor(&shown, "", worded, tag));
                     page.raw_title.get_or_insert(shown.into());
                 }
             }

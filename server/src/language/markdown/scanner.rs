@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
+use pulldown_cmark::{
+    BrokenLink, CowStr, Event, HeadingLevel, LinkType, Options, Parser, RefDefs, Tag, TagEnd,
+};
 
 use super::bare_urls::BareUrls;
 use super::destination;
+use super::flavour::Flavour;
 use super::headings::{Slugs, wording};
 use super::raw_html::RawHtml;
 use super::structure::paragraph_around;
@@ -41,9 +44,9 @@ pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
     text.char_indices().map(|(at, c)| if c == '\r' && is_alone(at) { '\n' } else { c }).collect()
 }
 
-pub(super) fn scan(text: &str) -> Page<'_> {
+pub(super) fn scan<'a>(text: &'a str, flavour: &Flavour) -> Page<'a> {
     if let Cow::Owned(text) = with_line_feeds(text) {
-        return scan(&text).into_owned();
+        return scan(&text, flavour).into_owned();
     }
     let start = body_start(text);
     let mut undefined = Vec::new();
@@ -53,10 +56,13 @@ pub(super) fn scan(text: &str) -> Page<'_> {
         }
         None
     };
+    let mut options = OPTIONS;
+    options.set(Options::ENABLE_SMART_PUNCTUATION, flavour.has_smart_punctuation);
+    options.set(Options::ENABLE_DEFINITION_LIST, flavour.has_term_ids);
     let parser =
-        Parser::new_with_broken_link_callback(&text[start..], OPTIONS, Some(note_undefined));
+        Parser::new_with_broken_link_callback(&text[start..], options, Some(note_undefined));
     let mut events = parser.into_offset_iter();
-    let mut scanner = EventScanner::new(text, start);
+    let mut scanner = EventScanner::new(text, start, *flavour);
     for (event, range) in &mut events {
         scanner.event(event, Span::from(range).shifted(start));
     }
@@ -68,6 +74,7 @@ pub(super) fn scan(text: &str) -> Page<'_> {
 
 struct EventScanner<'a> {
     text: &'a str,
+    flavour: Flavour,
     page: Page<'a>,
     slugs: Slugs,
     html: RawHtml,
@@ -98,11 +105,12 @@ struct OpenHeading {
 }
 
 impl<'a> EventScanner<'a> {
-    fn new(text: &'a str, start: usize) -> Self {
+    fn new(text: &'a str, start: usize, flavour: Flavour) -> Self {
         Self {
             text,
+            flavour,
             page: Page { raw_title: stated_title(&text[..start]), ..Page::default() },
-            slugs: Slugs::default(),
+            slugs: Slugs::new(flavour),
             html: RawHtml::default(),
             bare_urls: BareUrls::new(text),
             open_links: Vec::new(),
@@ -139,9 +147,14 @@ impl<'a> EventScanner<'a> {
                 self.open_images -= 1;
                 self.end_link(span, true);
             }
-            Event::Start(Tag::Heading { .. }) => self.heading = Some(OpenHeading::default()),
-            Event::End(TagEnd::Heading(_)) => self.end_heading(span),
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+            Event::Start(Tag::Heading { .. } | Tag::DefinitionListTitle) => {
+                self.heading = Some(OpenHeading::default())
+            }
+            Event::End(TagEnd::Heading(level)) => self.end_heading(span, level == HeadingLevel::H1),
+            Event::End(TagEnd::DefinitionListTitle) => self.end_heading(span, false),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)
+                if !self.flavour.drops_html || self.text[span].starts_with("<!--") =>
+            {
                 let is_quoted = self.open_quotes > 0;
                 self.html.read(self.text, span, is_quoted, &mut self.page, &mut self.slugs);
             }
@@ -159,8 +172,10 @@ impl<'a> EventScanner<'a> {
     fn add_to_heading(&mut self, event: &Event, span: Span) {
         let Some(heading) = &mut self.heading else { return };
         match event {
-            Event::End(TagEnd::Heading(_)) => return,
-            Event::Text(shown) | Event::Code(shown) if self.open_images == 0 => {
+            Event::End(TagEnd::Heading(_) | TagEnd::DefinitionListTitle) => return,
+            Event::Text(shown) | Event::Code(shown)
+                if self.open_images == 0 || self.flavour.has_alt_text_in_slugs =>
+            {
                 heading.shown.push_str(shown);
             }
             Event::SoftBreak | Event::HardBreak => heading.shown.push('\n'),
@@ -172,11 +187,18 @@ impl<'a> EventScanner<'a> {
         content.end = content.end.max(span.end);
     }
 
-    fn end_heading(&mut self, span: Span) {
+    fn end_heading(&mut self, span: Span, is_title: bool) {
         let Some(OpenHeading { shown, content }) = self.heading.take() else { return };
         let tag = Span::of_part(self.text, self.text[span].trim_end());
         let content = content.map_or(Span::at(tag.end), |content| wording(self.text, content));
-        self.page.anchors.push(self.slugs.anchor(&shown, content, tag));
+        if !(is_title && self.flavour.has_plain_title) {
+            self.page.anchors.extend(self.slugs.anchor(
+                &shown,
+                &self.text[span.end..],
+                content,
+                tag,
+            ));
+        }
         self.page.raw_title.get_or_insert(Cow::Owned(shown));
     }
 
@@ -319,7 +341,7 @@ fn undefined_use(text: &str, mut span: Span) -> Option<LinkUse> {
     Some(LinkUse { span, content, label: Some(label), link: None, is_image })
 }
 
-fn stated_title(front_matter: &str) -> Option<Cow<'_, str>> {
+pub(super) fn stated_title(front_matter: &str) -> Option<Cow<'_, str>> {
     let title = front_matter.lines().find_map(|line| line.strip_prefix("title:"))?.trim();
     let is_on_this_line = !title.is_empty() && !title.starts_with(['>', '|']);
     is_on_this_line.then(|| title.trim_matches(['"', '\'']).into())

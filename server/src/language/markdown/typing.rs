@@ -1,12 +1,16 @@
 //! What is being typed at the cursor. The half-typed link is closed, and the scanner is asked.
 
 use super::line_at;
-use super::scanner::scan;
+use crate::language::Language;
 use crate::language::page::Link;
 use crate::language::syntax::{PLACEHOLDER, ending_at};
 use crate::text::Span;
 
-pub(super) fn link_before(text: &str, cursor: usize) -> Option<Link<'static>> {
+pub(super) fn link_before(
+    language: &dyn Language,
+    text: &str,
+    cursor: usize,
+) -> Option<Link<'static>> {
     /// What may stand before a URL on its line, and what would then close the link.
     const WAYS: [(&str, &str); 6] =
         [("](<", ">)"), ("](", ")"), ("]: <", ">"), ("]:", ""), ("=\"", "\">"), ("='", "'>")];
@@ -15,15 +19,15 @@ pub(super) fn link_before(text: &str, cursor: usize) -> Option<Link<'static>> {
         WAYS.iter().rev().filter_map(|&(opener, closer)| Some((line.rfind(opener)?, closer)));
     let (_, closer) = found.max_by_key(|&(at, _)| at)?;
     let closed = format!("{}{PLACEHOLDER}{closer}", &text[..cursor]);
-    ending_at(scan(&closed).links, closed.len() - closer.len(), 0, 0)
+    ending_at(language.scan(&closed).links, closed.len() - closer.len(), 0, 0)
 }
 
 /// The label in `[text][label`.
-pub(super) fn label_before(text: &str, cursor: usize) -> Option<Span> {
+pub(super) fn label_before(language: &dyn Language, text: &str, cursor: usize) -> Option<Span> {
     let (_, typed) = line_to(text, cursor)?.rsplit_once("][")?;
     let closed = format!("{}{PLACEHOLDER}]", &text[..cursor]);
     let start = cursor - typed.len();
-    let mut labels = scan(&closed).uses.into_iter().filter_map(|shown| shown.label);
+    let mut labels = language.scan(&closed).uses.into_iter().filter_map(|shown| shown.label);
     let is_label = !typed.contains(']') && labels.any(|label| label.start == start);
     is_label.then_some(Span::new(start, cursor))
 }

@@ -65,8 +65,12 @@ pub enum Space {
     Url,
     /// A URL in a file that GitHub shows, where paths are the repository's.
     Repository,
-    /// A source file, by its path from the page's own.
+    /// A link in a generator's Markdown, which may name a source file and be rewritten.
     SourcePath,
+    /// A path that the generator puts its base path before.
+    FromBase,
+    /// A file whose text is pasted in.
+    Include,
     /// A page, by a name that the generator gives it.
     Name,
     /// Whatever a template engine puts in its place.
@@ -104,6 +108,8 @@ pub enum Notation {
     Markdown {
         is_bracketed: bool,
     },
+    /// An argument or a string in a template or in settings. A fragment may follow the call.
+    Code,
     /// An address in Markdown that is its own text.
     Autolink,
 }

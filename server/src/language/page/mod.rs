@@ -71,6 +71,22 @@ impl Page<'_> {
         fragments.iter().map(find).collect()
     }
 
+    /// Adds those that do not start where one of its own does.
+    pub fn add_links(&mut self, mut links: Vec<Link<'static>>) {
+        let find =
+            |links: &[Link], start| links.binary_search_by_key(&start, |link| link.span.start).ok();
+        links.retain(|new| find(&self.links, new.span.start).is_none());
+        if links.is_empty() {
+            return;
+        }
+        let starts: Vec<usize> = self.links.iter().map(|link| link.span.start).collect();
+        self.links.extend(links);
+        self.links.sort_by_key(|link| link.span.start);
+        for shown in &mut self.uses {
+            shown.link = shown.link.and_then(|old| find(&self.links, starts[old]));
+        }
+    }
+
     pub fn into_owned(self) -> Page<'static> {
         Page {
             links: self.links.into_iter().map(Link::into_owned).collect(),

@@ -33,7 +33,14 @@ impl Future {
         let mount = self.locate(&new.mount);
         let web_root = self.locate(&new.web_root);
         let url = new.url.clone();
-        Base { url, mount, web_root, itself: Target::Unknown, encoding: encoding_rs::UTF_8 }
+        Base {
+            url,
+            mount,
+            web_root,
+            itself: Target::Unknown,
+            encoding: encoding_rs::UTF_8,
+            built: None,
+        }
     }
 
     pub(super) fn locate(&self, path: &Path) -> FileId {

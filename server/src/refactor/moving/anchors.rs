@@ -39,7 +39,7 @@ pub fn plan_rename(
         let heading = match target {
             // Away from its heading, an anchor is known by its slug, and may be given another.
             Some(anchor) if anchor.origin == AnchorOrigin::Slug && at.is_none() => {
-                wording_for(&page.text[anchor.span], renaming.new)?
+                wording_for(page, &page.text[anchor.span], renaming.new)?
             }
             _ => renaming.new.to_owned(),
         };
@@ -64,11 +64,11 @@ pub fn plan_rename(
 }
 
 /// `new` is a slug, or else the heading itself.
-fn wording_for(old: &str, new: &str) -> Result<String> {
+fn wording_for(page: &Document, old: &str, new: &str) -> Result<String> {
     if markdown::slug(new) != new {
         return Ok(new.to_owned());
     }
-    markdown::reworded(old, new).with_context(|| {
+    markdown::reworded(page.language, old, new).with_context(|| {
         let old = quoted(old);
         format!("there is no telling how {old} should read as #{new}; give the new heading itself, as in '#New heading'")
     })
@@ -90,7 +90,8 @@ pub fn plan_relinking(
 fn pages_asking_for(site: &Site, names: &NewNames, progress: &Progress) -> Result<Vec<FileId>> {
     let mut asking = vec![names.page];
     let files = site.all_files();
-    for &page in files.iter().filter(|&&file| site.real_source(file) == names.page) {
+    let aliases = files.iter().copied().filter(|&file| site.real_source(file) == names.page);
+    for page in aliases.chain(site.includers(names.page)) {
         for old in names.by_old.keys() {
             asking.extend(references::pages_asking_for(site, page, Some(old), progress)?);
         }
@@ -132,6 +133,9 @@ fn plan_everywhere(
                     .flat_map(|anchor| renaming.in_tag(document, anchor.tag)),
             );
             changes.extend(own.changes.iter().cloned());
+            if renaming.keeps_old_name {
+                changes.push(vec![renaming.old_anchor(document)?]);
+            }
             notes.breaks = unclear_selectors(document, &own);
         } else if stylesheets.contains(&document.file) {
             let references = renaming.references(document, origin);

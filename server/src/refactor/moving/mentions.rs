@@ -46,7 +46,7 @@ impl<'a> Mentions<'a> {
         let base = document.page.base.as_ref();
         self.first(document.file, document.text, |at| {
             link_at(document, at).is_some_and(|(link, target)| {
-                !is_unsure(document, link, target) && !document.is_beyond_root(target)
+                !is_unsure(document, link, target) && !document.is_unknown(target)
             }) || base.is_some_and(|base| base.span.touches(at))
         })
     }

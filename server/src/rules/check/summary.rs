@@ -46,7 +46,7 @@ impl Tally {
                 target.local().is_some() && !matches!(target, Target::File(_, Form::Itself)),
             );
             tally.dynamic += usize::from(target == Target::Dynamic);
-            tally.unknown += usize::from(document.is_beyond_root(target));
+            tally.unknown += usize::from(document.is_unknown(target));
             tally.unchecked += usize::from(target == Target::External && !was_asked(index));
         }
         tally
@@ -97,7 +97,7 @@ pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
         (
             summary.unknown_links,
             "link",
-            "above the root, to GitHub's own pages or into a submodule not checked",
+            "that only a build, or files that are not here, can judge: see them with --select unknown-link",
         ),
         (
             summary.templates,

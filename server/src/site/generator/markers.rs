@@ -57,15 +57,7 @@ pub(in crate::site) fn source_folders(
             folders.push(String::new());
         }
     }
-    // Docusaurus is often set up in a folder beside its pages.
-    let reads_docs = |name| read(name).is_some_and(|settings| settings.contains("../docs"));
-    if has("website")
-        && ["website/docusaurus.config.js", "website/docusaurus.config.ts"]
-            .into_iter()
-            .any(reads_docs)
-    {
-        folders.push("docs".to_owned());
-    }
+
     folders
 }
 

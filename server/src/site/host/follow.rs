@@ -184,15 +184,24 @@ impl<'a> Router<'a> {
     }
 
     fn routes(self, web_root: FileId) -> &'a Routes {
-        self.site.node(web_root).routes.get_or_init(|| {
-            let hosting = &self.site.hosting;
-            let file = if hosting.reads_redirects() { self.redirects_file(web_root) } else { None };
-            // A file that cannot be read, or a line that is ignored, is a finding of its own.
-            let text = file.and_then(|file| self.site.text(file).ok()).unwrap_or_default();
-            let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-            let own = lines.filter_map(|line| Route::of_line(&text, &line, hosting.host).ok());
-            Box::new(Routes::new(own.map(Arc::new).chain(hosting.routes.clone()).collect()))
-        })
+        self.site
+            .node(web_root)
+            .routes
+            .get_or_init(|| Box::new(self.routes_of(self.redirects_file(web_root))))
+    }
+
+    /// The rules of a `_redirects` file, if the host reads that, then those in the host's settings.
+    pub(in crate::site) fn routes_of(self, file: Option<FileId>) -> Routes {
+        let hosting = &self.site.hosting;
+        let path =
+            file.filter(|_| hosting.reads_redirects()).map(|file| self.site.absolute_path(file));
+        // A file that cannot be read, or a line that is ignored, is a finding of its own.
+        let text = path
+            .and_then(|path| super::read_text(self.site.files(), &path).ok())
+            .unwrap_or_default();
+        let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
+        let own = lines.filter_map(|line| Route::of_line(&text, &line, hosting.host).ok());
+        Routes::new(own.map(Arc::new).chain(hosting.routes.clone()).collect())
     }
 
     /// The files and missing paths that answer where `file` would, so that the links to them may

@@ -68,9 +68,6 @@ impl<'a> Router<'a> {
 
     /// The file for `path` when the folder `mount` is served, and the extra roots with it.
     pub(in crate::site) fn look_up(self, mount: FileId, path: &str) -> Target {
-        if let Some(source) = self.site.generator.source_at(self.site, path) {
-            return Target::File(source, Form::Clean);
-        }
         let decoded: Cow<[u8]> = percent_decode_str(path).into();
         let mut best = self.look_up_below(mount, &decoded);
         // An extra root is served where it was placed, and not under its own name as well.
@@ -89,10 +86,7 @@ impl<'a> Router<'a> {
             }
         }
         let reserved = &self.site.hosting.conventions.reserved;
-        let is_reserved = || {
-            self.site.generator.may_make(path)
-                || reserved.iter().any(|start| path.starts_with(start))
-        };
+        let is_reserved = || reserved.iter().any(|start| path.starts_with(start));
         if best.0.file().is_none() && is_reserved() { Target::Unknown } else { best.0 }
     }
 

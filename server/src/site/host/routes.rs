@@ -170,7 +170,7 @@ fn fill(template: &str, values: &[(&str, String)]) -> String {
 }
 
 impl Routes {
-    pub(super) fn new(mut all: Vec<Arc<Route>>) -> Self {
+    pub(in crate::site) fn new(mut all: Vec<Arc<Route>>) -> Self {
         // A link has to work for every visitor, so a rule for some of them is the last resort.
         all.retain(|route| !route.destination.is_empty());
         all.sort_by_key(|route| route.is_conditional);
@@ -219,7 +219,7 @@ impl Routes {
     }
 
     /// The first rule for `url`, and where it leads. A file there shadows all but forced rules.
-    pub(super) fn first(&self, url: &Url, is_shadowed: bool) -> Option<(&Route, String)> {
+    pub(in crate::site) fn first(&self, url: &Url, is_shadowed: bool) -> Option<(&Route, String)> {
         if self.is_empty() || (is_shadowed && !self.has_forced) {
             return None;
         }

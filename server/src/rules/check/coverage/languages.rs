@@ -55,6 +55,7 @@ pub fn unread_kinds(
     let mut unread = Vec::new();
     for &file in &walk.files {
         if site.language(file).is_some()
+            || site.publication(file).is_some()
             || (site.is_source(file) && site.standing(file) == Standing::Aside)
         {
             continue;
