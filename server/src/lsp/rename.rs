@@ -54,7 +54,8 @@ pub fn anchor(
         if place != CursorPlace::Heading {
             new = new.strip_prefix('#').unwrap_or(new);
         }
-        let renaming = Renaming { page: anchor.page, old: &anchor.name, new, keeps_old_name: false };
+        let renaming =
+            Renaming { page: anchor.page, old: &anchor.name, new, keeps_old_name: false };
         let live = subject.live;
         let at = (place != CursorPlace::Link).then_some(anchor.span);
         let request = state.request(&live.folder);

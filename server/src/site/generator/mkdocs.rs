@@ -14,7 +14,7 @@ use crate::language::markdown::{
     Flavour, IncludeStyle, MarkdownSyntax, SlugStyle, Templating, slug,
 };
 use crate::language::page::Space;
-use crate::site::{FileId, Target};
+use crate::site::{FileId, Target, climbs_out};
 use crate::text::regex;
 
 pub(super) static GENERATOR: Generator =
@@ -54,7 +54,9 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.serve_at(&settings, "site_url", "site_url");
     build.is_base_known &= settings["site_url"].is_set();
     build.doubt_plugins(plugins(plugin_list).into_iter().map(|(name, _)| name), HARMLESS);
-    build.theme_anchors = Some(regex("^(fn:|fnref|__|mkdocs-|tag:)"));
+    build.theme_anchors = Some(regex(
+        "^(fn:|fnref|__(drawer|search|toc|codelineno|span|comments|consent)|mkdocs-|tag:)",
+    ));
     let has_macros = plugin(plugin_list, "macros").is_some();
     build.opens_page = Some(regex(if has_macros {
         r"(?m)^\s*::: |\{[{%]"
@@ -344,7 +346,15 @@ impl LinkRules for Rules {
 impl Rules {
     /// Among translations, a link names a page in whatever language that has.
     fn source(&self, origin: &Origin, folder: FileId, url: &str) -> Target {
-        let plain = origin.source_in(folder, url);
+        let depth = origin
+            .site
+            .ancestors(folder)
+            .count()
+            .saturating_sub(origin.site.ancestors(self.docs).count());
+        let plain = match origin.source_in(folder, url) {
+            Target::File(..) if climbs_out(url, depth) => origin.missing(url),
+            plain => plain,
+        };
         let Some(default) = self.locales.first() else { return plain };
         let address = origin.publication.address(origin.page).unwrap_or_default();
         let own = self

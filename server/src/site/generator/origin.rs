@@ -7,7 +7,7 @@ use super::publication::{Doubt, Publication, Role};
 use crate::config::normalise;
 use crate::language::page::{Link, LinkKind, Space, UrlParts, has_scheme};
 use crate::site::outline::MOST_REDIRECTS;
-use crate::site::{FileId, Form, Kind, Site, Target};
+use crate::site::{FileId, Form, Kind, Site, Style, Target};
 
 /// How a link is written, which decides what the generator makes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +81,14 @@ impl<'a> Origin<'a> {
         let Some(address) = self.address_of(&joined) else {
             let is_from_root = url.starts_with('/') && !url.starts_with("//");
             let lacks_base = is_from_root && joined.path() != "/" && self.with_base(url).is_some();
-            return if lacks_base { self.missing(&paths::of_url(url)) } else { Target::External };
+            // On the same domain, a relative link may be meant for another site.
+            let names_source = Style::of(url) == Style::Relative
+                && self.file_in(self.own_folder(), url).file().is_some();
+            return if lacks_base || names_source {
+                self.missing(&paths::of_url(url))
+            } else {
+                Target::External
+            };
         };
         let target = self.answer(&address);
         let may_hold_base = !self.publication.is_base_known && url.starts_with('/');
@@ -263,7 +270,7 @@ impl Target {
             return self;
         }
         match other() {
-            Self::Missing(_) => self,
+            Self::Missing(_) | Self::External => self,
             found => found,
         }
     }

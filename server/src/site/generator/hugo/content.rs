@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use regex::Regex;
 
 use super::Mount;
-use crate::language::data::Data;
+use crate::language::data::{self, Data};
 use crate::language::markdown::{Flavour, MarkdownSyntax, SlugStyle, Templating};
 use crate::site::FileId;
 use crate::site::generator::build::{Build, SourceText};
@@ -178,9 +178,10 @@ impl Content<'_> {
         if is_html || paths::is_markdown(&source.path) {
             let syntax = if is_html { MarkdownSyntax::Html } else { MarkdownSyntax::CommonMark };
             build.publish_unless(why, source, &address, Flavour { syntax, ..self.flavour() });
+            let body = data::front_matter(&source.text).map_or(0, |(_, end)| end);
+            let is_blank = page.is_index() && source.text[body..].trim().is_empty();
             // Its layout may list other pages, each with an id.
-            build.source(source.file).is_open |= source.front_matter["layout"].is_set()
-                || source.text.trim_end().ends_with(['-', '+']);
+            build.source(source.file).is_open |= source.front_matter["layout"].is_set() || is_blank;
         } else if why.is_none() {
             build.copy(source.file, &address);
         }
