@@ -41,6 +41,9 @@ pub struct SyntaxError {
     pub message: String,
 }
 
+/// The key that stands for the entries of a map that are computed.
+const SPREAD: &str = "...";
+
 static ABSENT: Data = Data { value: Value::Absent, span: Span::at(0), file: 0 };
 
 impl Data {
@@ -81,6 +84,11 @@ impl Data {
 
     pub fn is_computed(&self) -> bool {
         matches!(self.value, Value::Computed | Value::Call(..))
+    }
+
+    /// Whether it, or some of its own items or keys, are computed.
+    pub fn is_partly_computed(&self) -> bool {
+        self.items().iter().any(Self::is_computed) || self[SPREAD].is_set()
     }
 
     /// The name of the function, if it is a call.

@@ -19,12 +19,13 @@ mod text;
 mod translation;
 mod typing;
 
+pub use self::code::Code;
 pub use self::flavour::{Flavour, Syntax as MarkdownSyntax, Templating};
 pub use self::headings::reworded;
 pub use self::includes::{Include, IncludeStyle, selected};
 pub use self::scanner::{OPTIONS, body_start};
 pub use self::slugs::{SlugStyle, slug};
-pub use self::templates::unconditional;
+pub use self::templates::{shortcode_arguments, unconditional};
 use super::file_names::has_extension_in;
 use super::html::{self, Dialect, HTML};
 use super::page::{

@@ -1,6 +1,7 @@
 //! Site generators: what each would publish of its sources, worked out without running it.
 
 mod build;
+mod components;
 mod discovery;
 mod docusaurus;
 mod eleventy;
@@ -57,11 +58,4 @@ struct Generator {
 trait LinkRules: Send + Sync {
     /// `url` has no scheme and no fragment, and is not empty.
     fn resolve(&self, origin: &Origin, url: &str) -> Target;
-}
-
-/// Finds an import of the project's own code into MDX, which may render anything.
-fn imports_components() -> regex::Regex {
-    crate::text::regex(
-        r#"(?m)^import\s[^'"]*['"](?:\.|~|@site/|@/|@components)[^'"]*(?:/[\w-]+|\.(?:[jt]sx?|astro|vue|svelte))['"]|\sid=\{"#,
-    )
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Node, Parser, Query, QueryCursor, StreamingIterator, Tree};
 
-use super::{Data, SyntaxError, Value};
+use super::{Data, SPREAD, SyntaxError, Value};
 use crate::text::Span;
 
 /// Names may be defined by each other, so only this many expressions are looked at in a file.
@@ -176,6 +176,15 @@ impl<'a> Script<'a> {
                 let member = &object[self.source(node.child_by_field_name("property")?)];
                 member.is_set().then(|| member.clone())?
             }
+            // Either list may be the one, so what is in each counts.
+            "ternary_expression" => {
+                match ["consequence", "alternative"].map(|branch| self.field(node, branch).value) {
+                    [Value::List(first), Value::List(second)] => {
+                        self.at(node, Value::List([first, second].concat()))
+                    }
+                    _ => return None,
+                }
+            }
             "binary_expression" => self.binary(node)?,
             "call_expression" => self.call(node)?,
             _ => return None,
@@ -214,7 +223,11 @@ impl<'a> Script<'a> {
         let name = self.source(function);
         let mut arguments = self.list(node.child_by_field_name("arguments")?);
         if name == "require" {
-            return Some((self.modules)(arguments.first()?.text()?)?["default"].clone());
+            let path = arguments.first()?.text()?;
+            let package = || self.at(node, Value::Call(path.to_owned(), Vec::new()));
+            return Some(
+                (self.modules)(path).map_or_else(package, |exports| exports["default"].clone()),
+            );
         }
         // These hand back the settings or the path that they are given.
         if ["define", "with", "require.resolve"].iter().any(|start| name.starts_with(start))
@@ -247,12 +260,18 @@ impl<'a> Script<'a> {
         let mut entries = Vec::new();
         for part in children(object) {
             if let Some(key) = part.child_by_field_name("key") {
-                let key = self.source(key).trim_matches(['"', '\'']);
+                let key = if key.kind() == "computed_property_name" {
+                    SPREAD
+                } else {
+                    self.source(key).trim_matches(['"', '\''])
+                };
                 entries.push((key.to_owned(), self.field(part, "value")));
             } else if let Some(name) = part.child_by_field_name("name") {
                 entries.push((self.source(name).to_owned(), self.at(part, Value::Computed)));
             } else if let Some(spread) = part.named_child(0) {
-                entries.extend_from_slice(self.evaluate(spread).entries());
+                let spread = self.evaluate(spread);
+                entries.extend_from_slice(spread.entries());
+                entries.extend(spread.is_computed().then(|| (SPREAD.to_owned(), spread)));
             } else {
                 entries.push((self.source(part).to_owned(), self.evaluate(part)));
             }

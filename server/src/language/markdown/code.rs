@@ -3,7 +3,7 @@
 use crate::text::Span;
 
 /// The fenced blocks, however far they are indented, and the code spans, in order.
-pub(super) struct Code {
+pub struct Code {
     spans: Vec<Span>,
     pub fences: Vec<Span>,
 }

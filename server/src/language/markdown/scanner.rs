@@ -191,14 +191,8 @@ impl<'a> EventScanner<'a> {
         let Some(OpenHeading { shown, content }) = self.heading.take() else { return };
         let tag = Span::of_part(self.text, self.text[span].trim_end());
         let content = content.map_or(Span::at(tag.end), |content| wording(self.text, content));
-        if !(is_title && self.flavour.has_plain_title) {
-            self.page.anchors.extend(self.slugs.anchor(
-                &shown,
-                &self.text[span.end..],
-                content,
-                tag,
-            ));
-        }
+        let anchor = self.slugs.anchor(&shown, &self.text[span.end..], content, tag);
+        self.page.anchors.extend(anchor.filter(|_| !(is_title && self.flavour.has_plain_title)));
         self.page.raw_title.get_or_insert(Cow::Owned(shown));
     }
 

@@ -4,9 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::code::Code;
 use super::translation::Translation;
 use crate::language::page::{LinkKind, Space};
 use crate::text::{Span, regex};
+
+/// Stands for any other call. It has no space, which would end a link's destination.
+const CODE: &str = "{{}}";
 
 static SHORTCODE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r#"\{\{[<%]\s*(?<name>/?[\w./-]+)(?<arguments>(?:"[^"]*"|`[^`]*`|[^"`])*?)/?[>%]\}\}"#)
@@ -25,7 +29,8 @@ static LIQUID: LazyLock<Regex> = LazyLock::new(|| {
         (?:\{\{-?\s*site\.(?:base)?url\s*-?\}\})* \{%-?\s*(?:link|post_url)\s+(?<name>[^\s%{]+(?:\x20[^\s%{-][^\s%{]*)*)\s*-?%\}
         | \{\{-?\s*["'](?<path>[^"'{]*)["']\s*\|\s*(?:relative_url|absolute_url|url|prepend:\s*site\.baseurl)\s*-?\}\}
         | (?:\{\{-?\s*site\.url\s*-?\}\})? \{\{-?\s*site\.baseurl\s*-?\}\}(?<slash>/)
-        | (?<comment>\{\#\s[^\#]*\#\})"#,
+        | (?<comment>\{\#\s[^\#]*\#\})
+        | \{\{[^{}\n]*\}\}"#,
     )
 });
 
@@ -45,7 +50,7 @@ pub(super) fn shortcodes(page: &mut Translation) {
             }
             (name, _) if LISTINGS.contains(&name) => listing = Some((name, call.start)),
             ("ref" | "relref", _) => {
-                let Some(path) = argument("path").or_else(|| argument("")) else { continue };
+                let Some(path) = argument("path").or_else(|| argument("0")) else { continue };
                 let language = argument("lang").filter(|_| !text[path].contains('#'));
                 let query = language.map(|language| format!("?lang={}", &text[language]));
                 page.unwrap(call, path, Space::Name, &query.unwrap_or_default());
@@ -56,15 +61,31 @@ pub(super) fn shortcodes(page: &mut Translation) {
                     page.link(source, LinkKind::Resource, Space::SourcePath);
                 }
             }
-            _ => {}
+            _ => page.replace(call, CODE),
         }
     }
 }
 
-/// The value of the argument `key`; for an empty key, of the first that has none.
+/// The argument with a key, or with a number, in each call of a shortcode outside code.
+pub fn shortcode_arguments(text: &str, name: &str, key: &str) -> Vec<Span> {
+    if !text.contains(name) {
+        return Vec::new();
+    }
+    let code = std::cell::LazyCell::new(|| Code::of(text));
+    let calls = SHORTCODE
+        .captures_iter(text)
+        .filter(|call| call["name"] == *name && !code.holds(call.get_match().start()));
+    let values = calls.filter_map(|call| argument(text, call.name("arguments")?.as_str(), key));
+    values.filter(|value| !value.is_empty()).collect()
+}
+
+/// The value of the argument `key`; for a number, of that one among those that have no key.
 fn argument(text: &str, arguments: &str, key: &str) -> Option<Span> {
     let mut all = ARGUMENT.captures_iter(arguments);
-    let found = all.find(|found| found.name("key").map_or("", |key| key.as_str()) == key)?;
+    let found = match key.parse() {
+        Ok(number) => all.filter(|found| found.name("key").is_none()).nth(number)?,
+        Err(_) => all.find(|found| found.name("key").is_some_and(|own| own.as_str() == key))?,
+    };
     let value = ["value", "raw", "bare"].into_iter().find_map(|group| found.name(group))?;
     Some(Span::of_part(text, value.as_str()))
 }
@@ -90,7 +111,7 @@ pub(super) fn liquid(page: &mut Translation) {
         } else if let Some(path) = group("path").or_else(|| group("slash")) {
             page.unwrap(call, path, Space::FromBase, "");
         } else {
-            page.replace(call, "");
+            page.replace(call, if group("comment").is_some() { "" } else { CODE });
         }
     }
 }

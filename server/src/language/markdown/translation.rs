@@ -38,18 +38,7 @@ impl<'a> Translation<'a> {
 
     /// A link that is `url` alone, unless the parser finds one that starts there.
     pub fn link(&mut self, url: Span, kind: LinkKind, space: Space) {
-        let written = &self.text[url];
-        let space = if Space::of_url(written) == Space::Dynamic { Space::Dynamic } else { space };
-        let notation = Notation::Code;
-        self.links.push(Link {
-            url: written.to_owned().into(),
-            span: url,
-            tag: url,
-            kind,
-            space,
-            attribute: None,
-            notation,
-        });
+        self.links.push(Link::in_code(&self.text[url], url, kind, space));
     }
 
     pub fn anchor(&mut self, name: &str, span: Span, tag: Span, origin: AnchorOrigin) {

@@ -140,6 +140,20 @@ impl Quote {
 }
 
 impl Link<'_> {
+    /// One that is a string in a template or in settings.
+    pub fn in_code(url: &str, span: Span, kind: LinkKind, space: Space) -> Link<'static> {
+        let space = if Space::of_url(url) == Space::Dynamic { Space::Dynamic } else { space };
+        Link {
+            url: url.to_owned().into(),
+            span,
+            tag: span,
+            kind,
+            space,
+            attribute: None,
+            notation: Notation::Code,
+        }
+    }
+
     /// The URL before its `#`, and what follows the `#`.
     #[inline(always)]
     pub fn split_fragment(&self) -> (&str, Option<&str>) {

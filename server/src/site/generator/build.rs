@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::components::{ids, outside_code};
 use super::publication::{Doubt, Publication, Role, Source, route_key};
 use super::redirects::OwnRedirects;
 use super::{Generator, includes, paths};
@@ -25,6 +26,8 @@ pub(super) struct Build<'a> {
     publication: Publication,
     /// What in a page's text may give it anchors that it does not show.
     pub opens_page: Option<Regex>,
+    /// Whether each component may add any anchor, and those that it imports.
+    pub(super) components: HashMap<FileId, (bool, Vec<FileId>)>,
     /// The files that each page pastes in, as it names them, with the selection.
     pub(super) includes: Vec<(FileId, String, String)>,
 }
@@ -46,7 +49,7 @@ static COMPUTED_ANCHOR: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"(?m)(?:^#+ [^\n`]*|\b(?:id|name)=["']?[\w-]*|\{:? ?#[\w-]*)\{[{%]"#));
 
 pub(super) fn has_computed_anchor(text: &str) -> bool {
-    COMPUTED_ANCHOR.is_match(text)
+    !outside_code(&COMPUTED_ANCHOR, text).is_empty()
 }
 
 impl<'a> Build<'a> {
@@ -77,14 +80,31 @@ impl<'a> Build<'a> {
             host_rules_file: None,
             own_redirects: OwnRedirects::None,
             copied_folder: None,
+            shortcode_links: Vec::new(),
             theme_anchors: None,
             layout_anchors: Default::default(),
+            defines_labels: false,
             fragment_style: None,
             rules: None,
         };
-        let mut build = Self { site, publication, opens_page: None, includes: Vec::new() };
+        let mut build = Self {
+            site,
+            publication,
+            opens_page: None,
+            components: HashMap::default(),
+            includes: Vec::new(),
+        };
         build.rules = Some((generator.build)(&mut build)?);
         build.follow_includes();
+        for root in build.roots.clone().into_iter().filter(|&root| root != folder) {
+            for (_, file) in build
+                .files(&site.absolute_path(root).to_string_lossy())
+                .into_iter()
+                .filter(|(path, _)| !paths::is_markdown(path))
+            {
+                build.source(file);
+            }
+        }
         let redirects = build.route("_redirects").map(|(file, _)| file);
         build.host_rules = site.router().routes_of(redirects);
         build.host_rules_file = redirects;
@@ -173,7 +193,9 @@ impl<'a> Build<'a> {
     /// Names a folder of pages or of files to copy, and returns it.
     pub fn add_root(&mut self, folder: &str) -> FileId {
         let root = self.place(folder).unwrap_or(self.folder);
-        self.roots.push(root);
+        if !self.roots.contains(&root) {
+            self.roots.push(root);
+        }
         root
     }
 
@@ -217,8 +239,9 @@ impl<'a> Build<'a> {
             return;
         }
         let text = page.text.as_str();
-        let is_open = self.opens_page.as_ref().is_some_and(|opens| opens.is_match(text))
-            || (flavour.templating != Templating::None && has_computed_anchor(text));
+        let is_open =
+            self.opens_page.as_ref().is_some_and(|opens| !outside_code(opens, text).is_empty())
+                || (flavour.templating != Templating::None && has_computed_anchor(text));
         let found = flavour.includes.find(text);
         let digest = includes::digest(text, &found);
         for include in found.into_iter().filter(|include| !include.is_code) {
@@ -297,14 +320,12 @@ impl<'a> Build<'a> {
 
     /// Reads the templates in a folder, any of whose ids may stand on any page.
     pub fn read_layouts(&mut self, folder: &str) -> Vec<SourceText> {
-        static ID: LazyLock<Regex> =
-            LazyLock::new(|| regex(r#"\b(?:id|name)=["']?([\w:.-]+)["' >]"#));
         self.leave_unread(folder);
         let is_layout = |path: &str| paths::has_extension(path, "html hbs njk liquid vue astro");
         let layouts =
             self.read(self.files_where(folder, |path| path.ends_with('/') || is_layout(path)));
         for layout in &layouts {
-            self.layout_anchors.extend(ID.captures_iter(&layout.text).map(|id| id[1].to_owned()));
+            self.layout_anchors.extend(ids(&layout.text));
         }
         layouts
     }

@@ -11,7 +11,7 @@ use super::publication::{Publication, Role};
 use crate::config::GeneratorName;
 use crate::language::Language;
 use crate::language::markdown::{self, MarkdownSyntax};
-use crate::language::page::{LinkKind, Page, Space};
+use crate::language::page::{Link, LinkKind, Page, Space};
 use crate::site::{AnchorKey, Base, FileId, Files, Form, Kind, ROOT, Site, Target};
 
 /// A project in a folder of one of these names may take its pages from beside that.
@@ -179,14 +179,26 @@ impl Site {
         let Some(publication) = self.publication(file) else { return };
         let source = &publication.sources[&file];
         // While the text is being edited, the publication may be a keystroke behind.
-        let is_there = |link: &&crate::language::page::Link| {
+        let is_there = |link: &&Link| {
             text.get(link.span.start..link.span.end)
                 .is_some_and(|written| link.url.ends_with(written))
         };
         let mut links: Vec<_> = source.links.iter().filter(is_there).cloned().collect();
+        for (name, key, manner) in
+            publication.shortcode_links.iter().filter(|_| source.flavour.is_some())
+        {
+            let kind = if manner.is_resource { LinkKind::Resource } else { LinkKind::Reference };
+            let arguments = markdown::shortcode_arguments(text, name, key).into_iter();
+            links
+                .extend(arguments.map(|span| Link::in_code(&text[span], span, kind, manner.space)));
+        }
         links.sort_by_key(|link| link.span.start);
         links.dedup_by_key(|link| link.span.start);
         page.add_links(links);
+        let has_parts = page.links.iter().any(|link| link.space == Space::Include);
+        if publication.defines_labels || source.is_open || has_parts || source.role == Role::Part {
+            page.uses.retain(|shown| shown.link.is_some());
+        }
         // Relative links follow a `<base>`, and that is rare enough to leave to the built site.
         page.is_template =
             source.role == Role::Unread || (page.base.is_some() && source.role == Role::Published);

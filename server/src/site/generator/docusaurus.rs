@@ -68,9 +68,9 @@ struct Rules {
 fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let settings = build.main_settings();
     build.output = build.place("build");
-    build.serve_at(&settings, "url", "baseUrl");
+    build.serve_at_top_or(&settings, "url", "baseUrl");
     build.theme_anchors = Some(regex("^(__docusaurus|user-content-fn|footnote-label)"));
-    build.opens_page = Some(super::imports_components());
+    build.opens_page = Some(regex(r"\sid=\{"));
     if settings.entries().is_empty() && build.faults.is_empty() {
         build.add_doubt(Doubt::Anywhere, "the settings are computed");
     }
@@ -123,10 +123,8 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             redirect["from"].texts().for_each(|old| build.make(old));
             build.link(&redirect["to"], Space::FromBase);
         }
-        if options["createRedirects"].is_set()
-            || options["redirects"].items().iter().any(Data::is_computed)
-        {
-            build.add_doubt(Doubt::NewFolders, "redirects are computed");
+        if options["createRedirects"].is_set() || options["redirects"].is_partly_computed() {
+            build.add_doubt(Doubt::Anywhere, "redirects are computed");
         }
         if options["fromExtensions"].is_set() {
             build.may_make(r"\.html?$");
@@ -186,6 +184,7 @@ impl Rules {
             None
         };
         build.publish_unless(why, page, &self.address(&scope.locale, route), MDX);
+        build.read_components(page, Vec::new());
         self.scopes.entry(page.file).or_insert_with(|| scope.clone());
         why.is_none()
     }

@@ -75,7 +75,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let data_folder = paths::join(&[input, stated("setDataDirectory", "data", "_data")]);
     let top = build.add_root(input);
     build.output = build.place(stated("setOutputDirectory", "output", "_site"));
-    build.serve_at(&settings, "url", "pathPrefix");
+    build.serve_at_top_or(&settings, "url", "pathPrefix");
     let plugins: Vec<_> =
         first_arguments("addPlugin").map(|plugin| plugin.callee().unwrap_or("a plugin")).collect();
     build.doubt_plugins(plugins.iter().copied(), HARMLESS);
@@ -109,6 +109,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             build.add_doubt(Doubt::NewFolders, "a path to copy is computed");
         }
     }
+    allow_for_other_tools(build, input);
     let mut templates = build.read_layouts(&includes);
     if layouts != includes {
         templates = build.read_layouts(&layouts);
@@ -171,6 +172,23 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         bundles_images: has("image") || has("img"),
         adds_base: has("base"),
     }))
+}
+
+/// Styles, scripts and images are often another tool's job.
+fn allow_for_other_tools(build: &mut Build, input: &str) {
+    let tool = regex(
+        r"\b(gulp|grunt|vite|webpack|parcel|rollup|esbuild|sass|postcss|tailwindcss|cpy?|copyfiles|rsync)\b",
+    );
+    let manifest = build.settings_at("package.json");
+    let scripts = manifest["scripts"].entries().iter().filter_map(|(_, script)| script.text());
+    let Some(tool) = scripts.into_iter().find_map(|script| tool.find(script)) else { return };
+    build.notes.push(format!("{} may write styles and scripts, and copy files", tool.as_str()));
+    build.may_make(r"\.(css|m?js)$");
+    for (path, file) in
+        build.files(input).into_iter().filter(|(path, _)| !paths::has_extension(path, TEMPLATES))
+    {
+        build.redirect(&path, file);
+    }
 }
 
 /// `source` is a file, a folder or a glob, from the project's folder.

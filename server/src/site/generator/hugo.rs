@@ -1,6 +1,7 @@
 //! Hugo: its settings, its mounts, and what it makes of a link.
 
 mod content;
+mod templates;
 
 use foldhash::HashMap;
 
@@ -36,10 +37,6 @@ pub(super) static GENERATOR: Generator = Generator {
     build,
 };
 
-/// The shortcodes that come with Hugo and add no anchors.
-const PLAIN_SHORTCODES: &str =
-    "ref relref figure highlight youtube vimeo gist instagram param qr x details";
-
 /// What a render hook does with a Markdown link.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Hook {
@@ -56,6 +53,8 @@ struct Rules {
     default_language: String,
     link_hook: Hook,
     image_hook: Hook,
+    /// The destinations to which the hook gives a meaning of its own.
+    keywords: Vec<String>,
     adds_base: bool,
     assets: Vec<FileId>,
 }
@@ -71,8 +70,12 @@ struct Mount {
 fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let is_plain_name = !build.site.name(build.settings).contains("hugo.")
         && build.site.parent(build.settings) == build.folder;
-    let has_folders = ["content", "archetypes"].iter().any(|name| build.entry(name).is_some());
-    if is_plain_name && !has_folders {
+    let has_any = |names: &[&str]| names.iter().any(|name| build.entry(name).is_some());
+    let has_folders = has_any(&["content", "archetypes"]);
+    if !has_folders
+        && (is_plain_name || !has_any(&["layouts", "themes", "go.mod", "config"]))
+        && build.settings != build.folder
+    {
         return None;
     }
     let settings = read_settings(build);
@@ -118,7 +121,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     {
         build.add_doubt(Doubt::NewFolders, "a module brings content");
     }
-    let hooks = read_templates(build, &components, has_unseen_theme);
+    let hooks = templates::read(build, &components, has_unseen_theme);
 
     let languages = content::Languages::of(&settings);
     let pages = content::publish(
@@ -160,8 +163,9 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     };
     Some(Box::new(Rules {
         pages,
-        link_hook: hook("link", hooks[0]),
-        image_hook: hook("image", hooks[1]),
+        link_hook: hook("link", hooks.has_link),
+        image_hook: hook("image", hooks.has_image),
+        keywords: hooks.keywords,
         default_language: languages.default,
         adds_base: settings["canonifyURLs"].is("true") || settings["relativeURLs"].is("true"),
         assets,
@@ -177,7 +181,10 @@ fn read_settings(build: &mut Build) -> Data {
         if paths::has_extension(&path, "toml yaml yml json") {
             let own = build.settings_in(file);
             let (key, language) = paths::split_extension(paths::stem(&path));
-            let own = if matches!(key, "hugo" | "config") || own[key].is_set() {
+            let own = if matches!(key, "hugo" | "config")
+                || own[key].is_set()
+                || (key == "languages" && !language.is_empty())
+            {
                 own
             } else {
                 own.under(key)
@@ -228,40 +235,6 @@ fn mounts(settings: &Data, part: &str, components: &[String]) -> Vec<Mount> {
     mounts
 }
 
-/// Says whether links, and whether images, pass through a template of the project's own.
-fn read_templates(build: &mut Build, components: &[String], has_unseen_theme: bool) -> [bool; 2] {
-    let adds_anchors =
-        regex(r#"\b(id|name)=["']?[\w-]*\{\{|readFile|GetPage|\.Content|partial|(?m)^#+ "#);
-    let mut plain = Vec::from_iter(PLAIN_SHORTCODES.split(' ').map(str::to_owned));
-    let mut opening = Vec::new();
-    let mut hooks = [false; 2];
-    build.leave_unread("archetypes");
-    build.leave_unread("themes");
-    for component in components {
-        let folder = format!("{component}/layouts");
-        let others =
-            build.files_where(&folder, |path| path.ends_with('/') || path.ends_with(".md"));
-        for template in build.read_layouts(&folder).into_iter().chain(build.read(others)) {
-            let name = template
-                .path
-                .split_once("shortcodes/")
-                .map(|(_, name)| paths::split_extension(name).0);
-            hooks[0] |= template.path.contains("render-link");
-            hooks[1] |= template.path.contains("render-image") || name == Some("figure");
-            let kind =
-                if adds_anchors.is_match(&template.text) { &mut opening } else { &mut plain };
-            kind.extend(name.map(regex::escape));
-        }
-    }
-    build.opens_page = Some(if has_unseen_theme {
-        // Any call but those that Hugo itself has.
-        regex(r"\{\{[<%]\s*(?:[^rf/\s]|r[^e]|re[^fl]|f[^i])")
-    } else {
-        regex(&format!(r"\{{\{{[<%]\s*(?:{})[\s/>%]", opening.join("|") + "|\0"))
-    });
-    hooks
-}
-
 fn add_menus(build: &mut Build, settings: &Data, prefix: &str) {
     for entry in ["menu", "menus"].into_iter().flat_map(|key| settings[key].descendants()) {
         if entry["url"].text().is_some_and(|url| !url.starts_with('#'))
@@ -289,6 +262,9 @@ impl LinkRules for Rules {
                 origin.file_in(folder, url).local().map_or(Target::Unknown, Target::Missing)
             }),
             Space::FromBase => origin.visit(url).or_try(|| origin.visit_from_base(url)),
+            Space::SourcePath if self.keywords.iter().any(|keyword| keyword == url) => {
+                Target::Unknown
+            }
             Space::SourcePath if hook != Hook::None => {
                 let asset = || {
                     self.assets

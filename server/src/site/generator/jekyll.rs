@@ -92,7 +92,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.output = build.place(settings["destination"].text().unwrap_or("_site"));
     build.has_clean_urls |= is_on_github;
     build.serve_at(&settings, "url", "baseurl");
-    build.is_base_known &= settings["baseurl"].is_set() || settings["url"].is_set();
+
     build.theme_anchors =
         Some(regex("^(fn:|fnref:|markdown-toc|(main-content|site-nav|content|main)$)"));
     let makes_pages = |(_, file): &(String, FileId)| {

@@ -35,7 +35,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.add_root(folder);
     build.output = build.place(settings["build"]["build-dir"].text().unwrap_or("book"));
     build.serve_at(html, "site-url", "site-url");
-    build.is_base_known &= html["site-url"].is_set();
+
     build.doubt_plugins(
         settings["preprocessor"].entries().iter().map(|(name, _)| &**name),
         HARMLESS,

@@ -1,6 +1,7 @@
 //! MkDocs, with Material and the usual plugins.
 
 use ignore::gitignore::GitignoreBuilder;
+use regex::Regex;
 
 use super::build::{Build, SourceText};
 use super::origin::Origin;
@@ -52,18 +53,25 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let docs = build.add_root(folder);
     build.output = build.place(settings["site_dir"].text().unwrap_or("site"));
     build.serve_at(&settings, "site_url", "site_url");
-    build.is_base_known &= settings["site_url"].is_set();
+
     build.doubt_plugins(plugins(plugin_list).into_iter().map(|(name, _)| name), HARMLESS);
     build.theme_anchors = Some(regex(
         "^(fn:|fnref|__(drawer|search|toc|codelineno|span|comments|consent)|mkdocs-|tag:)",
     ));
-    let has_macros = plugin(plugin_list, "macros").is_some();
-    build.opens_page = Some(regex(if has_macros {
-        r"(?m)^\s*::: |\{[{%]"
-    } else {
-        r"(?m)^\s*:{2,3} ?[\w-]|\{%|\{!|-8<-+\s*$|\[TAGS\]"
-    }));
-    read_hooks(build, &settings);
+    let openings = [
+        ("macros", r"|\{[{%]"),
+        ("mkdocstrings", r"|^\s*::: "),
+        ("include-markdown", r"|\{%"),
+        ("tags", r"|\[TAGS\]"),
+    ];
+    let openings: String = openings
+        .into_iter()
+        .filter(|(name, _)| plugin(plugin_list, name).is_some())
+        .map(|(_, pattern)| pattern)
+        .collect();
+    let hooked = read_hooks(build, &settings);
+    build.opens_page =
+        Regex::new(&format!(r"(?m)^\{{!|^::: mkdocs-|-8<-+\s*${openings}{hooked}")).ok();
     if let Some(overrides) = settings["theme"]["custom_dir"].text() {
         build.read_layouts(overrides);
         for (path, file) in
@@ -90,7 +98,9 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let snippets = plugin(&settings["markdown_extensions"], "snippets");
     let base_paths = snippets.into_iter().flat_map(|options| options["base_path"].texts());
     let validation = &settings["validation"];
-    let is_by_name = |name| plugin(plugin_list, name).is_some();
+    let has_plugin = |name| plugin(plugin_list, name).is_some();
+    build.defines_labels = ["autorefs", "mkdocstrings"].into_iter().any(has_plugin)
+        || snippets.is_some_and(|options| options["auto_append"].is_set());
     Some(Box::new(Rules {
         docs,
         snippet_folders: base_paths
@@ -100,7 +110,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         has_source_paths_from_root: [validation, &validation["links"]]
             .iter()
             .any(|it| it["absolute_links"].is("relative_to_docs")),
-        finds_by_name: ["autolinks", "ezlinks", "roamlinks"].into_iter().any(is_by_name),
+        finds_by_name: ["autolinks", "ezlinks", "roamlinks"].into_iter().any(has_plugin),
         locales: layout.locales.iter().map(|&locale| locale.to_owned()).collect(),
     }))
 }
@@ -141,13 +151,22 @@ fn add_redirects(build: &mut Build, map: &Data, layout: &Layout) {
     }
 }
 
-fn read_hooks(build: &mut Build, settings: &Data) {
+/// Returns the patterns that hooks replace in a page, each after a `|`.
+fn read_hooks(build: &mut Build, settings: &Data) -> String {
+    let replaced = regex(r#"re\.(?:sub|compile)\(\s*r?(?:"([^"\n]+)"|'([^'\n]+)')"#);
+    let mut patterns = String::new();
     for hook in settings["hooks"].texts() {
         let code = build.input(hook).unwrap_or_default();
         if code.contains("def on_files") || code.contains("def on_post_build") {
             build.add_doubt(Doubt::NewFolders, &format!("the hook {hook} may make pages"));
         }
+        for found in replaced.captures_iter(&code).filter(|_| code.contains("def on_page_markdown"))
+        {
+            let pattern = found.extract::<1>().1[0];
+            patterns += &Regex::new(pattern).map_or("|^".to_owned(), |_| format!("|(?:{pattern})"));
+        }
     }
+    patterns
 }
 
 fn flavour(settings: &Data) -> Flavour {

@@ -7,7 +7,7 @@ use super::publication::{Doubt, Publication, Role};
 use crate::config::normalise;
 use crate::language::page::{Link, LinkKind, Space, UrlParts, has_scheme};
 use crate::site::outline::MOST_REDIRECTS;
-use crate::site::{FileId, Form, Kind, Site, Style, Target};
+use crate::site::{FileId, Form, Kind, Site, Style, Target, climbs_out, depth_of};
 
 /// How a link is written, which decides what the generator makes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,13 +78,20 @@ impl<'a> Origin<'a> {
             Ok(_) => return Target::OtherScheme,
             Err(error) => return Target::Invalid(Some(error)),
         };
+        // On the same domain, a relative link may be meant for another site.
+        let is_relative = Style::of(url) == Style::Relative;
+        let names_source = || is_relative && self.file_in(self.own_folder(), url).file().is_some();
+        if !self.publication.is_base_known
+            && is_relative
+            && climbs_out(url, depth_of(&self.url()))
+            && !names_source()
+        {
+            return Target::Unknown;
+        }
         let Some(address) = self.address_of(&joined) else {
             let is_from_root = url.starts_with('/') && !url.starts_with("//");
             let lacks_base = is_from_root && joined.path() != "/" && self.with_base(url).is_some();
-            // On the same domain, a relative link may be meant for another site.
-            let names_source = Style::of(url) == Style::Relative
-                && self.file_in(self.own_folder(), url).file().is_some();
-            return if lacks_base || names_source {
+            return if lacks_base || names_source() {
                 self.missing(&paths::of_url(url))
             } else {
                 Target::External
@@ -234,7 +241,7 @@ impl<'a> Origin<'a> {
     /// Whether a step before the build, or a plugin in it, may write a missing source.
     fn may_be_generated(&self, path: FileId) -> bool {
         let Self { site, publication, .. } = *self;
-        if site.kind(path) != Kind::Missing || site.name(path).ends_with(".html") {
+        if site.kind(path) != Kind::Missing {
             return false;
         }
         let is_in_new_folder = site.highest_missing(path) != path;
@@ -246,13 +253,15 @@ impl<'a> Origin<'a> {
         }
         let first = publication.roots.first().map(|&root| site.path(root));
         let address = first.and_then(|root| site.path(path).strip_prefix(root).ok()?.to_str());
-        let in_each_root = address.into_iter().flat_map(|address| {
-            let places = move |&root| {
-                [address.to_owned(), format!("{address}.md")].map(|path| self.path_in(root, &path))
-            };
-            publication.roots.iter().flat_map(places)
-        });
-        [path].into_iter().chain(in_each_root).any(|path| site.is_ignored(path))
+        let Some(address) = address else { return site.is_ignored(path) };
+        // Many repositories ignore all HTML, which says nothing of the sources.
+        let stem = address.trim_end_matches(".html");
+        let is_ignored_in = |&root: &FileId| {
+            [stem, &format!("{stem}.md")]
+                .iter()
+                .any(|path| site.is_ignored(self.path_in(root, path)))
+        };
+        publication.roots.iter().any(is_ignored_in)
     }
 
     fn path_in(&self, folder: FileId, address: &str) -> FileId {

@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use regex::Regex;
 use url::Url;
 
-use super::LinkRules;
 use super::redirects::OwnRedirects;
+use super::{LinkRules, Manner};
 use crate::config::GeneratorName;
 use crate::language::Language;
 use crate::language::data::SyntaxError;
@@ -50,9 +50,13 @@ pub struct Publication {
     /// The first folder whose files are served from the base as they are.
     pub(super) copied_folder: Option<FileId>,
 
+    /// The shortcodes that make a link of an argument, each with the key or number of that.
+    pub(super) shortcode_links: Vec<(String, String, Manner)>,
     /// The ids that the generator or its theme may add to any page.
     pub(super) theme_anchors: Option<Regex>,
     pub(super) layout_anchors: HashSet<String>,
+    /// Whether a label that a page does not define may be defined for it.
+    pub(super) defines_labels: bool,
     /// What the generator does to a link's fragment.
     pub(super) fragment_style: Option<SlugStyle>,
     pub(super) rules: Option<Box<dyn LinkRules>>,

@@ -10,7 +10,7 @@ use super::paths;
 use super::publication::{Doubt, Role};
 use crate::config::normalise;
 use crate::language::data::{self, Data, Settings, SyntaxError, Value};
-use crate::language::page::{Link, LinkKind, Notation, Space};
+use crate::language::page::{Link, LinkKind, Space};
 use crate::site::{FileId, Kind};
 use crate::text::quoted;
 
@@ -47,6 +47,11 @@ impl Build<'_> {
         }
         match read {
             Ok(exports) => exports["default"].clone(),
+            // The settings of a project that is yet to be made from a template.
+            Err(_) if self.text(file).contains("<%") => {
+                self.add_doubt(Doubt::Anywhere, "the settings are a template");
+                Data::default()
+            }
             Err(fault) => {
                 self.faults.push((file, fault));
                 Data::default()
@@ -110,8 +115,9 @@ impl Build<'_> {
             let name = name.to_lowercase().replace(['-', '_'], "");
             harmless.split_whitespace().any(|word| name.contains(word))
         };
-        let others: Vec<_> =
+        let mut others: Vec<_> =
             names.into_iter().filter(|name| !is_harmless(name)).map(quoted).collect();
+        others.dedup();
         if !others.is_empty() {
             self.add_doubt(Doubt::NewFolders, &format!("{} may make pages", others.join(", ")));
         }
@@ -123,12 +129,14 @@ impl Build<'_> {
         if hosting.public_url().is_some() && !hosting.is_url_recognised {
             return;
         }
+        let base = &settings[base_key];
+        self.is_base_known =
+            hosting.public_url().is_some() || settings[origin_key].is_set() || base.is_set();
         let origin = settings[origin_key].text().and_then(|text| Url::parse(text).ok());
         if let Some(origin) = origin.filter(|url| matches!(url.scheme(), "http" | "https")) {
             self.has_clean_urls |= origin.domain().is_some_and(|host| host.ends_with(".github.io"));
             self.url = origin;
         }
-        let base = &settings[base_key];
         let path = base.text().and_then(|text| self.url.join("/").ok()?.join(text).ok());
         let path = paths::join(&[path.as_ref().map_or("", Url::path), "/"]);
         self.url.set_path(&path);
@@ -141,6 +149,13 @@ impl Build<'_> {
         }
     }
 
+    /// As [`Self::serve_at`], for a generator that builds for the top of a domain unless it is told
+    /// otherwise.
+    pub fn serve_at_top_or(&mut self, settings: &Data, origin_key: &str, base_key: &str) {
+        self.serve_at(settings, origin_key, base_key);
+        self.is_base_known |= !settings[base_key].is_computed();
+    }
+
     /// Takes a value for a link.
     pub fn link(&mut self, value: &Data, space: Space) {
         self.link_after("", value, space);
@@ -149,15 +164,7 @@ impl Build<'_> {
     /// As [`Self::link`], for a value that the generator puts `start` before.
     pub fn link_after(&mut self, start: &str, value: &Data, space: Space) {
         let Some(text) = value.text().filter(|text| !text.is_empty()) else { return };
-        let link = Link {
-            url: format!("{start}{text}").into(),
-            span: value.span,
-            tag: value.span,
-            kind: LinkKind::Reference,
-            space: if Space::of_url(text) == Space::Dynamic { Space::Dynamic } else { space },
-            attribute: None,
-            notation: Notation::Code,
-        };
+        let link = Link::in_code(&format!("{start}{text}"), value.span, LinkKind::Reference, space);
         let links = &mut self.source(FileId::numbered(value.file)).links;
         if links.last().is_none_or(|last| last.span != link.span) {
             links.push(link);
@@ -173,6 +180,7 @@ pub(super) fn plugins(list: &Data) -> Vec<(&str, &Data)> {
         let absent = &item[""];
         match &item.value {
             Value::Text(name) => plugins.push((name.as_str(), absent)),
+            Value::Map(_) if let Some(name) = item["name"].text() => plugins.push((name, absent)),
             Value::Map(entries) => {
                 plugins.extend(entries.iter().map(|(name, options)| (&**name, options)))
             }

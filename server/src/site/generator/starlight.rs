@@ -1,5 +1,7 @@
 //! Astro with Starlight.
 
+use regex::Regex;
+
 use super::build::{Build, SourceText};
 use super::origin::Origin;
 use super::publication::Doubt;
@@ -45,9 +47,9 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let docs = format!("{source}/content/docs");
     build.add_root(&docs);
     build.output = build.place(settings["outDir"].text().unwrap_or("dist"));
-    build.serve_at(&settings, "site", "base");
+    build.serve_at_top_or(&settings, "site", "base");
     build.theme_anchors = Some(regex("^(_top$|starlight__|tab-|user-content-fn|footnote-label)"));
-    build.opens_page = Some(super::imports_components());
+    build.opens_page = Some(regex(r"\sid=\{"));
     let all = [plugins(&settings["integrations"]), plugins(&options["plugins"])].concat();
     build.doubt_plugins(
         all.iter().map(|(name, _)| *name).filter(|&name| name != "starlight"),
@@ -55,7 +57,9 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     );
     let loaders = ["content.config.ts", "content/config.ts"]
         .map(|path| build.input(&format!("{source}/{path}")));
-    if loaders.iter().flatten().any(|code| code.contains("generateId")) {
+    let loader = loaders.iter().flatten().find(|code| code.contains("generateId"));
+    let replacements = loader.and_then(|code| id_replacements(code));
+    if loader.is_some() && replacements.is_none() {
         build.add_doubt(Doubt::Anywhere, "the ids of pages are computed");
     }
 
@@ -79,7 +83,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let default_locale = default_locale
         .or(locales.first().copied().filter(|_| !options["locales"]["root"].is_set()));
     let prefix = paths::join(&[default_locale.unwrap_or_default(), "/"]);
-    if options["locales"].is_computed() {
+    if options["locales"].is_partly_computed() {
         build.add_doubt(Doubt::NewFolders, "`locales` is computed");
     }
 
@@ -89,7 +93,11 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     for page in build.read(files) {
         let slugs =
             paths::split_extension(&page.path).0.split('/').map(slug).collect::<Vec<_>>().join("/");
-        let route = paths::join(&[page.front_matter["slug"].text().unwrap_or(&slugs)]);
+        let replace = |id: String, (old, new): &(Regex, String)| old.replace(&id, new).into_owned();
+        let route = match &replacements {
+            Some(all) => all.iter().fold(page.path.clone(), replace),
+            None => paths::join(&[page.front_matter["slug"].text().unwrap_or(&slugs)]),
+        };
         let route = format!("/{route}").trim_end_matches("/index").trim_matches('/').to_owned();
         if publish(build, &page, &address(&route)) {
             routes.push((route, page.file));
@@ -124,7 +132,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         let [old, new] = moved.addresses.map(|address| format!("/{address}"));
         format!("\n{}: {},", string(&old), string(&format!("{}{new}", moved.base)))
     });
-    if settings["redirects"].is_computed() {
+    if settings["redirects"].is_partly_computed() {
         build.add_doubt(Doubt::Anywhere, "`redirects` is computed");
     }
     add_sidebar(build, &options["sidebar"]);
@@ -137,6 +145,14 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             .any(|word| name.contains(word))
     });
     Some(Box::new(Rules { default_locale: prefix, may_rewrite_links }))
+}
+
+/// The steps of a `generateId` that only replaces patterns in a page's path.
+fn id_replacements(code: &str) -> Option<Vec<(Regex, String)>> {
+    const STEP: &str = r#"\s*\.replace\(\s*/((?:\\.|[^/\\])+)/,\s*["']([^"']*)["'],?\s*\)"#;
+    let chain = regex(&format!(r"generateId:[^=]*=>\s*entry(?:{STEP})+\s*[,}}]")).find(code)?;
+    let step = |found: regex::Captures| Some((Regex::new(&found[1]).ok()?, found[2].to_owned()));
+    regex(STEP).captures_iter(chain.as_str()).map(step).collect()
 }
 
 /// Says whether the page is published.
@@ -152,6 +168,7 @@ fn publish(build: &mut Build, page: &SourceText, address: &str) -> bool {
     }
     flavour.has_attributes = page.path.ends_with(".mdoc");
     build.publish_unless(why, page, address, flavour);
+    build.read_components(page, Vec::new());
     for part in front["hero"]["actions"].items().iter().chain([&front["prev"], &front["next"]]) {
         build.link(&part["link"], Space::Url);
     }

@@ -3,6 +3,7 @@
 use regex::Regex;
 
 use super::build::Build;
+use super::components::outside_code;
 use super::origin::Origin;
 use super::publication::Doubt;
 use super::{Generator, LinkRules, paths};
@@ -53,14 +54,17 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.output = build.place(settings["outDir"].text().unwrap_or(".vitepress/dist"));
     let mut address = settings["sitemap"].clone();
     address.merge(settings["base"].clone().under("base"));
-    build.serve_at(&address, "hostname", "base");
+    build.serve_at_top_or(&address, "hostname", "base");
     build.theme_anchors = Some(regex(r"^(app|VPContent|fn(ref)?\d+)$"));
-    build.opens_page = Some(regex(r"(?m)^\s*<(?:script|[AC-Z]\w+)[\s/>]|\s:id="));
+    build.opens_page = Some(regex(r"\s:id="));
     build.fragment_style = slugifies_fragments(build).then_some(SlugStyle::VitePress);
     let has_own_slugs = settings["markdown"]["anchor"]["slugify"].is_set();
     build.leave_unread(".vitepress");
+    let mut components = build.files(".vitepress");
+    components.retain(|(path, _)| path.ends_with(".vue"));
+    let tag = regex(r"<([A-Z]\w+)");
 
-    if settings["rewrites"].is_set() && settings["rewrites"].entries().is_empty() {
+    if settings["rewrites"].is_partly_computed() || settings["rewrites"].text().is_some() {
         build.add_doubt(Doubt::Anywhere, "`rewrites` is computed");
     }
     let rewrites: Vec<_> = settings["rewrites"]
@@ -88,7 +92,14 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
                 format!("{path}.html")
             };
             build.publish(&page, &address, MARKDOWN);
-            build.source(page.file).is_open |= has_own_slugs;
+            let tags = outside_code(&tag, &page.text);
+            let used = components
+                .iter()
+                .filter(|(path, _)| tags.iter().any(|tag| tag[1] == *paths::stem(path)));
+            build.read_components(&page, used.map(|&(_, file)| file).collect());
+            let is_application =
+                !tags.is_empty() && !page.text.contains("\n#") && !page.text.starts_with('#');
+            build.source(page.file).is_open |= has_own_slugs || is_application;
             for key in ["hero", "features", "prev", "next"] {
                 add_links(build, &page.front_matter[key], "");
             }
