@@ -153,6 +153,11 @@ impl Hosting {
         self.conventions.has_clean_urls()
     }
 
+    /// Whether `/about/` may find `about.html`.
+    pub(super) fn ignores_last_slash(&self) -> bool {
+        !matches!(self.conventions.slashed_page, conventions::SlashedPage::Never)
+    }
+
     /// What the server adds to a path that names no file, each with its dot.
     pub fn extensions(&self) -> impl Iterator<Item = &str> {
         self.conventions.extensions.iter().map(String::as_str)

@@ -76,6 +76,7 @@ impl<'a> Build<'a> {
             doubt: Doubt::None,
             is_base_known: true,
             has_clean_urls: site.hosting.has_clean_urls(),
+            ignores_last_slash: site.hosting.ignores_last_slash(),
             host_rules: Routes::new(Vec::new()),
             host_rules_file: None,
             own_redirects: OwnRedirects::None,

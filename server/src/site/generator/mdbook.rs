@@ -144,6 +144,9 @@ impl LinkRules for Rules {
                     (Target::Missing(_), Target::Missing(source)) if !url.starts_with('/') => {
                         Target::Missing(source)
                     }
+                    (Target::Unknown, Target::File(source, _)) if url.starts_with("..") => {
+                        Target::Missing(source)
+                    }
                     (target, _) => target,
                 },
                 None => origin.visit(url),

@@ -44,6 +44,8 @@ pub struct Publication {
     pub(super) is_base_known: bool,
     /// Whether the host answers `a` with `a.html`.
     pub(super) has_clean_urls: bool,
+    /// Whether it answers `a/` so too.
+    pub(super) ignores_last_slash: bool,
     pub(super) host_rules: Routes,
     pub(super) host_rules_file: Option<FileId>,
     pub(super) own_redirects: OwnRedirects,
@@ -146,7 +148,7 @@ impl Publication {
         if key.ends_with(".html") && key != address {
             return None;
         }
-        let may_be_clean = self.has_clean_urls && key == address;
+        let may_be_clean = self.has_clean_urls && (key == address || self.ignores_last_slash);
         let clean = || self.routes.get(route_key(&format!("{key}.html")));
         self.routes.get(key).or_else(|| may_be_clean.then(clean)?).copied()
     }
