@@ -11,12 +11,12 @@ use super::terminal;
 use crate::config::RuleOptions;
 use crate::progress::Progress;
 use crate::project::write::{Lock, OnFailure, Plan};
-use crate::project::{self, Request, Source};
+use crate::project::{self, Builds, Request, Source, Sources};
 use crate::refactor::fix::{self, Pruning, Recipe, Restyling};
 use crate::refactor::{Place, places};
 use crate::rules::Checker;
 use crate::rules::check::{prepare, require_pages};
-use crate::site::{AnchorKey, Document, Kind, Reader};
+use crate::site::{AnchorKey, Document, FileId, Kind, Reader};
 use crate::source::Access;
 use crate::text::{Span, count, printable};
 
@@ -143,7 +143,76 @@ fn plan_for(
     progress: &Progress,
 ) -> Result<Plan> {
     let project = &checker.project;
-    let site = project.site();
+    let walk = project.site().walk(&project.selection);
+    require_pages(project, &walk, folder)?;
+    let documents = walk.files.iter().filter(|&&file| project.is_document(file));
+    let (built, others): (Vec<_>, Vec<_>) = documents.partition(|&&file| project.is_output(file));
+    let mut plan = Plan::default();
+    if built.is_empty() || !others.is_empty() {
+        let recipe = prepared(checker, arguments, folder, progress)?;
+        plan = fix::plan(checker, &others, &recipe, folder, progress)?;
+    }
+    if !built.is_empty()
+        && let Some(sources) = Sources::of(project)?
+    {
+        plan.extend(plan_for_output(checker, &built, &sources, arguments, folder, progress)?);
+        plan.extend(plan_for_sources(sources, arguments, folder, progress)?);
+    }
+    for (_, output) in Builds::open(project, &walk, |_| false)?.fresh {
+        let checker = Checker::new(output)?;
+        let Some(sources) = Sources::of(&checker.project)? else { continue };
+        let files = checker.project.documents();
+        plan.extend(plan_for_output(&checker, &files, &sources, arguments, folder, progress)?);
+    }
+    Ok(plan)
+}
+
+/// The next build would undo an edit in its output, so the edits go where its links were written.
+fn plan_for_output(
+    checker: &Checker,
+    files: &[FileId],
+    sources: &Sources,
+    arguments: &Arguments,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Plan> {
+    if sources.publication.is_none() {
+        let Arguments { prune, absolutize, relativize, retarget, .. } = arguments;
+        ensure!(
+            prune.is_none() && !absolutize && !relativize && retarget.is_empty(),
+            "only safe fixes can be made in these sources; to edit the built pages, leave out --sources"
+        );
+    } else if arguments.only.is_some() || !arguments.retarget.is_empty() {
+        // These name places among the sources.
+        return Ok(Plan::default());
+    }
+    let recipe = prepared(checker, arguments, folder, progress)?;
+    fix::plan_in_sources(checker, files, sources, &recipe, folder, progress)
+}
+
+/// What `fix` would do in the project that a named output folder is built from.
+fn plan_for_sources(
+    sources: Sources,
+    arguments: &Arguments,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Plan> {
+    let Some(publication) = sources.publication else { return Ok(Plan::default()) };
+    let checker = Checker::new(sources.project)?;
+    let mut files: Vec<_> = publication.files().map(|(file, _)| file).collect();
+    files.retain(|&file| checker.site().is_read(file) && checker.site().has_links(file));
+    files.sort_unstable_by_key(|&file| checker.site().path(file));
+    fix::plan(&checker, &files, &prepared(&checker, arguments, folder, progress)?, folder, progress)
+}
+
+/// Gets what the fixes need, and says which to make.
+fn prepared(
+    checker: &Checker,
+    arguments: &Arguments,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Recipe> {
+    let site = checker.site();
     let place = |written: Option<&String>| {
         written.map(|written| places::parse(site, written, folder)).transpose()
     };
@@ -178,11 +247,10 @@ fn plan_for(
             "no site URL is known, so links become root-relative; set --site-url for absolute ones",
         );
     }
-    require_pages(project, &site.walk(&project.selection), folder)?;
     for note in prepare(checker, progress)? {
         progress.warn(note);
     }
-    fix::plan(checker, &project.documents(), &recipe, folder, progress)
+    Ok(recipe)
 }
 
 /// A place as the reports name it, counted from one.
@@ -253,6 +321,11 @@ fn at_cursor(cursor: &Cursor, arguments: &Arguments, request: &Request) -> Resul
         Ok(())
     };
     let file = *project.selection.first().context("the file is in no site")?;
+    ensure!(
+        !project.is_output(file),
+        "{} is built, and not edited; `linkwright check` names the place that wrote each broken link",
+        cursor.path.display()
+    );
     Reader::new(project.site())
         .open(file, act)
         .with_context(|| format!("cannot read {}", cursor.path.display()))??;

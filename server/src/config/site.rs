@@ -36,6 +36,10 @@ pub struct SiteOptions {
     #[arg(long, value_name = "NAME")]
     pub generator: Option<GeneratorName>,
 
+    /// What the site was built from; findings then name the line that wrote each link [default: a generator's project around it]
+    #[arg(id = "sources_folder", long = "sources", value_name = "FOLDER")]
+    pub sources: Option<PathBuf>,
+
     /// The files that a folder serves, the first that exists winning [default: the host's]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub index_files: Vec<NamePart>,
@@ -150,11 +154,13 @@ pub struct Remap {
 impl SiteOptions {
     pub(super) fn anchor_paths(&mut self, folder: &Path) {
         self.root = self.root.take().map(|root| folder.join(root));
+        self.sources = self.sources.take().map(|sources| folder.join(sources));
         self.extra_root.iter_mut().for_each(|extra| extra.folder = folder.join(&extra.folder));
     }
 
     pub(super) fn distrust(&self, folder: &Path) -> Result<(), String> {
-        let mut roots = self.root.iter().chain(self.extra_root.iter().map(|extra| &extra.folder));
+        let extra = self.extra_root.iter().map(|extra| &extra.folder);
+        let mut roots = self.root.iter().chain(&self.sources).chain(extra);
         roots.try_for_each(|root| require_in_project(root, folder))
     }
 }

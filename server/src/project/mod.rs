@@ -1,5 +1,6 @@
 //! Finds a site's root, settings and sources, once for both fronts, and makes every write.
 
+mod builds;
 pub mod external;
 mod names;
 mod open;
@@ -9,10 +10,12 @@ mod path_fault;
 mod placement;
 mod request;
 mod settings;
+mod sources;
 mod stated;
 pub mod web;
 pub mod write;
 
+pub use builds::Builds;
 pub use names::FileNames;
 pub use open::{open, open_locked, open_paths};
 pub use opened::Project;
@@ -21,4 +24,5 @@ pub use path_fault::PathFault;
 pub use placement::{Placement, place, place_around};
 pub use request::{Listed, Purpose, Request, RuleCatalog, Source};
 pub use settings::Settings;
+pub use sources::Sources;
 pub use stated::generator_notes;

@@ -25,7 +25,9 @@ pub fn open_locked(
     progress: &Progress,
 ) -> Result<(Vec<Project>, Lock)> {
     let placements = place_all(sources, request, progress)?;
-    let lock = Lock::take(placements.iter().flat_map(Placement::folders), progress)?;
+    let built_from = placements.iter().filter_map(|it| it.possible_sources(&it.root, request));
+    let lock =
+        Lock::take(placements.iter().flat_map(Placement::folders).chain(built_from), progress)?;
     // The other run may have moved what the roots were found by.
     let placements = if lock.has_waited {
         place_all(sources, request, &Progress::default())?

@@ -24,13 +24,41 @@ pub struct Project {
     /// As [`Request::folder`] and [`Request::config`].
     pub folder: PathBuf,
     config: Option<PathBuf>,
+    pub output: Option<OutputFolder>,
+    /// With these, the site's sources or its output are opened as it was.
+    pub(super) request: Request,
+    pub(super) configured_in: Option<PathBuf>,
+}
+
+/// A folder of the site that a generator wrote.
+pub struct OutputFolder {
+    pub folder: FileId,
+    /// The folder that it was built from.
+    pub sources: PathBuf,
 }
 
 impl Project {
     pub fn new(site: Site, options: Options, selection: Vec<FileId>, request: &Request) -> Self {
         let folder = request.folder.clone();
         let config = request.config.as_ref().map(|named| normalise(&folder.join(named)));
-        Self { site, options, selection, notes: Vec::new(), folder, config }
+        Self {
+            site,
+            options,
+            selection,
+            notes: Vec::new(),
+            folder,
+            config,
+            output: None,
+            request: request.clone(),
+            configured_in: None,
+        }
+    }
+
+    /// Whether a file is, or lies in, the [`Self::output`] folder.
+    pub fn is_output(&self, file: FileId) -> bool {
+        self.output
+            .as_ref()
+            .is_some_and(|it| file == it.folder || self.site.lies_in(file, it.folder))
     }
 
     /// The files that decide how the site is checked, and the places where one would if it were

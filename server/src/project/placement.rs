@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::stated::{Stated, homes};
+use super::opened::OutputFolder;
+use super::stated::{Address, Stated, homes};
 use super::{PathFault, Project, Request, Settings};
-use crate::config::Options;
+use crate::config::{GeneratorName, Options};
 use crate::language::{self, page::Link};
 use crate::site::Style;
 use crate::site::generator;
@@ -226,11 +227,42 @@ fn reach<'a>(
             name => name + "/",
         },
         named: inside.flat_map(Path::ancestors).map(Path::to_owned).collect(),
-        apart: Vec::new(),
+        ..ReadScope::default()
     }
 }
 
 impl Placement {
+    /// For the `output` folder of the project in the folder `sources` of an opened site.
+    pub(super) fn of_output(output: &Path, sources: &Path, around: &Project) -> Self {
+        let mut placement = Self::beside(around, output, output);
+        placement.options.site.root = Some(output.to_owned());
+        placement.options.site.sources = Some(sources.to_owned());
+        placement
+    }
+
+    /// For the `folder` that an opened site was built from.
+    pub(super) fn of_sources(root: &Path, folder: &Path, built: &Project) -> Self {
+        Self::beside(built, root, folder).for_sources()
+    }
+
+    fn beside(other: &Project, root: &Path, path: &Path) -> Self {
+        Self {
+            root: root.to_owned(),
+            options: other.options.clone(),
+            paths: vec![path.to_owned()],
+            configured_in: other.configured_in.clone(),
+            apart: Vec::new(),
+        }
+    }
+
+    /// Without the options that are about the built site's folders.
+    fn for_sources(mut self) -> Self {
+        self.options.site.root = None;
+        self.options.site.sources = None;
+        self.options.site.extra_root.clear();
+        self
+    }
+
     fn new(root: &Path, options: &Options, path: &Path, settings: &Settings) -> Result<Self> {
         ensure!(
             Disk.kind(root).is_folder() || options.site.root.is_none(),
@@ -256,10 +288,70 @@ impl Placement {
 
     pub fn open(self, request: &Request) -> Result<Project> {
         let mut site = self.site(request)?;
-        let stated = Stated::about(&site, self.home(&site), &self.options.site);
-        site.serve_as(stated.hosting(&site, &self.options.site, &request.folder)?);
+        let (stated, output) = self.recognise(&site, request)?;
+        let mut hosting = stated.hosting(&site, &self.options.site, &request.folder)?;
+        if output.as_ref().is_some_and(|output| self.is_within(&site, output.folder)) {
+            hosting.is_output = true;
+            hosting.generator = Some(GeneratorName::None);
+        }
+        site.serve_as(hosting);
+        site.find_outputs_of_named_generator();
         let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
-        Ok(Project::new(site, self.options, selection, request))
+        let mut project = Project::new(site, self.options, selection, request);
+        project.output = output;
+        project.configured_in = self.configured_in;
+        Ok(project)
+    }
+
+    /// The folder that `output` is built from, if it is built at all.
+    pub(super) fn possible_sources<'a>(
+        &'a self,
+        output: &'a Path,
+        request: &Request,
+    ) -> Option<&'a Path> {
+        let named = self.options.site.sources.as_deref();
+        named.or_else(|| generator::project_above(output.parent()?, &*request.files))
+    }
+
+    /// How the site is served, and whether a generator wrote it.
+    fn recognise(&self, site: &Site, request: &Request) -> Result<(Stated, Option<OutputFolder>)> {
+        let home = self.home(site);
+        let mut stated = Stated::about(site, home, &self.options.site);
+        let output = site.absolute_path(home);
+        let Some(sources) = self.possible_sources(&output, request) else {
+            return Ok((stated, None));
+        };
+        let name = relative_name(sources, &request.folder);
+        ensure!(
+            request.files.kind(sources).is_folder(),
+            PathFault::new(sources, format!("the sources {name} are not a folder"))
+        );
+        if sources == output || (sources.starts_with(&output) && !site.has_home(home)) {
+            return Ok((stated, None));
+        }
+        let is_named = self.options.site.sources.is_some();
+        let project = Self { root: sources.to_owned(), paths: Vec::new(), ..self.clone() };
+        let project = project.for_sources().site(request)?;
+        let publication = project.publications_in(ROOT).iter().find(|publication| {
+            is_named
+                || project
+                    .output_of(publication)
+                    .is_some_and(|it| project.absolute_path(it) == output)
+        });
+        match publication {
+            Some(publication) if self.options.site.site_url.is_none() => {
+                stated.heed(Address::of_generator(&project, publication));
+            }
+            None if !is_named => return Ok((stated, None)),
+            _ => {}
+        }
+        Ok((stated, Some(OutputFolder { folder: home, sources: sources.to_owned() })))
+    }
+
+    /// Whether all that was asked for lies in `folder`.
+    fn is_within(&self, site: &Site, folder: FileId) -> bool {
+        let folder = site.absolute_path(folder);
+        self.paths.iter().all(|path| path.starts_with(&folder))
     }
 
     /// Where a folder holds several sites, each that states how it is served gets a placement of
@@ -302,19 +394,14 @@ impl Placement {
 
     /// What the project's files add to the options.
     pub fn stated(&self, request: &Request) -> Result<Stated> {
-        let site = self.site(request)?;
-        Ok(Stated::about(&site, self.home(&site), &self.options.site))
+        Ok(self.recognise(&self.site(request)?, request)?.0)
     }
 
     /// The folder that is served as the root of what was asked for.
     fn home(&self, site: &Site) -> FileId {
-        let holds_all = |home: FileId| {
-            let folder = site.absolute_path(home);
-            self.paths.iter().all(|path| path.starts_with(&folder))
-        };
         if let Some(first) = self.paths.first().and_then(|path| site.locate(path))
             && site.web_root(first) != ROOT
-            && holds_all(site.web_root(first))
+            && self.is_within(site, site.web_root(first))
         {
             return site.web_root(first);
         }

@@ -60,6 +60,7 @@ impl Settings {
         let layered = |of_file: Option<&Options>| {
             let mut options = merged(of_file)?;
             options.site.root = options.site.root.map(|root| normalise(&root));
+            options.site.sources = options.site.sources.map(|sources| normalise(&sources));
             options.check.baseline = options.check.baseline.map(|baseline| normalise(&baseline));
             for extra in &mut options.site.extra_root {
                 extra.folder = normalise(&extra.folder);

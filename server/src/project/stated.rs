@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use self::address::Address;
+pub(super) use self::address::Address;
 use self::host::HostFile;
 use crate::config::{Host, NamePart, SiteOptions, SiteUrl};
 use crate::site::{FileId, Hosting, ROOT, Site};
@@ -30,6 +30,18 @@ impl Stated {
         Self { home: site.absolute_path(home), host, address }
     }
 
+    /// Takes the address in a generator's settings, unless the pages show that they were built
+    /// for another, or the folder adds a domain to it.
+    pub(super) fn heed(&mut self, configured: Option<Address>) {
+        let Some(configured) = configured else { return };
+        match &mut self.address {
+            Some(own) if own.file.is_none() || own.url.path() == configured.url.path() => {
+                own.has_clean_urls |= configured.has_clean_urls;
+            }
+            _ => self.address = Some(configured),
+        }
+    }
+
     /// Whether it says more than the project around `folder` does for all its sites.
     pub(super) fn is_particular_to(&self, folder: &Path) -> bool {
         let is_inside = |host: &HostFile| {
@@ -42,7 +54,8 @@ impl Stated {
         let mut options = options.clone();
         options.host = options.host.or(self.host.as_ref().map(|file| file.host));
         if let Some(address) = &self.address {
-            options.site_url = Some(SiteUrl(address.url.clone()));
+            options.site_url =
+                Hosting::is_public(&address.url).then(|| SiteUrl(address.url.clone()));
             let may_lack_them = matches!(options.host, None | Some(Host::Vercel));
             if address.has_clean_urls && may_lack_them && options.fallback_extensions.is_empty() {
                 options.fallback_extensions.push(NamePart("html".to_owned()));
@@ -62,7 +75,11 @@ impl Stated {
                 Some(file) => relative_name(file, folder),
                 None => "the pages' canonical links".to_owned(),
             };
-            notes.push(format!("site URL: {url}, from {origin}"));
+            if Hosting::is_public(url) {
+                notes.push(format!("site URL: {url}, from {origin}"));
+            } else if url.path() != "/" {
+                notes.push(format!("base path: {}, from {origin}", url.path()));
+            }
         }
         notes
     }
@@ -74,7 +91,10 @@ impl Stated {
         folder: &Path,
     ) -> Result<Hosting> {
         let mut hosting = Hosting::new(&self.complete(options));
-        hosting.is_url_recognised = self.address.is_some();
+        if let Some(address) = &self.address {
+            hosting.url = address.url.clone();
+            hosting.is_url_recognised = true;
+        }
         hosting.has_fallback = self.host.as_ref().is_some_and(|host| host.has_fallback);
         hosting.notes = self.notes(folder);
         let published = self.host.as_ref().and_then(|host| host.published.as_ref());
@@ -109,7 +129,9 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
         (with_homes, folders) = folders.into_par_iter().partition(|&folder| site.has_home(folder));
         for folder in with_homes {
             let Some(index) = site.index_page(folder) else { continue };
-            if site.sampler().peek(index, |_, page| page.is_template) != Some(true) {
+            if !site.is_unnamed_output(folder)
+                && site.sampler().peek(index, |_, page| page.is_template) != Some(true)
+            {
                 homes.push(site.web_root(index));
             }
         }

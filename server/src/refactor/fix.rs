@@ -1,6 +1,7 @@
 //! Repairs links in bulk.
 
 mod single;
+mod traced;
 
 use std::path::Path;
 
@@ -15,6 +16,7 @@ use crate::language::page::Link;
 use crate::language::page::{LinkKind, UrlParts};
 use crate::progress::Progress;
 
+use crate::project::Sources;
 use crate::project::write::Plan;
 use crate::rules::Checker;
 use crate::rules::check::likely_cause;
@@ -87,6 +89,27 @@ pub fn plan(
         plan.edits.iter().filter_map(|edit| site.locate(&edit.path)).collect();
     plan.breaks = broken_links(&plan, intent, site, &edited, folder, progress)?;
     Ok(plan)
+}
+
+/// The edits in its `sources` that the safe fixes in some `files` of a built site come to.
+pub fn plan_in_sources(
+    built: &Checker,
+    files: &[FileId],
+    sources: &Sources,
+    recipe: &Recipe,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Plan> {
+    let is_wanted =
+        |document: &Document, finding: &Finding| recipe.is_about(document, finding.link);
+    traced::plan(
+        built,
+        if recipe.safe_fixes { files } else { &[] },
+        sources,
+        is_wanted,
+        folder,
+        progress,
+    )
 }
 
 /// The edits for one document, with their count. `left` gets the links that stay broken, and why.

@@ -1,12 +1,14 @@
 //! Checks sites.
 
 mod baseline;
+mod built;
 mod coverage;
 mod excerpt;
 pub mod likely_cause;
 mod misplaced;
 mod outcome;
 mod summary;
+pub mod tracing;
 mod trial;
 
 use std::path::Path;
@@ -16,6 +18,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use self::baseline::Baseline;
+pub use self::built::SourcePlace;
 pub use self::coverage::Coverage;
 
 use self::coverage::unread_kinds;
@@ -28,9 +31,9 @@ use super::{Finding, Rule};
 use crate::config::Severity;
 use crate::progress::Progress;
 use crate::project::external;
-use crate::project::{FileNames, Project};
+use crate::project::{Builds, FileNames, Project};
 use crate::rules::Checker;
-use crate::site::{Document, FileId, ROOT, Walk};
+use crate::site::{Document, FileId, ROOT, Role, Walk};
 
 /// Files are named as seen from `folder`.
 pub fn check<'a>(
@@ -38,17 +41,18 @@ pub fn check<'a>(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Outcome<'a>> {
-    Ok(check_visiting(checkers, folder, progress, |_| ())?.0)
+    Ok(run(checkers, Outputs::CheckFresh, folder, progress, |_| (), baseline::compare)?.0)
 }
 
 /// As [`check`], with what `visit` makes of each document, which saves reading them all again.
+/// It leaves out the output folders that nobody named.
 pub fn check_visiting<'a, T: Send>(
     checkers: &'a [Checker],
     folder: &Path,
     progress: &Progress,
     visit: impl Fn(&Document) -> T + Sync,
 ) -> Result<(Outcome<'a>, Vec<T>)> {
-    run(checkers, folder, progress, visit, baseline::compare)
+    run(checkers, Outputs::Skip, folder, progress, visit, baseline::compare)
 }
 
 /// As [`check`], after which the baselines hold all errors and warnings, and the outcome none.
@@ -62,27 +66,54 @@ pub fn update_baseline<'a>(
         has_one,
         "name the file to update with --baseline, or as `baseline` in linkwright.toml"
     );
-    let update = |checkers: &[Checker], outcome: &mut Outcome| {
+    let update = |checkers: &[&Checker], outcome: &mut Outcome| {
         outcome.summary.require_complete()?;
         baseline::update(checkers, outcome)
     };
-    Ok(run(checkers, folder, progress, |_| (), update)?.0)
+    Ok(run(checkers, Outputs::CheckFresh, folder, progress, |_| (), update)?.0)
+}
+
+/// What becomes of the generators' output folders that nobody named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outputs {
+    CheckFresh,
+    Skip,
 }
 
 fn run<'a, T: Send>(
     checkers: &'a [Checker],
+    outputs: Outputs,
     folder: &Path,
     progress: &Progress,
     visit: impl Fn(&Document) -> T + Sync,
-    settle: fn(&[Checker], &mut Outcome) -> Result<()>,
+    settle: fn(&[&Checker], &mut Outcome) -> Result<()>,
 ) -> Result<(Outcome<'a>, Vec<T>)> {
     let mut visited = Vec::new();
     let mut outcome = Outcome { files: Vec::new(), summary: Summary::default() };
-    for checker in checkers {
+    let mut all: Vec<&Checker> = checkers.iter().collect();
+    let mut next = 0;
+    while let Some(&checker) = all.get(next) {
+        next += 1;
+        let walk = checker.site().walk_once(&checker.project.selection);
+        let mut settled = Vec::new();
+        if outputs == Outputs::CheckFresh {
+            let Builds { fresh, notes } = Builds::open(&checker.project, &walk, |output| {
+                checkers.iter().any(|named| named.site().root() == output)
+            })?;
+            let projects;
+            (settled, projects) = fresh.into_iter().unzip();
+            let builds = Checker::of_each(projects)?;
+            all.extend(checker.builds.get_or_init(|| builds));
+            outcome.summary.notes.extend(notes);
+        }
         let names = FileNames::new(checker.site(), folder);
         let links_before = outcome.summary.links_to_files;
+        require_pages(&checker.project, &walk, folder)?;
+        let summary = &mut outcome.summary;
+        summary.notes.extend(checker.project.notes.iter().cloned());
+        summary.notes.extend(crate::project::generator_notes(checker.site(), &walk.files, folder));
         let found =
-            check_project(checker, folder, &mut outcome.summary, progress, &visit, &mut visited)?;
+            check_project(checker, walk, &settled, summary, progress, &visit, &mut visited)?;
         let findings = found.values().flatten().map(|located| &located.finding);
         look_for_extra_root(checker, findings);
         let links = outcome.summary.links_to_files - links_before;
@@ -95,7 +126,11 @@ fn run<'a, T: Send>(
         outcome.summary.roots.push(names.of(ROOT));
     }
     outcome.files.par_sort_by(|a, b| a.name.cmp(&b.name));
-    settle(checkers, &mut outcome)?;
+    for checker in &all {
+        built::trace(checker, &mut outcome, folder)?;
+    }
+    settle(&all, &mut outcome)?;
+    built::count_pages(&mut outcome);
     outcome.tally();
     if outcome.summary.errors == 0 {
         outcome.summary.likely_causes.clear();
@@ -176,19 +211,17 @@ pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()
     }
 }
 
+/// `settled` has the settings file of each project whose output is checked too.
 fn check_project<T: Send>(
     checker: &Checker,
-    folder: &Path,
+    walk: Walk,
+    settled: &[FileId],
     summary: &mut Summary,
     progress: &Progress,
     visit: &(impl Fn(&Document) -> T + Sync),
     visited: &mut Vec<T>,
 ) -> Result<HashMap<FileId, Vec<Located>>> {
     let site = checker.site();
-    let walk = site.walk_once(&checker.project.selection);
-    require_pages(&checker.project, &walk, folder)?;
-    summary.notes.extend(checker.project.notes.iter().cloned());
-    summary.notes.extend(crate::project::generator_notes(site, &walk.files, folder));
     summary.notes.extend(prepare_rules(checker, progress)?);
     let (documents, others): (Vec<FileId>, Vec<FileId>) =
         walk.files.par_iter().partition(|&&file| checker.project.is_document(file));
@@ -196,8 +229,18 @@ fn check_project<T: Send>(
     // Fragments wait until all anchors are known, and then only the pages whose outlines look
     // wrong are read again. That keeps no page's text or links in memory.
     let is_one_pass = checker.rules.needs_overview() || !site.answers.is_empty();
+    let is_settled = |file| {
+        !settled.is_empty()
+            && site.publication(file).is_some_and(|it| {
+                settled.contains(&it.settings) && !matches!(it.role(file), Some(Role::Withheld(_)))
+            })
+    };
     let run = |document: &Document, wanted: &dyn Fn(&Rule) -> bool| {
-        Located::all(document, checker.check(document, wanted))
+        let mut findings = checker.check(document, wanted);
+        if is_settled(document.file) {
+            findings.retain(|finding| !built::is_open_question(finding));
+        }
+        Located::all(document, findings)
     };
     progress.begin("Checking", documents.len());
     let first_pass = site.open_each(&documents, progress, |document| {
@@ -206,7 +249,10 @@ fn check_project<T: Send>(
     })?;
     let mut found = HashMap::<FileId, Vec<Located>>::default();
     for (&file, read) in documents.iter().zip(first_pass) {
-        let Ok((findings, tally, result)) = read else { continue };
+        let Ok((findings, mut tally, result)) = read else { continue };
+        if is_settled(file) {
+            tally.unknown = 0;
+        }
         tally.add_to(summary);
         visited.push(result);
         found.extend((!findings.is_empty()).then_some((file, findings)));

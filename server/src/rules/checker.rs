@@ -27,6 +27,8 @@ pub struct Checker {
     pub project: Project,
     pub rules: RuleSet,
     pub(super) baseline: OnceLock<Result<Baseline, String>>,
+    /// The output folders that were checked along with their sources.
+    pub builds: OnceLock<Vec<Checker>>,
     pub(super) nearby: NearbyFolders,
     pub(super) overview: RwLock<Arc<Overview>>,
     pub(super) explanations: DashMap<Cause, Arc<Explanation>, foldhash::fast::RandomState>,
@@ -53,6 +55,7 @@ impl Checker {
             rules: RuleSet::new(&project.options)?,
             project,
             baseline: OnceLock::new(),
+            builds: OnceLock::new(),
             nearby: NearbyFolders::default(),
             overview: RwLock::default(),
             explanations: DashMap::default(),

@@ -53,7 +53,7 @@ fn check(context: &Context, findings: &mut Findings) {
                 .at_most(certainty(context, link).min(Severity::Warning));
         }
         let Target::Missing(path) = target else { continue };
-        if let Some(diagnosis) = document.diagnose(link, path) {
+        if let Some(diagnosis) = unpublished::diagnose(document, link, path) {
             findings
                 .at_link(index, unpublished::cause(diagnosis))
                 .at_most(certainty(context, link));

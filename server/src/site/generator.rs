@@ -12,6 +12,7 @@ pub(super) mod markers;
 mod mdbook;
 mod mkdocs;
 mod origin;
+mod output;
 mod paths;
 mod publication;
 mod redirects;

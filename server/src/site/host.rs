@@ -56,6 +56,8 @@ pub struct Hosting {
     pub is_inferred: bool,
     /// Whether only the site's own files state `url`. Its domain may then serve other projects too.
     pub is_url_recognised: bool,
+    /// Whether a generator wrote the folder, so that its links are meant to have the base path.
+    pub is_output: bool,
     /// Whether a program, or an application in the browser, answers where no file does.
     pub has_fallback: bool,
     /// The folder that the host's settings say is served, from an inferred root.
@@ -83,6 +85,7 @@ impl Hosting {
             url: options.site_url.as_ref().map_or_else(nowhere, |url| url.0.clone()),
             is_inferred: options.root.is_none(),
             is_url_recognised: false,
+            is_output: false,
             has_fallback: false,
             published: None,
             local: options.local.unwrap_or_default(),
@@ -99,7 +102,12 @@ impl Hosting {
 
     /// The address that the user gave or the site states, if any.
     pub fn public_url(&self) -> Option<&Url> {
-        (self.url.as_str() != NOWHERE).then_some(&self.url)
+        Self::is_public(&self.url).then_some(&self.url)
+    }
+
+    /// False for the stand-in of a site that has no address, whatever its base path.
+    pub fn is_public(url: &Url) -> bool {
+        !url.as_str().starts_with(NOWHERE)
     }
 
     /// Whether something else may answer for a link that finds no file: a program, or another

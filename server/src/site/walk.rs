@@ -28,6 +28,8 @@ pub struct ReadScope {
     pub named: HashSet<PathBuf>,
     /// Folders that are read as sites of their own.
     pub apart: Vec<PathBuf>,
+    /// See [`Site::find_outputs_of_named_generator`].
+    pub outputs: Vec<PathBuf>,
 }
 
 impl ReadScope {
@@ -58,6 +60,8 @@ pub struct Walk {
     pub files: Vec<FileId>,
     /// Folders that could not be listed, with the reason.
     pub faults: Vec<(FileId, String)>,
+    /// The generators' output folders that it passed by, as nobody named them.
+    pub outputs: Vec<FileId>,
 }
 
 impl Site {
@@ -73,6 +77,9 @@ impl Site {
 
         let mut walk = Walk::default();
         let mut followed = HashSet::default();
+        let above = entries.iter().flat_map(|&start| self.ancestors(start));
+        let mut outputs: HashSet<FileId> =
+            above.flat_map(|folder| self.outputs_set_up_in(folder)).collect();
         while !entries.is_empty() {
             let mut folders = Vec::new();
             for entry in entries.into_iter().filter(|&entry| self.is_read(entry)) {
@@ -83,11 +90,36 @@ impl Site {
                     Kind::File | Kind::Special | Kind::BrokenLink => walk.files.push(entry),
                 }
             }
+            let set_up = folders.par_iter().flat_map_iter(|&folder| self.outputs_set_up_in(folder));
+            outputs.extend(set_up.collect::<Vec<_>>());
+            walk.outputs.extend(folders.extract_if(.., |folder| {
+                outputs.contains(folder) && !chosen.contains(folder) && !self.is_named(*folder)
+            }));
             entries = folders.par_iter().flat_map_iter(|&folder| self.children(folder)).collect();
             let fault = |folder| Some((folder, self.listing_fault(folder)?));
             walk.faults.extend(folders.into_iter().filter_map(fault));
         }
         walk
+    }
+
+    /// Whether a generator that the user named is set up in the root depends on a walk, so no walk
+    /// can ask for its output folder. Call this once the site is served as it will be.
+    pub fn find_outputs_of_named_generator(&mut self) {
+        if self.hosting.generator.is_some() {
+            let outputs = self.publications_in(ROOT).iter().filter_map(|it| self.output_of(it));
+            self.reach.outputs = outputs.map(|output| self.absolute_path(output)).collect();
+            self.indexes.forget_files();
+        }
+    }
+
+    fn outputs_set_up_in(&self, folder: FileId) -> Vec<FileId> {
+        if !self.is_on_disk() {
+            return Vec::new();
+        }
+        if folder == ROOT && self.hosting.generator.is_some() {
+            return self.reach.outputs.iter().filter_map(|path| self.locate(path)).collect();
+        }
+        self.publications_in(folder).iter().filter_map(|it| self.output_of(it)).collect()
     }
 
     /// A link to a folder that the walk is already in is a loop. Any other is followed once, as

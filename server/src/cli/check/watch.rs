@@ -96,11 +96,15 @@ pub(super) fn run(
                     || path.ends_with(crate::config::FILE_NAME)
             }
             _ => {
-                settings.contains(path)
-                    || checkers.iter().any(|checker| checker.site().refresh(path) != Change::None)
+                settings.contains(path) || checkers.iter().any(|checker| has_changed(checker, path))
             }
         })?;
     }
+}
+
+fn has_changed(checker: &Checker, path: &Path) -> bool {
+    let mut builds = checker.builds.get().into_iter().flatten();
+    checker.site().refresh(path) != Change::None || builds.any(|build| has_changed(build, path))
 }
 
 fn wait(notices: &Receiver<Notice>, matters: impl Fn(&PathBuf) -> bool) -> Result<()> {

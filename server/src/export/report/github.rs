@@ -32,15 +32,16 @@ fn annotation(file: &FileReport, located: &Located) -> String {
         Severity::Warning => "warning",
         Severity::Info | Severity::Hint | Severity::Off => "notice",
     };
-    let line = located.position.line + 1;
-    let column = located.position.column + 1;
-    let place = if file.checker.site().is_crawled() {
+    let (name, position) = file.lead(located);
+    let line = position.line + 1;
+    let column = position.column + 1;
+    let place = if file.checker.site().is_crawled() && located.source.is_none() {
         String::new()
     } else {
-        format!("file={},line={line},col={column},", property(&file.name))
+        format!("file={},line={line},col={column},", property(name))
     };
     // The log shows only the message, so that names the place again.
-    let message = data(&format!("{}: {}", file.place(located), file.message(located)));
+    let message = data(&format!("{}: {}", file.place(located), file.message_with_pages(located)));
     format!("::{level} {place}title={}::{message}", located.finding.rule.name)
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ptr::from_ref;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -52,7 +52,7 @@ fn members_by_key<'a>(files: &'a [FileReport<'a>]) -> MembersByKey<'a> {
     let mut all = MembersByKey::default();
     let mut by_address = HashMap::<_, usize>::default();
     for file in files {
-        for located in &file.findings {
+        for located in file.distinct() {
             let Finding { rule, severity, ref cause, .. } = located.finding;
             // Rules share one text among findings of one cause, and its address is quicker to compare.
             let shared = match cause {
@@ -110,7 +110,8 @@ impl<'a> Group<'a> {
 
     /// "3 findings in 2 files", where `noun` is "finding".
     pub fn extent(&self, noun: &str) -> String {
-        let files = self.members.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count();
+        let files = self.members.iter().map(|(file, located)| file.lead(located).0);
+        let files = files.collect::<HashSet<_>>().len();
         format!("{} in {}", count(self.members.len(), noun), count(files, "file"))
     }
 }

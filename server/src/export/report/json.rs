@@ -21,6 +21,15 @@ pub struct JsonFinding<'a> {
     url: &'a str,
     #[serde(serialize_with = "as_text")]
     message: Arc<str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<JsonSource<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonSource<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
 }
 
 impl<'a> JsonFinding<'a> {
@@ -33,6 +42,11 @@ impl<'a> JsonFinding<'a> {
             column: located.position.column + 1,
             url: &located.url,
             message: file.message(located),
+            source: located.source.as_ref().map(|source| JsonSource {
+                file: &source.name,
+                line: source.position.line + 1,
+                column: source.position.column + 1,
+            }),
         }
     }
 }

@@ -11,10 +11,9 @@ use crate::text::printable;
 
 /// The counts are written here, as libraries add attributes that Jenkins' schema forbids.
 pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Write) -> Result<()> {
-    let failures = |file: &FileReport| {
-        file.findings.iter().filter(|l| options.fails(l.finding.severity)).count()
-    };
-    let tests = 1 + outcome.files.iter().map(|file| file.findings.len()).sum::<usize>();
+    let failures =
+        |file: &FileReport| file.distinct().filter(|l| options.fails(l.finding.severity)).count();
+    let tests = 1 + outcome.files.iter().map(|file| file.distinct().count()).sum::<usize>();
     let is_incomplete = outcome.summary.shortfall.is_some();
     let failed = usize::from(is_incomplete) + outcome.files.iter().map(failures).sum::<usize>();
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
@@ -29,15 +28,20 @@ pub(super) fn write(outcome: &Outcome, options: &CheckOptions, out: &mut dyn Wri
     writeln!(out, "</testsuite>")?;
 
     outcome.write_each(b"", out, |file, part| {
-        let class = as_xml(&file.name);
-        open(part, "testsuite", &class, file.findings.len(), failures(file))?;
-        for located in &file.findings {
-            let line = located.position.line + 1;
-            let column = located.position.column + 1;
+        let tests = file.distinct().count();
+        if tests == 0 {
+            return Ok(());
+        }
+        open(part, "testsuite", &as_xml(&file.name), tests, failures(file))?;
+        for located in file.distinct() {
+            let (class, position) = file.lead(located);
+            let class = as_xml(class);
+            let line = position.line + 1;
+            let column = position.column + 1;
             let rule = located.finding.rule.name;
             let severity = located.finding.severity;
             let name = as_xml(format!("{line}:{column} {rule} {}", located.url).trim_end());
-            let message = as_xml(&file.message(located));
+            let message = as_xml(&file.message_with_pages(located));
             let text = format!("{}: {} {message}", as_xml(&file.place(located)), severity.name());
             case(part, &class, &name, options.fails(severity).then_some((rule, &message)), &text)?;
         }

@@ -42,7 +42,8 @@ fn entry(group: &Group, out: &mut dyn Write) -> std::io::Result<()> {
     let suggestion = suggestion.map(|suggestion| format!("; {suggestion}")).unwrap_or_default();
     writeln!(out, "- **{}**: {}", group.rule.name, prose(&(message + &suggestion)))?;
     for (file, located) in group.members.iter().take(PLACES) {
-        writeln!(out, "  - {}", code(&file.place(located)))?;
+        let pages = file.built_into(located).map(|pages| format!(", {}", as_text(&pages)));
+        writeln!(out, "  - {}{}", code(&file.place(located)), pages.unwrap_or_default())?;
     }
     if group.members.len() > PLACES {
         writeln!(out, "  - {} in all", group.extent("time"))?;

@@ -10,7 +10,7 @@ use crate::language::page::strict_uri;
 use crate::rules::check::{FileReport, Located, Outcome};
 use crate::rules::{Context, Effect, Fix, RULES, Rule, Safety};
 use crate::site::{Document, Reader, escape_name};
-use crate::text::{Column, Edit, Locator, Span};
+use crate::text::{Column, Edit, Locator, Position, Span};
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     let driver = json!({"name": "linkwright", "version": env!("CARGO_PKG_VERSION"), "rules": RULES.map(describe)});
@@ -49,7 +49,7 @@ fn results(file: &FileReport, document: Option<&Document>, part: &mut Vec<u8>) -
     let artifact = json!({"uri": uri(file)});
     let mut opened =
         document.map(|d| (file.checker.context(d), Locator::new(d.text, Column::Characters)));
-    for (index, located) in file.findings.iter().enumerate() {
+    for (index, located) in file.distinct().enumerate() {
         let finding = &located.finding;
         let start = located.position;
         let mut place = json!({"startLine": start.line + 1, "startColumn": start.column + 1});
@@ -57,13 +57,18 @@ fn results(file: &FileReport, document: Option<&Document>, part: &mut Vec<u8>) -
             "ruleId": finding.rule.name,
             "ruleIndex": RULES.iter().position(|&rule| rule == finding.rule),
             "level": level(finding.severity),
-            "message": message(&file.message(located)),
+            "message": message(&file.message_with_pages(located)),
         });
-        if let Some((context, locator)) =
+        let mut artifact = artifact.clone();
+        if let Some(source) = &located.source {
+            artifact["uri"] = path_as_uri(&source.name).into();
+            place = between(source.position, source.end);
+        } else if let Some((context, locator)) =
             opened.as_mut().filter(|(context, _)| is_current(context, located))
         {
             place = region(locator, finding.span);
-            let offered = context.fixes(finding);
+            let is_built = file.checker.project.is_output(file.file);
+            let offered = if is_built { Vec::new() } else { context.fixes(finding) };
             let fixes: Vec<_> = offered.iter().filter_map(|f| fix(f, &artifact, locator)).collect();
             if !fixes.is_empty() {
                 result["fixes"] = fixes.into();
@@ -100,8 +105,10 @@ fn fix(fix: &Fix, artifact: &Value, locator: &mut Locator) -> Option<Value> {
 }
 
 fn region(locator: &mut Locator, span: Span) -> Value {
-    let start = locator.position(span.start);
-    let end = locator.position(span.end);
+    between(locator.position(span.start), locator.position(span.end))
+}
+
+fn between(start: Position, end: Position) -> Value {
     json!({"startLine": start.line + 1, "startColumn": start.column + 1, "endLine": end.line + 1, "endColumn": end.column + 1})
 }
 

@@ -72,20 +72,26 @@ fn entry(group: &Group, text: &str, renderer: &Renderer) -> String {
     };
     let (message, suggestion) = group.describe();
     let (file, first) = group.members[0];
-    let name = printable(&file.name);
-    let position = first.position;
+    let (name, position) = file.lead(first);
+    let name = printable(name);
+    let shown = match &first.source {
+        Some(source) => source.excerpt.clone(),
+        None => first.excerpt.as_deref().cloned().or_else(|| excerpt(text, first.finding.span)),
+    };
     let line = position.line + 1;
     let title = level.primary_title(message).id(group.rule.name);
     let mut column = position.column + 1;
-    let mut entry =
-        match first.excerpt.as_deref().cloned().or_else(|| excerpt(text, first.finding.span)) {
-            Some((excerpt, span)) => {
-                column = excerpt[..span.start].chars().count() + 1;
-                let snippet = Snippet::source(excerpt).path(&*name).line_start(line);
-                title.element(snippet.annotation(AnnotationKind::Primary.span(span.range())))
-            }
-            None => title.element(Origin::path(&*name).line(line).char_column(column)),
-        };
+    let mut entry = match shown {
+        Some((excerpt, span)) => {
+            column = excerpt[..span.start].chars().count() + 1;
+            let snippet = Snippet::source(excerpt).path(&*name).line_start(line);
+            title.element(snippet.annotation(AnnotationKind::Primary.span(span.range())))
+        }
+        None => title.element(Origin::path(&*name).line(line).char_column(column)),
+    };
+    if let Some(pages) = file.built_into(first) {
+        entry = entry.element(Level::NOTE.message(printable(&pages).into_owned()));
+    }
     if group.members.len() > 1 {
         let others = group.members[1..].iter().take(PLACES);
         let places: Vec<_> = others.map(|(file, located)| file.place(located)).collect();

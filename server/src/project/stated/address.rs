@@ -12,11 +12,11 @@ use crate::language::{self};
 use crate::config::SiteUrl;
 use crate::language::html::{Dialect, Tokenizer, name};
 use crate::language::page::{LinkKind, Page};
-use crate::site::{FileId, Hosting, Site, read_text};
+use crate::site::{FileId, Hosting, Publication, Site, read_text};
 
 pub(super) const CNAME: &str = "CNAME";
 
-pub(super) struct Address {
+pub(in crate::project) struct Address {
     pub url: Url,
     /// `None` if the pages state it.
     pub file: Option<PathBuf>,
@@ -27,6 +27,13 @@ pub(super) struct Address {
 impl Address {
     pub fn find(site: &Site, home: FileId) -> Option<Self> {
         Self::in_cname(site, home).or_else(|| Self::in_pages(site, home))
+    }
+
+    /// `site` holds the project's sources.
+    pub fn of_generator(site: &Site, publication: &Publication) -> Option<Self> {
+        let (url, has_clean_urls) = publication.stated_address()?;
+        let file = Some(site.absolute_path(publication.settings));
+        Some(Self { url: url.clone(), file, has_clean_urls })
     }
 
     fn in_cname(site: &Site, home: FileId) -> Option<Self> {

@@ -42,7 +42,7 @@ pub(super) fn drop_known(checker: &Checker, document: &Document, findings: &mut 
 }
 
 /// Drops what the baselines know from an outcome, and notes what they hold in vain.
-pub(super) fn compare(checkers: &[Checker], outcome: &mut Outcome) -> Result<()> {
+pub(super) fn compare(checkers: &[&Checker], outcome: &mut Outcome) -> Result<()> {
     for (path, checkers) in by_baseline(checkers) {
         let mut left = read(checkers[0])?;
         ensure!(
@@ -80,7 +80,7 @@ pub(super) fn compare(checkers: &[Checker], outcome: &mut Outcome) -> Result<()>
 
 /// Moves the errors and warnings of an outcome into the baselines. Entries about files, rules or
 /// links that were not checked stay.
-pub(super) fn update(checkers: &[Checker], outcome: &mut Outcome) -> Result<()> {
+pub(super) fn update(checkers: &[&Checker], outcome: &mut Outcome) -> Result<()> {
     for (path, checkers) in by_baseline(checkers) {
         let mut baseline = read(checkers[0])?;
         let mut recorded = 0;
@@ -105,9 +105,9 @@ pub(super) fn update(checkers: &[Checker], outcome: &mut Outcome) -> Result<()> 
     Ok(())
 }
 
-fn by_baseline(checkers: &[Checker]) -> BTreeMap<&Path, Vec<&Checker>> {
+fn by_baseline<'a>(checkers: &[&'a Checker]) -> BTreeMap<&'a Path, Vec<&'a Checker>> {
     let mut sharing = BTreeMap::<_, Vec<_>>::new();
-    for checker in checkers {
+    for &checker in checkers {
         if let Some(path) = &checker.project.options.check.baseline {
             sharing.entry(path.as_path()).or_default().push(checker);
         }
@@ -195,7 +195,7 @@ fn checked_file(
     }
     let file = site.locate(&normalise(&path))?;
     let is_selected = site.ancestors(file).chain([file]).any(|place| selection.contains(&place));
-    (is_selected && site.is_read(file)).then_some(file)
+    (is_selected && site.is_read(file) && !site.is_unnamed_output(file)).then_some(file)
 }
 
 /// Whether the rule ran, and could tell for this URL.

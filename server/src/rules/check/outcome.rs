@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+use super::SourcePlace;
 use super::excerpt::excerpt;
 use crate::config::Severity;
 
@@ -36,6 +37,8 @@ pub struct Located {
     pub url: Box<str>,
     /// Kept for a page's first finding of each rule, which spares most pages a second reading.
     pub excerpt: Option<Box<(String, Span)>>,
+    /// In a built page.
+    pub source: Option<Box<SourcePlace>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -81,13 +84,19 @@ impl Located {
                 is_first.then(|| excerpt(document.text, finding.span)).flatten().map(Box::new);
             let url = finding.subject(document.text).map(Box::from);
             let position = locator.position(finding.span.start);
-            Self { position, url: url.unwrap_or_default(), excerpt, finding }
+            Self { position, url: url.unwrap_or_default(), excerpt, finding, source: None }
         };
         findings.into_iter().map(locate).collect()
     }
 
     pub fn in_whole_file(finding: Finding) -> Self {
-        Self { finding, position: Position::default(), url: Box::default(), excerpt: None }
+        Self {
+            finding,
+            position: Position::default(),
+            url: Box::default(),
+            excerpt: None,
+            source: None,
+        }
     }
 }
 
@@ -104,10 +113,46 @@ impl FileReport<'_> {
         }
     }
 
-    /// `file:line:column`
-    pub fn place(&self, located: &Located) -> String {
-        format!("{}:{}:{}", self.name, located.position.line + 1, located.position.column + 1)
+    /// The findings without those that repeat a fault in a source.
+    pub fn distinct(&self) -> impl Iterator<Item = &Located> {
+        self.findings.iter().filter(|it| it.source.as_ref().is_none_or(|it| it.pages.is_some()))
     }
+
+    /// The file and position to mend: the source's, where that is known.
+    pub fn lead<'a>(&'a self, located: &'a Located) -> (&'a str, Position) {
+        match &located.source {
+            Some(source) => (&source.name, source.position),
+            None => (&self.name, located.position),
+        }
+    }
+
+    /// [`Self::lead`] as `file:line:column`.
+    pub fn place(&self, located: &Located) -> String {
+        let (name, position) = self.lead(located);
+        place(name, position)
+    }
+
+    /// "built into site/a.html:3:10 and 2 more pages", for a finding whose source is known.
+    pub fn built_into(&self, located: &Located) -> Option<String> {
+        let others = located.source.as_ref()?.pages? - 1;
+        let first = format!("built into {}", place(&self.name, located.position));
+        Some(if others == 0 {
+            first
+        } else {
+            format!("{first} and {}", count(others, "more page"))
+        })
+    }
+
+    /// [`Self::message`] with [`Self::built_into`].
+    pub fn message_with_pages(&self, located: &Located) -> Arc<str> {
+        let message = self.message(located);
+        self.built_into(located)
+            .map_or(message.clone(), |pages| format!("{message} ({pages})").into())
+    }
+}
+
+fn place(name: &str, position: Position) -> String {
+    format!("{name}:{}:{}", position.line + 1, position.column + 1)
 }
 
 impl Outcome<'_> {
@@ -135,8 +180,11 @@ impl Outcome<'_> {
                 render(file, &mut part).map(|()| part)
             };
             for part in files.par_iter().map(part).collect::<Vec<_>>() {
-                out.write_all(std::mem::replace(&mut before, separator))?;
-                out.write_all(&part?)?;
+                let part = part?;
+                if !part.is_empty() {
+                    out.write_all(std::mem::replace(&mut before, separator))?;
+                    out.write_all(&part)?;
+                }
             }
         }
         Ok(())

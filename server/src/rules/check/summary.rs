@@ -14,7 +14,7 @@ pub(super) struct Tally {
     to_files: usize,
     unchecked: usize,
     dynamic: usize,
-    unknown: usize,
+    pub unknown: usize,
     excluded: usize,
     silenced: usize,
 }

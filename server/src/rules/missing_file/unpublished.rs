@@ -1,11 +1,15 @@
 //! A link in a generator's source to what the build does not publish.
 
-use crate::language::page::without_password;
+use crate::language::page::{Link, without_password};
 use crate::rules::finding::did_you_mean;
 use crate::rules::{Cause, Context, Finding, Fix, Safety};
-use crate::site::Target;
 use crate::site::generator::{Diagnosis, Guess};
+use crate::site::{Document, FileId, Target};
 use crate::text::quoted;
+
+pub(super) fn diagnose(document: &Document, link: &Link, path: FileId) -> Option<Diagnosis> {
+    document.diagnose(link, path).or_else(|| document.diagnose_built(&link.url))
+}
 
 pub(super) fn cause(Diagnosis { message, guesses }: Diagnosis) -> Cause {
     let shown = |guess: &Guess| without_password(&guess.url).into_owned();
@@ -26,6 +30,7 @@ pub(super) fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
         let is_safe = is_certain && !document.may_be_served_otherwise(link);
         context.change_url(finding, &url, if is_safe { Safety::Safe } else { Safety::Suggestion })
     };
-    let guesses = document.diagnose(link, path).into_iter().flat_map(|diagnosis| diagnosis.guesses);
+    let guesses =
+        diagnose(document, link, path).into_iter().flat_map(|diagnosis| diagnosis.guesses);
     guesses.filter_map(change).chain(context.removals(finding)).collect()
 }

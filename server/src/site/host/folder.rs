@@ -8,7 +8,12 @@ pub(in crate::site) struct HostedFolder;
 
 impl UrlSpace for HostedFolder {
     fn answer(&self, site: &Site, base: &Base, written: &str, url: Url) -> Target {
-        site.router().serve(base, written, url).target
+        match site.router().serve(base, written, url).target {
+            Target::External => {
+                site.file_with_base(base, written).map_or(Target::External, Target::Missing)
+            }
+            target => target,
+        }
     }
 
     fn address(&self, site: &Site, mount: FileId, file: FileId) -> Url {

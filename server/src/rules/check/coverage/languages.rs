@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -11,7 +12,7 @@ use crate::progress::Progress;
 use crate::project::Project;
 use crate::site::Standing;
 use crate::site::{FileId, Site, Walk};
-use crate::source::is_outside_version_control;
+use crate::source::{is_outside_version_control, relative_name};
 use crate::text::count;
 
 /// A server makes a page of each, so none is a download.
@@ -43,6 +44,10 @@ pub struct UnreadKind {
     files: usize,
     /// Those that are taken for pages of the site.
     pub pages: usize,
+    /// The folder that holds all those, unless a server runs them.
+    folder: Option<PathBuf>,
+    /// How to have them checked.
+    command: Option<String>,
 }
 
 pub fn unread_kinds(
@@ -56,6 +61,7 @@ pub fn unread_kinds(
     for &file in &walk.files {
         if site.language(file).is_some()
             || site.publication(file).is_some()
+            || (project.is_output(file) && !is_server_page(site, file))
             || (site.is_source(file) && site.standing(file) == Standing::Aside)
         {
             continue;
@@ -82,10 +88,26 @@ pub fn unread_kinds(
 
     let mut kinds = BTreeMap::new();
     for (file, language) in unread {
-        let kind =
-            kinds.entry(language.clone()).or_insert(UnreadKind { language, files: 0, pages: 0 });
+        let kind = kinds.entry(language.clone()).or_insert(UnreadKind {
+            language,
+            files: 0,
+            pages: 0,
+            folder: None,
+            command: None,
+        });
         kind.files += 1;
-        kind.pages += usize::from(!is_paperwork(site, file));
+        if is_paperwork(site, file) {
+            continue;
+        }
+        kind.pages += 1;
+        if !is_server_page(site, file) {
+            let own = site.absolute_path(site.parent(file));
+            let folder = kind.folder.get_or_insert_with(|| own.clone());
+            while !own.starts_with(&folder) && folder.pop() {}
+        }
+    }
+    for kind in kinds.values_mut() {
+        kind.command = kind.folder.as_ref().map(|folder| command(project, folder));
     }
     Ok(kinds.into_values().collect())
 }
@@ -97,8 +119,22 @@ impl fmt::Display for UnreadKind {
         if self.language == "Markdown" {
             write!(f, "; if no site generator publishes them, use --generator github")?;
         }
-        Ok(())
+        match &self.command {
+            Some(command) => write!(f, "; for findings at their lines, {command}"),
+            None => Ok(()),
+        }
     }
+}
+
+fn command(project: &Project, folder: &Path) -> String {
+    let sources = relative_name(folder, &project.folder);
+    if !project.site().files().kind(&folder.join("conf.py")).is_served() {
+        return format!("build and run `linkwright check OUTPUT --sources {sources}`");
+    }
+    let output = relative_name(&folder.join("_build/html"), &project.folder);
+    format!(
+        "run `sphinx-build {sources} {output} && linkwright check {output} --sources {sources}`"
+    )
 }
 
 fn language(site: &Site, file: FileId) -> Option<String> {
