@@ -16,8 +16,15 @@ use crate::rules::{Checker, Finding};
 use crate::site::{Document, FileId, Style};
 use crate::text::{self, Edit, count, quoted, shared_ends};
 
-/// The place that wrote a link which has a safe fix, and its new text if that is certain.
-type Proposal = Option<(Arc<Written>, Option<String>)>;
+/// What the safe fix of a built link comes to at the place that wrote it.
+#[derive(Clone)]
+struct Proposal {
+    written: Arc<Written>,
+    /// `None` if there is no telling, or pages disagree.
+    new: Option<String>,
+    /// False for a relative link that pages share as it is, which may work on the others.
+    suits_all_pages: bool,
+}
 
 /// For the links in the built `files` that `is_wanted` accepts. Sources that are checked by their
 /// generator's rules are left to their own fixes.
@@ -36,26 +43,31 @@ pub fn plan(
 
     let site = sources.site();
     let mut untraced = 0;
-    let mut by_file = BTreeMap::<FileId, BTreeMap<usize, (Arc<Written>, Option<String>)>>::new();
+    let mut by_file = BTreeMap::<FileId, BTreeMap<usize, Proposal>>::new();
     for proposal in found.into_iter().flatten().flatten() {
-        let Some((written, new)) = proposal else {
+        let Some(proposal) = proposal else {
             untraced += 1;
             continue;
         };
+        let written = &proposal.written;
         if site.is_source(written.file) && site.publication(written.file).is_some() {
             continue;
         }
         let places = by_file.entry(written.file).or_default();
-        let (_, agreed) = places.entry(written.span.start).or_insert((written, new.clone()));
-        agreed.take_if(|agreed| Some(&*agreed) != new.as_ref());
+        let agreed = places.entry(written.span.start).or_insert_with(|| proposal.clone());
+        agreed.suits_all_pages |= proposal.suits_all_pages;
+        if agreed.new != proposal.new {
+            agreed.new = None;
+        }
     }
 
     let mut planner = Planner::new(site, folder, progress);
     planner.edit_each(&Vec::from_iter(by_file.keys().copied()), |document, notes| {
         let mut edits = Vec::new();
-        for (written, new) in by_file[&document.file].values() {
+        for Proposal { written, new, suits_all_pages } in by_file[&document.file].values() {
+            let is_there = document.text.get(written.span.range()) == Some(&written.text);
             match new {
-                Some(new) if document.text.get(written.span.range()) == Some(&written.text) => {
+                Some(new) if is_there && *suits_all_pages => {
                     edits.push(Edit::replace(written.span, new.clone()));
                 }
                 _ => {
@@ -77,12 +89,13 @@ pub fn plan(
     Ok(plan)
 }
 
+/// One for each link that has a safe fix; `None` if it cannot be traced.
 fn proposals(
     built: &Checker,
     tracer: &Tracer,
     document: &Document,
     is_wanted: impl Fn(&Document, &Finding) -> bool,
-) -> Vec<Proposal> {
+) -> Vec<Option<Proposal>> {
     let context = built.context_in_bulk(document);
     let page = std::cell::LazyCell::new(|| tracer.page(document));
     let mut all = Vec::new();
@@ -91,13 +104,12 @@ fn proposals(
         let Some(edits) = context.safe_fix(&finding) else { continue };
         all.push(page.trace(link).map(|written| {
             let old = &document.page.links[link].url;
-            // A relative link that pages share may work on the others.
             let depends_on_page = Style::of(old) == Style::Relative
                 && (written.text == *old || UrlParts::new(old).is_pathless());
-            let may_change = Some(written.file) == page.source || !depends_on_page;
-            let new = new_url(document, link, &edits).filter(|_| may_change);
-            let new = new.and_then(|new| carried_over(&written.text, old, &new));
-            (written, new)
+            let suits_all_pages = Some(written.file) == page.source || !depends_on_page;
+            let new = new_url(document, link, &edits);
+            let new = new.and_then(|new| carried_over(document, &written.text, old, &new));
+            Proposal { written, new, suits_all_pages }
         }));
     }
     all
@@ -111,17 +123,21 @@ fn new_url(document: &Document, link: usize, edits: &[Edit]) -> Option<String> {
 }
 
 /// `written` with the change from `old` to `new`, if it ends as `old` does.
-fn carried_over(written: &str, old: &str, new: &str) -> Option<String> {
-    let shared = &old[..shared_ends(old, new).0];
-    let start = if written == old {
-        0
-    } else {
-        shared.rfind('#').or(shared.rfind('/').map(|slash| slash + 1)).unwrap_or(0)
-    };
-    let (old, new) = (&old[start..], &new[start..]);
-    let kept = written.strip_suffix(old)?;
-    let is_whole_name = kept.is_empty() || kept.ends_with('/') || old.starts_with('#');
+fn carried_over(document: &Document, written: &str, old: &str, new: &str) -> Option<String> {
     // The source's language is not known, and so neither are its escapes.
-    let is_plain = new.chars().all(|it| it.is_alphanumeric() || "/.-_#%~:@".contains(it));
-    (is_whole_name && is_plain && !old.is_empty()).then(|| format!("{kept}{new}"))
+    if !new.chars().all(|it| it.is_alphanumeric() || "/.-_#%~:@".contains(it)) {
+        return None;
+    }
+    if written == old {
+        return Some(new.to_owned());
+    }
+    // Resolved, the two differ in the same way on every page.
+    let old = String::from(document.base.join(old).ok()?);
+    let new = String::from(document.base.join(new).ok()?);
+    let shared = &old[..shared_ends(&old, &new).0];
+    let start = shared.rfind('#').or(shared.rfind('/').map(|slash| slash + 1))?;
+    let (old, new) = (&old[start..], &new[start..]);
+    let kept = written.strip_suffix(old).filter(|_| !old.is_empty())?;
+    let is_whole_name = kept.is_empty() || kept.ends_with('/') || old.starts_with('#');
+    is_whole_name.then(|| format!("{kept}{new}"))
 }

@@ -5,6 +5,7 @@ mod destination;
 mod layout;
 mod written;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
@@ -61,7 +62,9 @@ impl<'a> Tracer<'a> {
         let files = self.files.with_parts(source);
         let links = files.flat_map(|file| written::in_page(self.sources, file));
         let lead = |written: Written| {
-            let all = written.spellings.iter().filter_map(|it| destination(url, it)).collect();
+            let all = written.spellings.iter().filter_map(|it| destination(url, it));
+            let mut all: Vec<_> = all.collect();
+            all.dedup();
             (Arc::new(written), all)
         };
         links.map(lead).collect()
@@ -105,7 +108,8 @@ impl TracedPage<'_> {
         let mut own: Vec<_> = own.map(|(written, _)| written).collect();
 
         // Their text tells a link in the content from one in the menu.
-        for label in peers.iter().filter_map(|&peer| self.label(peer)).collect::<Vec<_>>() {
+        let labels = own.iter().filter_map(|written| written.label.as_deref());
+        for label in labels.collect::<BTreeSet<_>>() {
             let is_built = |peer: &usize| self.label(*peer) == Some(label);
             let is_written = |written: &&Arc<Written>| written.label.as_deref() == Some(label);
             let built: Vec<_> = peers.iter().copied().filter(is_built).collect();
@@ -149,6 +153,8 @@ impl TracedPage<'_> {
             && !built.url.starts_with('#')
         {
             let path = address + &url[url::Position::AfterPath..];
+            // Sphinx's settings name a stylesheet or script from this folder.
+            texts.extend(path.strip_prefix("_static/").map(str::to_owned));
             texts.extend([format!("/{path}"), path]);
         }
         texts.sort_unstable();

@@ -56,6 +56,9 @@ pub fn unread_kinds(
     progress: &Progress,
 ) -> Result<Vec<UnreadKind>> {
     let site = project.site();
+    // Sources are checked by way of their output.
+    let output = project.output.as_ref();
+    let output = output.filter(|_| walk.files.iter().any(|&file| project.is_output(file)));
     let mut finished = HashMap::default();
     let mut unread = Vec::new();
     for &file in &walk.files {
@@ -68,6 +71,11 @@ pub fn unread_kinds(
         }
         let Some(language) = language(site, file) else { continue };
         if project.is_document(file) || site.is_hidden(file) || is_built(site, file) {
+            continue;
+        }
+        if output.is_some_and(|output| site.absolute_path(file).starts_with(&output.sources))
+            && !is_server_page(site, file)
+        {
             continue;
         }
         let top = site.web_root(file);
@@ -127,10 +135,14 @@ impl fmt::Display for UnreadKind {
 }
 
 fn command(project: &Project, folder: &Path) -> String {
-    let sources = relative_name(folder, &project.folder);
-    if !project.site().files().kind(&folder.join("conf.py")).is_served() {
+    let site = project.site();
+    let mut around = folder.ancestors().take_while(|above| above.starts_with(site.root()));
+    let is_sphinx = |above: &&Path| site.files().kind(&above.join("conf.py")).is_served();
+    let Some(folder) = around.find(is_sphinx) else {
+        let sources = relative_name(folder, &project.folder);
         return format!("build and run `linkwright check OUTPUT --sources {sources}`");
-    }
+    };
+    let sources = relative_name(folder, &project.folder);
     let output = relative_name(&folder.join("_build/html"), &project.folder);
     format!(
         "run `sphinx-build {sources} {output} && linkwright check {output} --sources {sources}`"

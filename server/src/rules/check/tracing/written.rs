@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::layout::url_of;
+use crate::config::normalise;
 use crate::language::page::{Link, Space, UrlParts, has_template_syntax};
 use crate::project::Sources;
 use crate::site::{Document, FileId, Form, Reader, Site, Style, Target};
@@ -29,10 +30,20 @@ impl Written {
 /// In the order in which the page shows them.
 pub(super) fn in_page(sources: &Sources, file: FileId) -> Vec<Written> {
     let site = sources.site();
-    if site.language_for_reading(file).is_none() {
-        return in_text(site, file);
+    if site.language_for_reading(file).is_some() {
+        let scan = |document: &Document| scanned(sources, document);
+        return Reader::new(site).open(file, scan).unwrap_or_default();
     }
-    Reader::new(site).open(file, |document| scanned(sources, document)).unwrap_or_default()
+    let mut all = in_text(site, file);
+    // Sphinx writes an image that it cannot find by its path among the sources.
+    if let Ok(folder) = site.path(site.parent(file)).strip_prefix(site.path(sources.folder)) {
+        for written in &mut all {
+            let path = normalise(&folder.join(&written.text));
+            let path = path.to_string_lossy().replace('\\', "/");
+            written.spellings.push(path.trim_start_matches('/').to_owned());
+        }
+    }
+    all
 }
 
 fn scanned(sources: &Sources, document: &Document) -> Vec<Written> {
@@ -81,12 +92,11 @@ pub(super) fn in_text(site: &Site, file: FileId) -> Vec<Written> {
             r#"|\b(https?://[^\s"'`<>(){}\[\]]*[\w/])"#,
         ))
     });
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| regex(r"^[^<>\n]*>([^<>]+)</a>"));
 
     let text = site.text(file).unwrap_or_default();
     let tokens = TOKEN.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
     let written = |token: regex::Match| {
-        let label = LABEL.captures(&text[token.end()..]).map(|found| fold_space(&found[1]));
+        let label = label_between(&text[..token.start()], &text[token.end()..]).map(fold_space);
         Written {
             file,
             span: token.range().into(),
@@ -100,6 +110,16 @@ pub(super) fn in_text(site: &Site, file: FileId) -> Vec<Written> {
         token.len() > 1 && !(text[..token.start()].ends_with('<') && is_tag_name(token.as_str()))
     };
     tokens.filter(is_url).map(written).collect()
+}
+
+/// The text of a link in reStructuredText or HTML, from what stands around its URL.
+fn label_between<'t>(before: &'t str, after: &'t str) -> Option<&'t str> {
+    static REST_OF_ANCHOR: LazyLock<Regex> = LazyLock::new(|| regex(r"^[^<>\n]*>([^<>]+)</a>"));
+
+    if after.starts_with(">`") {
+        return Some(before.strip_suffix('<')?.rsplit_once('`')?.1);
+    }
+    Some(REST_OF_ANCHOR.captures(after)?.get(1)?.as_str())
 }
 
 fn is_tag_name(token: &str) -> bool {
