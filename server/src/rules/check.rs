@@ -119,7 +119,9 @@ fn run<'a, T: Send>(
         let links = outcome.summary.links_to_files - links_before;
         let cause = likely_cause_of(checker, &found, links, progress)?;
         outcome.summary.likely_causes.extend(cause);
-        outcome.summary.notes.extend(host_notes(checker.site()));
+        let mut notes = host_notes(checker.site());
+        notes.retain(|note| !outcome.summary.notes.contains(note));
+        outcome.summary.notes.extend(notes);
         let report =
             |(file, findings)| FileReport { checker, file, name: names.of(file), findings };
         outcome.files.extend(found.into_iter().map(report));

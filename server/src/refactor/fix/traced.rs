@@ -131,9 +131,10 @@ fn carried_over(document: &Document, written: &str, old: &str, new: &str) -> Opt
     if written == old {
         return Some(new.to_owned());
     }
-    // Resolved, the two differ in the same way on every page.
-    let old = String::from(document.base.join(old).ok()?);
-    let new = String::from(document.base.join(new).ok()?);
+    // Resolved, the two differ in the same way on every page. A template may double a slash.
+    let resolved = |url| Some(document.base.join(url).ok()?.as_str().replace("//", "/"));
+    let old = resolved(old)?;
+    let new = resolved(new)?;
     let shared = &old[..shared_ends(&old, &new).0];
     let start = shared.rfind('#').or(shared.rfind('/').map(|slash| slash + 1))?;
     let (old, new) = (&old[start..], &new[start..]);
