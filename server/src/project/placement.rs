@@ -14,7 +14,7 @@ use crate::site::Style;
 use crate::site::generator;
 use crate::source::repository_top;
 
-use crate::site::{FileId, Files, Hosting, ROOT, ReadScope, Retention, Site};
+use crate::site::{FileId, Files, Hosting, Publication, ROOT, ReadScope, Retention, Site};
 use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
 
 #[derive(Clone)]
@@ -310,7 +310,7 @@ impl Placement {
         request: &Request,
     ) -> Option<&'a Path> {
         let named = self.options.site.sources.as_deref();
-        named.or_else(|| generator::project_above(output.parent()?, &*request.files))
+        named.or_else(|| Publication::folder_around(output, &*request.files))
     }
 
     /// How the site is served, and whether a generator wrote it.

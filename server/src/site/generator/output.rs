@@ -1,13 +1,30 @@
 //! A project's output folder, and what ties the files in it to their sources.
 
+use std::path::Path;
+
 use url::Url;
 
-use super::{Diagnosis, Guess, Publication, Role};
+use super::{Diagnosis, GENERATORS, Guess, Publication, Role, project_above};
 use crate::language::page::UrlParts;
-use crate::site::{Base, Document, FileId, Form, Site, Style};
+use crate::site::{Base, Document, FileId, Files, Form, Site, Style};
 use crate::text::quoted;
 
 impl Publication {
+    /// The folder of the project that may have written `output`.
+    pub fn folder_around<'a>(output: &'a Path, files: &dyn Files) -> Option<&'a Path> {
+        /// `.vitepress/dist` lies two folders down.
+        const DEEPEST: usize = 3;
+
+        // Every folder of HTML is asked about, and a listing costs less than trying each marker.
+        let may_be_project = |folder: &&Path| {
+            let markers = || GENERATORS.iter().flat_map(|generator| generator.markers);
+            let entries = files.list(folder).unwrap_or_default();
+            let mut names = entries.iter().filter_map(|entry| entry.name.to_str());
+            names.any(|name| markers().any(|marker| marker.split('/').next() == Some(name)))
+        };
+        project_above(output.ancestors().skip(1).take(DEEPEST).find(may_be_project)?, files)
+    }
+
     /// Each file that the build has a use for.
     pub fn files(&self) -> impl Iterator<Item = (FileId, Role)> {
         self.sources.iter().map(|(&file, source)| (file, source.role))
