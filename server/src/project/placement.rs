@@ -295,7 +295,7 @@ impl Placement {
             hosting.generator = Some(GeneratorName::None);
         }
         site.serve_as(hosting);
-        site.find_outputs_of_named_generator();
+
         let selection = self.paths.iter().filter_map(|path| site.locate(path)).collect();
         let mut project = Project::new(site, self.options, selection, request);
         project.output = output;

@@ -127,6 +127,13 @@ fn run<'a, T: Send>(
         outcome.files.extend(found.into_iter().map(report));
         outcome.summary.roots.push(names.of(ROOT));
     }
+    // Beside a generator's site, what is not read is the code of a program.
+    let has_generator =
+        |checker: &Checker| !checker.site().publications_of(&checker.site().all_files()).is_empty();
+    outcome
+        .summary
+        .shortfall
+        .take_if(|_| checkers.iter().any(has_generator) && outcome.summary.pages > 0);
     outcome.files.par_sort_by(|a, b| a.name.cmp(&b.name));
     for checker in &all {
         built::trace(checker, &mut outcome, folder)?;

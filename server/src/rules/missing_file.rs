@@ -22,6 +22,8 @@ Names are case-sensitive on every system, a folder serves its index page, and no
 unless the host does so. On a crawled site, the server answered 404 or 410. In Markdown, any folder is a target and `/` is the top of the repository. A link that climbs one
 folder above that, to the name of a file in it, gets a warning.
 
+In a site generator's sources, the build will not publish it, and the message names the generator's rule that the link breaks. In a draft the finding is `info`.
+
 In a template the finding is only `info`, as the page's own address is unknown. An absolute link under a site URL that was only
 recognised gets a warning, as the domain may serve other projects too.
 

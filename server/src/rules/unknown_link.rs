@@ -5,10 +5,9 @@ use crate::config::Severity;
 pub static RULE: Rule = Rule {
     name: "unknown-link",
     default: Severity::Hint,
-    manual: "The files at hand cannot show whether a Markdown link works.
+    manual: "The files at hand cannot show whether a link works.
 
-It climbs out of the repository into GitHub's own pages, as `../../issues` does, or it leads into a
-submodule that is not checked out, or to a part of the repository above the root.",
+In Markdown, it climbs out of the repository into GitHub's own pages, as `../../issues` does, or it leads into a submodule that is not checked out, or to a part of the repository above the root. In a site generator's sources, a plugin, a theme or a step before the build may make its target.",
     check: Check::Page(check),
     fixes: no_fixes,
 };
@@ -17,7 +16,11 @@ fn check(context: &Context, findings: &mut Findings) {
     for (index, ..) in
         context.document.links().filter(|&(.., target)| context.document.is_unknown(target))
     {
-        findings.at_link(index, "this leads beyond the files at hand, so it is not checked");
+        let message = match context.document.base.built {
+            Some(_) => "only the build can tell whether this works, so it is not checked",
+            None => "this leads beyond the files at hand, so it is not checked",
+        };
+        findings.at_link(index, message);
     }
 }
 

@@ -12,6 +12,9 @@ use crate::language::page::{LinkKind, Notation, UrlParts, has_scheme, with_www};
 pub fn absolutized(document: &Document, link: usize) -> Option<String> {
     let base = &document.base;
     let written = restylable(document, link)?;
+    if base.built.is_some() {
+        return restyled_in_source(document, link, Style::Absolute);
+    }
     let is_public = document.site.hosting.public_url().is_some() && !base.is_in_repository();
     let style = if is_public { Style::Absolute } else { Style::RootRelative };
     if [style, Style::Absolute].contains(&Style::of(written)) {
@@ -33,6 +36,9 @@ pub fn relativized(document: &Document, link: usize) -> Option<String> {
         || document.targets[link].local().is_none()
     {
         return None;
+    }
+    if base.built.is_some() {
+        return restyled_in_source(document, link, Style::Relative);
     }
     let target = remounted(document, base.join(written).ok()?, base.web_root, base.mount)?;
     verified(document, link, Style::Relative.spell(&base.url, &target, written))
@@ -99,7 +105,7 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         });
     let is_fixed = is_svg_reference
         || link.kind == LinkKind::Dormant
-        || document.base.built.is_some()
+        || (document.base.built.is_some() && link.notation == Notation::Code)
         || (document.base.is_in_repository() && !parts.origin.is_empty())
         || is_in_variable
         || document.page.is_template
@@ -107,6 +113,28 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
         || (parts.origin.is_empty() && (parts.path.is_empty() || has_scheme(parts.path)))
         || !is_web_target(document.targets[index]);
     (!is_fixed).then_some(&link.url)
+}
+
+/// A generator's link as it reaches its file in another style.
+fn restyled_in_source(document: &Document, index: usize, style: Style) -> Option<String> {
+    let (site, link) = (document.site, &document.page.links[index]);
+    let Target::File(file, Form::Clean | Form::Named) = document.targets[index] else {
+        return None;
+    };
+    let address = site.url(file);
+    let after_path = UrlParts::new(&link.url).after_path();
+    let url = match style {
+        Style::Relative => site.respell(
+            &document.base_for(link),
+            &format!("{}{after_path}", address.path().trim_start_matches('/')),
+            file,
+        ),
+        _ => format!("{}{after_path}", site.shown(&address)),
+    };
+    let is_restyled =
+        Style::of(&url) != Style::of(&link.url) && Style::of(&link.url) != Style::Absolute;
+    let reaches = site.resolve(&document.base_for(link), &url).file() == Some(file);
+    (reaches && (is_restyled || style == Style::Relative)).then_some(url)
 }
 
 /// The URL of the same path when the folder `to` is served in place of `from`.

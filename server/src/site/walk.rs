@@ -28,8 +28,6 @@ pub struct ReadScope {
     pub named: HashSet<PathBuf>,
     /// Folders that are read as sites of their own.
     pub apart: Vec<PathBuf>,
-    /// See [`Site::find_outputs_of_named_generator`].
-    pub outputs: Vec<PathBuf>,
 }
 
 impl ReadScope {
@@ -102,22 +100,9 @@ impl Site {
         walk
     }
 
-    /// Whether a generator that the user named is set up in the root depends on a walk, so no walk
-    /// can ask for its output folder. Call this once the site is served as it will be.
-    pub fn find_outputs_of_named_generator(&mut self) {
-        if self.hosting.generator.is_some() {
-            let outputs = self.publications_in(ROOT).iter().filter_map(|it| self.output_of(it));
-            self.reach.outputs = outputs.map(|output| self.absolute_path(output)).collect();
-            self.indexes.forget_files();
-        }
-    }
-
     fn outputs_set_up_in(&self, folder: FileId) -> Vec<FileId> {
         if !self.is_on_disk() {
             return Vec::new();
-        }
-        if folder == ROOT && self.hosting.generator.is_some() {
-            return self.reach.outputs.iter().filter_map(|path| self.locate(path)).collect();
         }
         self.publications_in(folder).iter().filter_map(|it| self.output_of(it)).collect()
     }

@@ -21,8 +21,9 @@ static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| {
 /// Shortcodes whose content is code.
 const LISTINGS: [&str; 6] = ["highlight", "code", "codeblock", "code-toggle", "mermaid", "text"];
 
-static BLOCK: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"\{%-?\s*(?<end>end)?(?<name>raw|comment|highlight)\b[^%]*%\}"));
+static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"\{%-?\s*(?<end>end)?(?<name>raw|comment|highlight|set)\b[^%=]*(?<value>=)?[^%]*%\}")
+});
 static LIQUID: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r#"(?x)
@@ -116,13 +117,15 @@ pub(super) fn liquid(page: &mut Translation) {
     }
 }
 
-/// The blocks in which no Liquid runs: `raw`, `comment` and `highlight`.
+/// The blocks in which no Liquid runs, and those that are not shown as Markdown where they stand.
 pub(super) fn verbatim(text: &str) -> Vec<Span> {
     let mut blocks = Vec::new();
     let mut open: Option<(String, usize)> = None;
     for found in BLOCK.captures_iter(text) {
         let tag = found.get_match();
         match (&open, found.name("end")) {
+            // With a value, `set` opens no block.
+            (None, None) if found.name("value").is_some() && &found["name"] == "set" => {}
             (None, None) => open = Some((found["name"].to_owned(), tag.start())),
             (Some((name, start)), Some(_)) if *name == found["name"] => {
                 blocks.push(Span::new(*start, tag.end()));

@@ -74,6 +74,7 @@ pub(super) fn host_notes(site: &Site) -> Vec<String> {
     let is_hidden =
         |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
     if site.hosting.may_run_jekyll()
+        && site.publications_in(ROOT).is_empty()
         && let Some(folder) = site.children(ROOT).into_iter().find(is_hidden)
     {
         let name = quoted(&site.name(folder));

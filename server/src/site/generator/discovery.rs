@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::GENERATORS;
 use super::build::Build;
 use super::includes;
 use super::origin::{Manner, Origin};
 use super::publication::{Publication, Role};
+use super::{GENERATORS, Generator};
 use crate::config::GeneratorName;
 use crate::language::Language;
 use crate::language::markdown::{self, MarkdownSyntax};
@@ -16,6 +16,9 @@ use crate::site::{AnchorKey, Base, FileId, Files, Form, Kind, ROOT, Site, Target
 
 /// A project in a folder of one of these names may take its pages from beside that.
 const BESIDE_THEIR_PAGES: [&str; 5] = ["website", "site", "www", "docs", "docusaurus"];
+
+/// A generator that the user names is taken to build the root, unless it is set up this far down.
+const DEEPEST_PROJECT: usize = 3;
 
 type Publications = OnceLock<Box<[Arc<Publication>]>>;
 
@@ -74,19 +77,15 @@ impl Site {
     pub fn publications_in(&self, folder: FileId) -> &[Arc<Publication>] {
         self.projects(folder).own.get_or_init(|| {
             let chosen = self.hosting.generator;
-            let marked = |marker: &&str| {
-                marker
-                    .split('/')
-                    .try_fold(folder, |above, name| self.existing_child(above, name.as_bytes()))
-            };
             let mut found = Vec::new();
             for generator in
                 GENERATORS.iter().filter(|it| chosen.is_none_or(|name| name == it.name))
             {
-                let is_forced =
-                    chosen.is_some() && folder == ROOT && !self.has_marker_below(generator.markers);
+                let is_forced = chosen.is_some()
+                    && folder == ROOT
+                    && !self.has_settings_below(ROOT, generator, DEEPEST_PROJECT);
                 if let Some(settings) =
-                    generator.markers.iter().find_map(marked).or(is_forced.then_some(ROOT))
+                    self.settings_in(folder, generator).or(is_forced.then_some(ROOT))
                     && self.may_hold_project(folder)
                 {
                     found.extend(Build::run(self, generator, folder, settings).map(Arc::new));
@@ -233,12 +232,15 @@ impl Site {
             && (folder == ROOT || !self.is_ignored(folder))
     }
 
-    fn has_marker_below(&self, markers: &[&str]) -> bool {
-        let is_marker = |file: &FileId| {
-            self.path(*file)
-                .ancestors()
-                .any(|path| markers.iter().any(|marker| path.ends_with(marker)))
-        };
-        self.all_files().iter().any(is_marker)
+    fn settings_in(&self, folder: FileId, generator: &Generator) -> Option<FileId> {
+        let child = |above, name: &str| self.existing_child(above, name.as_bytes());
+        generator.markers.iter().find_map(|marker| marker.split('/').try_fold(folder, child))
+    }
+
+    fn has_settings_below(&self, folder: FileId, generator: &Generator, depth: usize) -> bool {
+        let has_any =
+            |inner| self.is_read(inner) && self.has_settings_below(inner, generator, depth - 1);
+        self.settings_in(folder, generator).is_some()
+            || (depth > 0 && self.children(folder).into_iter().any(has_any))
     }
 }

@@ -344,6 +344,9 @@ impl LinkRules for Rules {
         let is_asset =
             url.starts_with("@site/") || !matches!(paths::split_extension(&path).1, "" | "html");
         match origin.space {
+            Space::Url if origin.is_resource && url.starts_with("@site/") => {
+                self.asset(origin, url)
+            }
             Space::Url => origin.visit(url),
             Space::Include if url.starts_with(['.', '/']) || url.starts_with("@site/") => {
                 self.asset(origin, url)

@@ -29,10 +29,10 @@ pub(super) static GENERATOR: Generator = Generator {
     build,
 };
 
-const TEMPLATES: &str = "md html njk liquid";
+const TEMPLATES: &str = "md html njk liquid webc";
 /// Words in the names of plugins that make no page.
 const HARMLESS: &str =
-    "idattribute inputpath base syntax highlight navigation rss bundle render image img toc i18n
+    "idattribute inputpath base syntax highlight feed minif navigation rss bundle render image img toc i18n
     embed readingtime timetoread filter shortcode";
 
 struct Rules {
@@ -79,6 +79,12 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let plugins: Vec<_> =
         first_arguments("addPlugin").map(|plugin| plugin.callee().unwrap_or("a plugin")).collect();
     build.doubt_plugins(plugins.iter().copied(), HARMLESS);
+    for (_, arguments) in &calls {
+        arguments
+            .iter()
+            .filter_map(|options| options["outputPath"].text())
+            .for_each(|feed| build.make(feed));
+    }
     let has = |word: &str| plugins.iter().any(|name| name.to_lowercase().contains(word));
     let has_library = code.contains("setLibrary") || code.contains("amendLibrary");
     // A library of the project's own may give any heading any id.
@@ -139,7 +145,10 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             .is_some_and(|rest| rest == ".json" || rest.starts_with(".11tydata."))
         {
             folder_data.insert(folder.to_owned(), build.settings_in(*file));
-        } else if name.contains(".11ty.") || name.ends_with(".webc") {
+        } else if let Some((stem, _)) = name.split_once(".11ty.") {
+            // Its code may give it any other address.
+            build
+                .copy(*file, &paths::join(&[folder, if stem == "index" { "" } else { stem }, "/"]));
             build.doubt = build.doubt.max(Doubt::NewFolders);
         }
     }
@@ -153,7 +162,13 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             all.flat_map(|data| [&data["eleventyComputed"][key], &data[key]])
                 .find(|value| value.is_set())
         };
-        let flavour = if page.path.ends_with(".md") { flavour } else { html };
+        let flavour = match paths::split_extension(&page.path).1 {
+            "md" => flavour,
+            "webc" => {
+                Flavour { templating: Templating::None, includes: IncludeStyle::None, ..html }
+            }
+            _ => html,
+        };
         publish(build, &page, value("permalink"), flavour);
         let is_used = |layout: &&SourceText| {
             value("layout").is_some_and(|name| {

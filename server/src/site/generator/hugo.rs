@@ -96,8 +96,11 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         settings["module"]["imports"].items().iter().filter_map(|import| import["path"].text());
     let mut components = vec![".".to_owned()];
     let mut has_unseen_theme = false;
+    let modules = build.input("go.mod").unwrap_or_default();
     for theme in settings["theme"].texts().chain(imports) {
-        let places = [format!("{themes_folder}/{theme}"), format!("_vendor/{theme}")];
+        let replaced = modules.lines().find_map(|line| line.split_once(&format!("{theme} => ")));
+        let mut places = vec![format!("{themes_folder}/{theme}"), format!("_vendor/{theme}")];
+        places.extend(replaced.map(|(_, path)| path.trim().to_owned()));
         let is_there = |place: &String| {
             build.entry(place).is_some_and(|it| !build.site.children(it).is_empty())
         };

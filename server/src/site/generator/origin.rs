@@ -209,8 +209,10 @@ impl<'a> Origin<'a> {
         let is_doubted = match publication.doubt {
             Doubt::None => false,
             Doubt::NewFolders => {
-                !paths::is_markdown(address)
-                    && (folder.is_empty() || publication.routes_below(folder).next().is_none())
+                let is_in_new_folder =
+                    folder.is_empty() || publication.routes_below(folder).next().is_none();
+                (is_in_new_folder && !paths::is_markdown(address))
+                    || paths::has_extension(address, "xml json txt rss atom")
             }
             Doubt::Anywhere => true,
         };

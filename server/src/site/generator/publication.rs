@@ -108,7 +108,7 @@ pub enum Role {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Doubt {
     None,
-    /// Pages at the top, and in folders of its own.
+    /// Feeds, and pages at the top or in folders of its own.
     NewFolders,
     Anywhere,
 }

@@ -46,7 +46,16 @@ impl Build<'_> {
             }
         }
         match read {
-            Ok(exports) => exports["default"].clone(),
+            // A function that is given the settings returns them with more.
+            Ok(exports) => match &exports["default"].value {
+                Value::Call(_, arguments)
+                    if let Some(first) = arguments.first()
+                        && !first.entries().is_empty() =>
+                {
+                    first.clone()
+                }
+                _ => exports["default"].clone(),
+            },
             // The settings of a project that is yet to be made from a template.
             Err(_) if self.text(file).contains("<%") => {
                 self.add_doubt(Doubt::Anywhere, "the settings are a template");

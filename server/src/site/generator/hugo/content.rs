@@ -368,7 +368,9 @@ impl Content<'_> {
                 _ => SlugStyle::Hugo,
             },
             has_attributes: true,
-            has_smart_punctuation: !typographer.is("false") && !typographer["disable"].is("true"),
+            has_smart_punctuation: !typographer.is("false")
+                && !typographer["disable"].is("true")
+                && !typographer["enDash"].is("--"),
             has_emoji_names: self.settings["enableEmoji"].is("true"),
             has_alt_text_in_slugs: true,
             has_term_ids: parser["autoDefinitionTermID"].is("true"),
