@@ -264,6 +264,10 @@ fn read_templates(build: &mut Build, components: &[String], has_unseen_theme: bo
 
 fn add_menus(build: &mut Build, settings: &Data, prefix: &str) {
     for entry in ["menu", "menus"].into_iter().flat_map(|key| settings[key].descendants()) {
+        // Hugo falls back on the URL, and looks a page up in the menu's own language.
+        if prefix.is_empty() && !entry["url"].is_set() {
+            build.link(&entry["pageRef"], Space::Name);
+        }
         if entry["url"].text().is_some_and(|url| !url.starts_with('#'))
             && !entry["pageRef"].is_set()
         {

@@ -114,10 +114,15 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.leave_unread(source);
     build.make_each("", "404.html 404 sitemap-index.xml sitemap-0.xml");
     build.may_make("^(pagefind/|_astro/|llms)");
-    for (old, _) in settings["redirects"].entries() {
+    for (old, new) in settings["redirects"].entries() {
         match old.split_once('[') {
             Some((start, _)) => build.may_make_below(start.trim_start_matches('/')),
-            None => build.make(old),
+            None => {
+                build.make(old);
+                if new.text().is_some_and(|new| new.starts_with('/')) {
+                    build.link(new, Space::Url);
+                }
+            }
         }
     }
     build.redirect_in_script(&settings["redirects"], |moved| {
