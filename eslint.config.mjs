@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["target/", "**/dist/", "**/node_modules/", "tests/cases/"] },
+  { ignores: ["target/", "**/dist/", "**/node_modules/", "tests/cases/", "tests/generators/*/"] },
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [typescript.configs.strict] },
   { files: ["server/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },

@@ -30,6 +30,10 @@
                 (markdown-ts-mode :language-id "markdown"))
                . ,(lambda (&rest _) (list linkwright-program "lsp"))))
 
+;; Last in the list, so that a mode of the user's own choice comes first.
+(when (fboundp 'markdown-mode)
+  (add-to-list 'auto-mode-alist '("\\.mdx\\'" . markdown-mode) t))
+
 (defun linkwright-check-site ()
   "Check every page, and list the findings."
   (interactive)

@@ -98,14 +98,6 @@ fn a_misspelt_label_is_marked_and_mended() {
 }
 
 #[test]
-fn a_generators_source_gets_only_notes() {
-    let mut client = Client::start("//- /mkdocs.yml\n//- /docs/a.md\n[Gone](gone.md)");
-    client.open("docs/a.md");
-    let found = client.diagnostics_when("docs/a.md", |_| true);
-    assert!(found.iter().all(|diagnostic| diagnostic["severity"].as_u64() > Some(2)), "{found:?}");
-}
-
-#[test]
 fn paths_complete_with_titles_and_keep_spaces_in_angle_brackets() {
     assert_eq!(
         complete("[x](docs/$0"),

@@ -58,6 +58,7 @@ fn the_rule_reference_is_the_rules_own_text() {
 #[test]
 fn the_manuals_own_links_work() {
     let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let code = Regex::new(r"`[^`\n]+`").unwrap();
     let slug = |heading: &str| {
         heading
             .trim_start_matches(['#', ' '])
@@ -66,7 +67,7 @@ fn the_manuals_own_links_work() {
             .replace(' ', "-")
     };
     for (page, text) in pages() {
-        for found in link.captures_iter(&text) {
+        for found in link.captures_iter(&code.replace_all(&text, "")) {
             let target =
                 if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
             let has = |anchor: &str| {

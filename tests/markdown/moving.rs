@@ -67,15 +67,6 @@ fn a_redirect_is_a_page_with_a_link() {
 }
 
 #[test]
-fn a_generators_sources_are_not_edited_by_githubs_rules() {
-    let site = repository("//- /mkdocs.yml\n//- /docs/a.md\n[b](../b/)\n[c](b.md)\n//- /docs/b.md");
-    site.run(&["mv", "docs/b.md", "docs/c.md"]).is_refused("docs/a.md:2");
-    site.run(&["mv", "docs/a.md", "docs/sub/a.md"]).is_refused("docs/a.md:2");
-    site.run(&["fix", "docs/a.md", "--prune"]);
-    assert_eq!(site.read("docs/a.md"), "[b](../b/)\n[c](b.md)");
-}
-
-#[test]
 fn a_plain_link_to_a_folder_stays_when_its_readme_leaves() {
     let site = repository("//- /README.md\n[s](src/)\n//- /src/README.md\n//- /src/a.c");
     site.run(&["mv", "src/README.md", "NOTES.md"]).succeeds();

@@ -39,7 +39,7 @@ fn markdown_in_finished_html_is_a_download() {
 }
 
 #[test]
-fn a_generators_sources_get_no_errors_by_githubs_rules() {
+fn a_generators_sources_are_judged_by_its_rules_and_other_markdown_by_githubs() {
     for (marker, settings, source) in [
         ("mkdocs.yml", "", "docs/a.md"),
         ("mkdocs.yml", "docs_dir: './pages' # here", "pages/a.md"),
@@ -47,13 +47,21 @@ fn a_generators_sources_get_no_errors_by_githubs_rules() {
         ("_config.yml", "", "a.md"),
         ("site/hugo.toml", "", "site/content/a.md"),
         ("docs/.vitepress/config.ts", "", "docs/README.md"),
-        ("website/docusaurus.config.js", "path: '../docs'", "docs/a.md"),
+        (
+            "website/docusaurus.config.js",
+            "export default {presets: [['classic', {docs: {path: '../docs'}}]]}",
+            "docs/a.md",
+        ),
     ] {
-        let site = repository(&format!("//- /README.md\n{BROKEN}\n//- /{source}\n[a](/guide/)"));
+        // GitHub would show the README, which no generator publishes there.
+        let site = repository(&format!(
+            "//- /{source}\n---\n---\n[a](/.github/README.md)\n//- /.github/README.md\n{BROKEN}"
+        ));
         site.write(marker, settings);
-        assert_eq!(site.findings(&[]), ["README.md:1 missing-file"], "{marker}");
-        assert!(site.run(&["check"]).stdout.contains("1 Markdown file not read"), "{marker}");
-        assert!(site.run(&["check", source]).succeeds().stdout.contains("1 note"), "{marker}");
+        site.write("text/SUMMARY.md", if marker == "book.toml" { "[a](a.md)" } else { "" });
+        let expected =
+            [".github/README.md:1 missing-file".to_owned(), format!("{source}:3 missing-file")];
+        assert_eq!(site.findings(&[]), expected, "{marker}");
     }
     let beside = repository(&format!("//- /mkdocs.yml\n//- /design/a.md\n{BROKEN}"));
     assert_eq!(beside.findings(&[]), ["design/a.md:1 missing-file"]);
@@ -78,7 +86,7 @@ fn the_verdict_is_the_same_from_any_folder() {
 fn what_lies_above_a_named_root_is_counted_and_not_judged() {
     let site = repository("//- /LICENSE\n//- /docs/a.md\n[a](../LICENSE) [b](/LICENSE)\n[c](b.md)");
     assert_eq!(site.findings(&["--root-dir=docs"]), ["docs/a.md:2 missing-file"]);
-    assert!(site.run(&["check", "--root-dir=docs"]).stdout.contains("2 links above the root"));
+    assert!(site.run(&["check", "--root-dir=docs"]).stdout.contains("2 links that only a build"));
 }
 
 #[test]

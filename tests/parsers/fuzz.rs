@@ -164,7 +164,7 @@ fn check_move(document: &Document, tally: &mut Tally) {
 }
 
 fn check_rename(document: &Document, tally: &mut Tally) {
-    let renaming = Renaming { page: document.file, old: "a", new: "b'&" };
+    let renaming = Renaming { page: document.file, old: "a", new: "b'&", keeps_old_name: false };
     let (Ok(names), Some(anchor)) = (renaming.new_names(document), renaming.target(document))
     else {
         return;

@@ -36,6 +36,14 @@ impl Sandbox {
         sandbox
     }
 
+    /// A copy of a folder in this repository, as the top of a repository of its own.
+    pub fn repository_from(folder: impl AsRef<Path>) -> Self {
+        let sandbox = Self::new("");
+        sandbox.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), Path::new(""));
+        git2::Repository::init(sandbox.root()).unwrap();
+        sandbox
+    }
+
     pub fn root(&self) -> PathBuf {
         dunce::canonicalize(self.home.path()).unwrap().join("site")
     }
@@ -48,6 +56,16 @@ impl Sandbox {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    fn copy(&self, from: &Path, to: &Path) {
+        for entry in fs::read_dir(from).unwrap().flatten() {
+            if entry.path().is_dir() {
+                self.copy(&entry.path(), &to.join(entry.file_name()));
+            } else {
+                self.write(to.join(entry.file_name()), fs::read(entry.path()).unwrap());
+            }
+        }
     }
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
@@ -161,4 +179,14 @@ pub fn cases(folder: &str) -> Vec<(PathBuf, std::collections::BTreeSet<String>)>
         }
     }
     cases
+}
+
+/// Asserts that each of the `count` cases in a folder, as a repository, gets the verdict it expects.
+pub fn check_repositories(folder: &str, count: usize) {
+    let cases = cases(folder);
+    assert_eq!(cases.len(), count);
+    for (folder, broken) in cases {
+        let found = Sandbox::repository_from(folder.join("site")).findings(&[]);
+        assert_eq!(std::collections::BTreeSet::from_iter(found), broken, "{}", folder.display());
+    }
 }

@@ -9,7 +9,7 @@ export interface Source {
   depth?: number;
 }
 
-const PAGE_NAME = /\.(html?|xhtml|shtml|md|markdown|mdown|mkd)$/i;
+const PAGE_NAME = /\.(html?|xhtml|shtml|md|mdx|markdown|mdown|mkd)$/i;
 
 export const isWeb = (address: string) => /^https?:\/\//i.test(address);
 export const sourceOf = (file: Uri): Source => ({ uri: file.toString() });

@@ -4,7 +4,7 @@
 return {
   cmd = { 'linkwright', 'lsp' },
   filetypes = {
-    'html', 'xhtml', 'markdown', 'css', 'svg',
+    'html', 'xhtml', 'markdown', 'mdx', 'markdown.mdx', 'css', 'svg',
     'eruby', 'handlebars', 'htmldjango', 'jinja', 'liquid', 'mustache', 'php', 'twig',
   },
   root_dir = function(buffer, on_folder)

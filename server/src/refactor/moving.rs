@@ -9,6 +9,7 @@ mod unread_pages;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use foldhash::HashMap;
 
 pub use self::anchors::{plan_relinking, plan_rename};
 
@@ -19,14 +20,13 @@ use super::guessed_root;
 use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, combined};
 use super::planner::{Note, Notes, Planner};
-use crate::{site::generator::Redirect, text::Edit};
-
 use crate::language::is_template_name;
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{Project, Request};
+use crate::site::generator::Redirect;
 use crate::site::{Document, FileId, Kind, Site, Style, Target};
-use crate::text::{Span, quoted};
+use crate::text::{Edit, Span, quoted};
 
 /// What becomes of a file that is in the way of a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,12 @@ pub enum Occupied {
     Replace,
 }
 
-type Redirects = (Vec<(FileId, Edit)>, Vec<(PathBuf, String)>);
+/// What sends visitors on from the pages that move.
+#[derive(Default)]
+struct Redirects {
+    edits: HashMap<FileId, Vec<Edit>>,
+    new_files: Vec<(PathBuf, String)>,
+}
 
 /// One or more moves in a site, while they are planned.
 struct Moving<'a> {
@@ -113,17 +118,17 @@ impl<'a> Moving<'a> {
         let mentions = Mentions::new(site, moves, &request.folder)?;
         let mut planner = Planner::new(site, &request.folder, progress);
         progress.begin("Repairing links", documents.len() + templates.len());
-        let (aliases, new_files) =
-            if self.leaves_stubs { self.redirects()? } else { Default::default() };
+        let Redirects { edits: redirects, new_files } =
+            if self.leaves_stubs { self.redirects()? } else { Redirects::default() };
         let mut unread = planner.edit_each(&documents, |document, notes| {
             guessed_root::require_whole_site(document)?;
             notes.breaks.extend(self.doubtful_links(document));
             notes.left.extend(mentions.in_document(document));
             let (mut edits, changes) = combined(moves.repairs(document));
-            let added = aliases.iter().filter(|(file, _)| *file == document.file);
-            edits.extend(added.clone().map(|(_, edit)| edit.clone()));
+            let added = redirects.get(&document.file).map_or(&[][..], Vec::as_slice);
+            edits.extend_from_slice(added);
             edits.sort_by_key(|edit| edit.span);
-            Ok((edits, changes + added.count()))
+            Ok((edits, changes + added.len()))
         })?;
         let unknown: Vec<_> =
             templates.iter().filter(|&&file| site.known_outline(file).is_none()).collect();
@@ -161,6 +166,7 @@ impl<'a> Moving<'a> {
             let destination = quoted(&route.destination);
             format!("{}: the rule for {source} still leads to {destination}", route.file)
         }));
+        plan.left.extend(moves.clashes(&site.walk(&self.moved).files));
         plan.extend(neighbours.plan_moves(moves, pairs)?);
         let broken =
             broken_links(&plan, Intent::Keep, site, &documents, &request.folder, progress)?;
@@ -217,7 +223,6 @@ impl<'a> Moving<'a> {
             && !(self.leaves_stubs && self.site.is_page(file))
     }
 
-    /// The edits and the new files that send visitors on from the pages that move.
     fn redirects(&self) -> Result<Redirects> {
         let site = self.site;
         let mut pages = site.walk(&self.moved).files;
@@ -226,11 +231,11 @@ impl<'a> Moving<'a> {
             !pages.is_empty(),
             "only a page can redirect, and no page moves; leave out --redirect"
         );
-        let (mut edits, mut stubs) = (Vec::new(), Vec::new());
+        let mut all = Redirects::default();
         for redirect in self.moves.redirects(&pages) {
             match redirect {
-                Redirect::Edit(file, edit) => edits.push((file, edit)),
-                Redirect::NewFile(path, text) => stubs.push((path, text)),
+                Redirect::Edit(file, edit) => all.edits.entry(file).or_default().push(edit),
+                Redirect::NewFile(path, text) => all.new_files.push((path, text)),
             }
         }
         for page in pages.into_iter().filter(|&page| site.publication(page).is_none()) {
@@ -238,9 +243,9 @@ impl<'a> Moving<'a> {
             let old = site.hosting.url_of(site.path(page));
             let new = site.hosting.url_of(&self.moves.path_after(site.path(page)));
             let url = Style::Relative.spell(&old, &new, "");
-            stubs.push((site.absolute_path(page), language.redirect_page(&url)));
+            all.new_files.push((site.absolute_path(page), language.redirect_page(&url)));
         }
-        Ok((edits, stubs))
+        Ok(all)
     }
 }
 

@@ -105,7 +105,8 @@ impl Renaming<'_> {
         let anchor = format!("<a id=\"{}\"></a>", htmlize::escape_attribute(self.old));
         ensure!(
             page.language.is_source() && !page.language.scan(&anchor).anchors.is_empty(),
-            "--redirect keeps an old anchor only in Markdown whose HTML is published"
+            "--redirect keeps an old anchor with HTML, which this page does not publish; leave it out, or give the heading the id {{#{}}} and reword it by hand",
+            self.old
         );
         Ok(Edit::replace(
             Span::at(start),

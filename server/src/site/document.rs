@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::address::relative_path;
 use crate::language::Language;
+use crate::language::page::Notation;
 
 use super::Standing;
 use super::reader::Text;
@@ -108,7 +110,14 @@ impl<'a> Document<'a> {
 
     /// The edits that give a link another URL. `None` if it cannot be written.
     pub fn rewrite(&self, link: &Link, url: &str) -> Option<Vec<Edit>> {
-        self.language.rewrite_url(self.text, link, url)
+        let written = &self.text[link.span];
+        let start = link.url.strip_suffix(written).unwrap_or_default();
+        if start.is_empty() || link.notation != Notation::Code {
+            return self.language.rewrite_url(self.text, link, url);
+        }
+        // A generator puts `start` before what its settings say.
+        let rest = url.strip_prefix(start).map_or_else(|| relative_path(start, url), str::to_owned);
+        self.language.rewrite_url(self.text, &Link { url: written.into(), ..link.clone() }, &rest)
     }
 
     pub fn base_for(&self, link: &Link) -> Base {

@@ -1,6 +1,7 @@
 //! Site generators: what each would publish of its sources, worked out without running it.
 
 mod build;
+mod completion;
 mod discovery;
 mod docusaurus;
 mod eleventy;

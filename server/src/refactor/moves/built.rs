@@ -1,14 +1,18 @@
 //! Moves among a generator's sources, where a file's place decides its address and even whether
 //! it is published. The generator is asked about the site as it will be.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::{MovedFiles, Moves, NewUrl};
+use foldhash::HashSet;
+
+use super::{MovedFiles, Moves, NewUrl, climbing_from, starts_to_climb_out};
+use crate::language::is_markdown;
 use crate::language::page::{Link, Space, UrlParts};
 use crate::site::generator::{PageMove, Redirect};
 use crate::site::{Base, Document, FileId, Form, Reader, Role, Site, Style, Target};
 use crate::source::Overlay;
-use crate::text;
+use crate::text::{self, quoted};
 
 impl Moves<'_> {
     /// Does nothing where there is no generator.
@@ -25,7 +29,7 @@ impl Moves<'_> {
         self.built = Some(site.over(Arc::new(MovedFiles::new(site.shared_files(), &pairs))));
 
         // A table of contents and an include decide what is a page, so they are repaired first.
-        let includers: Vec<_> =
+        let includers: HashSet<_> =
             site.all_files().iter().flat_map(|&file| site.includers(file)).collect();
         files.retain(|&file| {
             site.built_role(file) == Some(Role::Settings) || includers.contains(&file)
@@ -54,6 +58,8 @@ impl Moves<'_> {
         if document.base.built.is_none() && after.built.is_none() {
             return None;
         }
+        let has_moved = after.url != document.base.url
+            || self.new_path(self.site.path(document.file)).is_some();
         let mut urls = Vec::new();
         for (link, &target) in document.page.links.iter().zip(&document.targets) {
             if document.page.is_template || UrlParts::new(&link.url).is_pathless() {
@@ -66,18 +72,39 @@ impl Moves<'_> {
             let Target::File(file, form) = target else {
                 let is_elsewhere = matches!(target, Target::External | Target::Unknown)
                     && link.space != Space::Include;
-                urls.extend(same_address().filter(|_| is_elsewhere).map(|url| (link, Some(url))));
+                if is_elsewhere {
+                    let names_source = link.space == Space::SourcePath
+                        && is_markdown(Path::new(UrlParts::new(&link.url).path));
+                    let url = if names_source {
+                        self.same_path(document.file, link)
+                    } else {
+                        same_address()
+                    };
+                    urls.extend(url.map(|url| (link, Some(url))));
+                }
                 continue;
             };
             let wanted = self.in_site(future, file)?;
             let reaches = |url: &String| future.resolve(&after, url).file() == Some(wanted);
+            let holds = reaches(&link.url.to_string());
+            if holds && !has_moved {
+                continue;
+            }
             // Many addresses lead to the file that stands for the pages with no source.
-            let moved_address =
-                same_address().filter(|url| form == Form::Unanchored && reaches(url));
-            if moved_address.is_some() || !reaches(&link.url.to_string()) {
-                let url =
-                    moved_address.unwrap_or_else(|| future.respell(&after, &link.url, wanted));
-                urls.push((link, Some(url).filter(reaches)));
+            let url = if form == Form::Unanchored {
+                same_address().filter(reaches)
+            } else {
+                document.link_in_same_form((link, file), future, (&after, wanted))
+            };
+            let is_sound = holds && !starts_to_climb_out(&document.base.url, &after.url, &link.url);
+            match url {
+                Some(url) if url == link.url => {}
+                Some(url) => urls.push((link, Some(url))),
+                None if is_sound => {}
+                None => {
+                    let url = future.respell(&after, &link.url, wanted);
+                    urls.push((link, Some(url).filter(reaches)));
+                }
             }
         }
         Some(urls)
@@ -106,6 +133,31 @@ impl Moves<'_> {
         redirects
     }
 
+    /// A sentence for each of `files` that comes to an address which something else has already.
+    pub fn clashes(&self, files: &[FileId]) -> Vec<String> {
+        let site = self.site;
+        let clash = |&file: &FileId| {
+            let future = self.built.as_ref()?;
+            let new = self.in_site(future, file)?;
+            let address = future.publication(new)?.address(new)?;
+            let publication = site.publication(file)?;
+            let (holder, form) = publication.holder_of(address)?;
+            let is_leaving = form != Form::Unanchored && self.new_path(site.path(holder)).is_some();
+            let url = quoted(publication.url_of(address).path());
+            let name = quoted(&site.name(holder));
+            (!is_leaving).then(|| format!("{name} has put something at {url} already; remove it if it is a redirect, or it may hide the page"))
+        };
+        files.iter().filter_map(clash).collect()
+    }
+
+    /// A relative link in `file` as it has to be written to name the same path. `None` if it can stay.
+    fn same_path(&self, file: FileId, link: &Link) -> Option<String> {
+        let old = self.site.path(file);
+        let urls = [old, &self.new_path(old)?].map(|path| self.site.hosting.url_of(path));
+        climbing_from(&urls[0], &urls[1], &link.url)
+            .filter(|_| Style::of(&link.url) == Style::Relative)
+    }
+
     fn in_site(&self, future: &Site, file: FileId) -> Option<FileId> {
         let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
         future.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file)))
@@ -120,6 +172,7 @@ fn same_address(before: &Base, after: &Base, link: &Link) -> Option<String> {
         .join(&link.url)
         .ok()
         .filter(|_| is_address && before.built.is_some() && after.built.is_some())?;
-    (after.join(&link.url).ok()? != asked)
-        .then(|| Style::Relative.spell(&after.url, &asked, &link.url))
+    (after.join(&link.url).ok()? != asked
+        || starts_to_climb_out(&before.url, &after.url, &link.url))
+    .then(|| Style::Relative.spell(&after.url, &asked, &link.url))
 }

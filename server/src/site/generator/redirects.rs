@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::build::Build;
 use super::paths;
-use super::publication::Publication;
+use super::publication::{Publication, route_key};
 use crate::language::Language;
 use crate::language::data::{self, Data, Value};
 use crate::language::html::HTML;
 use crate::site::address::relative_path;
-use crate::site::{FileId, Site};
+use crate::site::{FileId, Form, Site};
 use crate::text::{Edit, Span};
 
 /// How a generator is told of an old address.
@@ -62,6 +62,13 @@ impl Publication {
         let inside =
             self.roots.iter().find_map(|&root| site.path(file).strip_prefix(site.path(root)).ok());
         inside.unwrap_or(site.path(file)).to_string_lossy().into_owned()
+    }
+
+    /// What has `address` now: a page as its own, or the file that makes a redirect or a page there.
+    pub fn holder_of(&self, address: &str) -> Option<(FileId, Form)> {
+        let (file, form) = *self.routes.get(route_key(address))?;
+        let is_own = self.address(file).is_some_and(|own| route_key(own) == route_key(address));
+        (is_own || form == Form::Unanchored).then_some((file, form))
     }
 
     pub fn redirect(&self, site: &Site, moved: &PageMove) -> Redirect {

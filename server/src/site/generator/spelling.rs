@@ -1,192 +1,239 @@
 //! The inverse of a generator's link rules. Every spelling that any generator takes is tried, so
 //! none has to say how it writes a link.
 
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
 use super::origin::Origin;
 use super::paths;
-use crate::language::page::{UrlParts, has_scheme};
+use super::publication::route_key;
+use crate::config::GeneratorName;
+use crate::language::page::{Link, LinkKind, Space, UrlParts, has_scheme};
 use crate::site::address::{relative_path, spelled_like};
-use crate::site::{FileId, Form, Style, Target};
-use crate::{language::page::Link, site::Document};
+use crate::site::{Base, Document, FileId, Form, Site, Style, Target};
+
+/// What a link's path is counted from. It means the same before and after a move.
+#[derive(PartialEq, Clone)]
+enum Start {
+    OwnFile,
+    /// The file that pastes the link in.
+    Page,
+    /// With the mark that stands before the path.
+    Folder(PathBuf, &'static str),
+    /// By its place among the file's names.
+    Name(usize),
+    FileName,
+    /// By its place among the file's addresses, as a page may stand in for its translations.
+    Address(usize, AddressFrom),
+}
+
+#[derive(PartialEq, Clone, Copy)]
+enum AddressFrom {
+    Page,
+    Root,
+    Base(&'static str),
+    /// A translation's links may leave out its language.
+    Language,
+}
+
+type Spellings = Vec<(Start, String)>;
 
 impl Document<'_> {
-    /// What `link`, which has got as far as the folder `written`, can go on with. `None` unless a
-    /// generator publishes the page.
-    pub fn built_entries(&self, link: &Link, written: &str) -> Option<Vec<(String, FileId)>> {
-        let origin = self.site.origin(&self.base_for(link))?;
-        // The page's other links show how the project writes them.
-        let is_model = |(_, other, target): &(usize, &Link, Target)| {
-            let is_page =
-                target.file().is_some_and(|file| file != self.file && self.site.is_source(file));
-            is_page
-                && other.space == link.space
-                && other.span.start != link.span.start
-                && Style::of(&other.url) == Style::of(written)
-        };
-        let usual = if written.starts_with('/') { "page/" } else { "page.md" };
-        let model = self
-            .links()
-            .find(is_model)
-            .map_or(usual, |(_, other, _)| UrlParts::new(&other.url).path);
-        Some(origin.entries(written, model))
+    /// `link` leads to `file`. How its author would write it in the site after a move, where it
+    /// stands at `after` and has to lead to `wanted`. `None` if it is in no form that is known, or
+    /// there is no way to write it.
+    pub fn link_in_same_form(
+        &self,
+        (link, file): (&Link, FileId),
+        future: &Site,
+        (after, wanted): (&Base, FileId),
+    ) -> Option<String> {
+        let mut forms = self.site.origin(&self.base_for(link))?.spellings(file, &link.url);
+        forms.retain(|(_, path)| is_written_as(path, &link.url));
+        // A path from the file stays one, as that also works on GitHub and in previews.
+        let names_file = link.space == Space::SourcePath
+            && (link.kind == LinkKind::Resource
+                || paths::is_markdown(UrlParts::new(&link.url).path));
+        let is_dotted_name = link.space == Space::Name && link.url.starts_with("./");
+        if forms.first()?.0 == Start::OwnFile
+            && (names_file || is_dotted_name || link.space == Space::Include)
+        {
+            forms.truncate(1);
+        }
+        future.origin(after)?.spell_from(&forms, wanted, &link.url)
     }
 }
 
 impl Origin<'_> {
     /// A link to `file` that is as like `old` as can be, with its query and fragment.
     pub fn spell(&self, file: FileId, old: &str) -> Option<String> {
+        self.spell_from(&Vec::new(), file, old)
+    }
+
+    /// As [`Self::spell`], and if it can be, from the same start as one of the `models`.
+    fn spell_from(&self, models: &Spellings, file: FileId, old: &str) -> Option<String> {
         let parts = UrlParts::new(old);
-        let has_dot = parts.path.starts_with("./");
-        let mut urls = Vec::new();
-        for path in self.source_paths(file).into_iter().chain(self.addresses(file, parts.origin)) {
+        let whole = [parts.origin, parts.path].concat();
+        let mut spellings = self.spellings(file, old);
+        spellings.sort_by_cached_key(|(start, path)| {
+            let has_same_start = models.iter().any(|(model, _)| model == start);
+            let is_unchanged = has_same_start && is_written_as(path, old);
+            Reverse((has_same_start, is_unchanged, likeness(path, &whole)))
+        });
+        let prefers_dot = self.prefers_dot(parts.path);
+        let with_and_without_dot = |(_, path): (Start, String)| {
             let is_plain =
                 !path.starts_with(['/', '@']) && !path.starts_with("../") && !has_scheme(&path);
             let dotted = is_plain.then(|| format!("./{path}"));
             // Some generators read `./a.md` otherwise than `a.md`.
-            let pair = if has_dot { [dotted, Some(path)] } else { [Some(path), dotted] };
-            urls.extend(pair.into_iter().flatten().filter(|url| !url.is_empty()));
-        }
-        let whole = [parts.origin, parts.path].concat();
-        urls.sort_by_cached_key(|url| std::cmp::Reverse(likeness(url, &whole)));
+            if prefers_dot { [dotted, Some(path)] } else { [Some(path), dotted] }
+        };
         let reaches = |url: &String| match self.resolve(url) {
-            Target::File(found, form) => found == file && form != Form::Unanchored,
+            // An address that only redirects will do for no page.
+            Target::File(found, form) => {
+                found == file && (form != Form::Unanchored || !self.publication.is_published(file))
+            }
             _ => false,
         };
-        let mut urls = urls.iter().map(|url| spelled_like(url, parts.path) + parts.after_path());
-        urls.find(reaches)
+        let urls = spellings.into_iter().flat_map(with_and_without_dot).flatten();
+        urls.filter(|url| !url.is_empty())
+            .map(|url| spelled_like(&url, parts.path) + parts.after_path())
+            .find(reaches)
     }
 
-    /// What a link that starts with the folder `written` can go on with, as `model` is written.
-    fn entries(&self, written: &str, model: &str) -> Vec<(String, FileId)> {
-        let mut entries = Vec::new();
-        let model = format!("{written}{}", paths::split(model.trim_end_matches('/')).1)
-            + if model.ends_with('/') { "/" } else { "" };
-        for file in self.near(written) {
-            let Some(url) = self.spell(file, &model) else { continue };
-            let Some(rest) = url.strip_prefix(written).filter(|rest| !rest.is_empty()) else {
-                continue;
-            };
-            match rest.split_once('/') {
-                Some(("." | "..", _)) => {}
-                Some((folder, more)) if !more.is_empty() => {
-                    entries.push((format!("{folder}/"), self.site.parent(file)))
-                }
-                _ => entries.push((rest.to_owned(), file)),
-            }
-        }
-        entries.sort_by_key(|(name, file)| (name.clone(), self.site.kind(*file).is_folder()));
-        entries.dedup_by(|next, kept| next.0 == kept.0);
-        entries
+    /// A path that climbs does not tell. A bundler takes one without the dot for a package.
+    fn prefers_dot(&self, old: &str) -> bool {
+        let has_bundler = matches!(
+            self.publication.generator,
+            GeneratorName::Docusaurus | GeneratorName::Vitepress | GeneratorName::Starlight
+        );
+        old.starts_with("./") || (old.starts_with("../") && has_bundler)
     }
 
-    /// The files in the folder that `written` may mean, and one from each folder in that.
-    fn near(&self, written: &str) -> Vec<FileId> {
-        let Self { site, publication, .. } = *self;
-        let visited =
-            self.url().join(&format!("{written}.")).ok().and_then(|url| self.address_of(&url));
-        let mut files = Vec::new();
-        for folder in visited.into_iter().chain([paths::join(&[&paths::of_url(written)])]) {
-            let mut routes: Vec<_> = publication
-                .routes_below(&folder)
-                .filter(|route| route.2 != Form::Unanchored)
-                .collect();
-            routes.dedup_by_key(|(rest, ..)| rest.find('/').map_or(*rest, |slash| &rest[..=slash]));
-            files.extend(routes.into_iter().map(|(_, file, _)| file));
+    /// Not all of them lead to `file`. Those with a host have that of `old`.
+    fn spellings(&self, file: FileId, old: &str) -> Spellings {
+        let sources = self.source_paths(file);
+        let addresses = self.addresses(file, UrlParts::new(old).origin);
+        if matches!(self.space, Space::Url | Space::FromBase) {
+            [addresses, sources].concat()
+        } else {
+            [sources, addresses].concat()
         }
-        let starts = [self.folder()].into_iter().chain(publication.roots.first().copied());
-        for folder in starts.filter_map(|start| self.file_in(start, written).local()) {
-            for child in site.children(folder) {
-                files.extend(
-                    site.children(child)
-                        .into_iter()
-                        .find(|&file| publication.is_published(file))
-                        .or(Some(child)),
-                );
-            }
-        }
-        files
     }
 
-    fn source_paths(&self, file: FileId) -> Vec<String> {
+    fn source_paths(&self, file: FileId) -> Spellings {
         let Self { site, publication, .. } = *self;
         let whole = |file| format!("/{}", paths::encoded(&site.name(file)));
         let mut found = vec![
-            relative_path(&whole(self.file), &whole(file)),
-            relative_path(&whole(self.page), &whole(file)),
+            (Start::OwnFile, relative_path(&whole(self.file), &whole(file))),
+            (Start::Page, relative_path(&whole(self.page), &whole(file))),
         ];
-        for &root in publication.roots.iter().chain([&publication.folder]) {
-            let Ok(inside) = site.path(file).strip_prefix(site.path(root)) else { continue };
-            let inside = paths::encoded(&inside.to_string_lossy());
-            found.extend(["/", "", "@site/", "@/"].map(|start| format!("{start}{inside}")));
+        let path = site.path(file);
+        let roots = publication.roots.iter().chain([&publication.folder]);
+        // Parts and images may also be looked up in a folder of their own, such as `_includes`.
+        let is_page = self.space != Space::Include && !self.is_resource;
+        let others = path.ancestors().skip(1).filter(|_| !is_page);
+        for folder in roots.map(|&root| site.path(root)).chain(others) {
+            let Ok(inside) = path.strip_prefix(folder) else { continue };
+            let inside = paths::encoded(&inside.to_string_lossy().replace('\\', "/"));
+            for mark in ["/", "", "@site/", "@/", "~/"] {
+                found.push((Start::Folder(folder.to_owned(), mark), format!("{mark}{inside}")));
+            }
         }
         let names = publication.sources.get(&file).into_iter().flat_map(|source| &source.names);
-        found.extend(names.map(|name| paths::encoded(name)));
+        found.extend(names.enumerate().map(|(at, name)| (Start::Name(at), paths::encoded(name))));
+        if self.space == Space::Name {
+            found.push((Start::FileName, paths::split(&whole(file)).1.to_owned()));
+        }
         let mut all = Vec::new();
-        for path in found {
-            let (folder, stem) = (paths::split(&path).0, paths::split_extension(&path).0);
-            all.push(path.clone());
-            if paths::is_markdown(&path) && matches!(paths::stem(&path), "index" | "_index") {
-                all.extend([folder, folder.trim_end_matches('/')].map(str::to_owned));
+        for (start, path) in found {
+            let mut endings = vec![&*path];
+            if paths::is_markdown(&path) {
+                if is_index(&path) {
+                    let folder = paths::split(&path).0;
+                    endings.extend([folder, folder.strip_suffix('/').unwrap_or(folder)]);
+                }
+                endings.push(paths::split_extension(&path).0);
             }
-            all.extend(paths::is_markdown(&path).then(|| stem.to_owned()));
+            all.extend(endings.into_iter().map(|path| (start.clone(), path.to_owned())));
         }
         all
     }
 
-    fn addresses(&self, file: FileId, origin: &str) -> Vec<String> {
+    fn addresses(&self, file: FileId, origin: &str) -> Spellings {
         let publication = self.publication;
         let own = self.url();
+        let source = publication.sources.get(&file);
+        // Markdown that is served as it is has no address as a page.
+        let as_it_lies = [publication.source_path(self.site, file)];
+        let addresses = source.map(|source| &source.addresses[..]).filter(|own| !own.is_empty());
         let mut all = Vec::new();
-        for address in
-            publication.sources.get(&file).into_iter().flat_map(|source| &source.addresses)
-        {
+        for (at, address) in addresses.unwrap_or(&as_it_lies).iter().enumerate() {
             let stem = address.strip_suffix(".html").unwrap_or(address).trim_end_matches('/');
-            let mut endings = vec![address.clone(), stem.to_owned(), format!("{stem}/")];
-            if address.is_empty() || address.ends_with('/') {
-                endings.extend(
-                    ["index.html", "index.md", "index"].map(|name| format!("{address}{name}")),
-                );
-            } else {
-                endings.extend([format!("{stem}.md"), format!("{stem}.html")]);
+            let mut endings = vec![address.clone()];
+            if !address.is_empty() && !address.ends_with('/') {
+                endings.extend([".md", ".html"].map(|ending| format!("{stem}{ending}")));
             }
-            for address in endings.iter().filter(|address| *address != "/") {
-                let url = publication.url_of(address);
-                let from_base = paths::encoded(address);
-                all.extend([
-                    relative_path(own.path(), url.path()),
-                    format!("{origin}{}", url.path()),
-                ]);
-                all.extend([
-                    format!("/{from_base}"),
-                    format!("pathname:///{from_base}"),
-                    from_base.clone(),
-                ]);
-                // A translation's links may leave out its language.
-                all.extend(from_base.split_once('/').map(|(_, rest)| format!("/{rest}")));
+            let folder = route_key(address);
+            let folder = folder.strip_suffix(".html").unwrap_or(folder);
+            // VitePress adds `.html` itself, and its authors leave it out.
+            let is_usual = publication.generator == GeneratorName::Vitepress
+                && address.ends_with(".html")
+                && !is_index(address);
+            endings.insert(if is_usual { 0 } else { endings.len() }, folder.to_owned());
+            for name in ["", "index.html", "index.md", "index"] {
+                endings.push(paths::join(&[folder, "/"]) + name);
+            }
+            for address in endings {
+                let url = publication.url_of(&address);
+                let path = paths::encoded(&address);
+                let mut add = |from, path| all.push((Start::Address(at, from), path));
+                add(AddressFrom::Page, relative_path(own.path(), url.path()));
+                add(AddressFrom::Root, format!("{origin}{}", url.path()));
+                for mark in ["/", "pathname:///", ""] {
+                    add(AddressFrom::Base(mark), format!("{mark}{path}"));
+                }
+                if let Some((_, rest)) = path.split_once('/') {
+                    add(AddressFrom::Language, format!("/{rest}"));
+                }
             }
         }
         all
     }
 }
 
+fn is_written_as(path: &str, url: &str) -> bool {
+    let parts = UrlParts::new(url);
+    let written = [parts.origin, parts.path].concat();
+    spelled_like(path, parts.path) == written.strip_prefix("./").unwrap_or(&written)
+}
+
+fn is_index(path: &str) -> bool {
+    matches!(paths::stem(path), "index" | "_index")
+}
+
 /// The greater, the more `url` is written as `old` is.
 fn likeness(url: &str, old: &str) -> impl Ord + use<> {
     fn ending(url: &str) -> &str {
         match paths::split_extension(url).1 {
-            _ if url.ends_with('/') => "/",
+            _ if url.is_empty() || url.ends_with('/') => "/",
             _ if paths::is_markdown(url) => "md",
             extension if mime_guess::from_ext(extension).first().is_some() => extension,
             _ => "",
         }
     }
+    fn first_name(url: &str) -> Option<&str> {
+        url.strip_prefix('/')?.split('/').next()
+    }
     let start = |url: &str| (Style::of(url), url.starts_with('@'), has_scheme(url));
-    let is_index = |url: &str| matches!(paths::stem(url), "index" | "_index");
-    let first_name = |url: &'_ str| {
-        url.strip_prefix('/').and_then(|rest| rest.split('/').next()).map(str::to_owned)
-    };
+    let is_source = paths::is_markdown(url);
     (
         start(url) == start(old),
+        is_source == paths::is_markdown(old),
+        // `a/` reads better than `a/index`.
+        is_index(old) || !(is_index(url) && ending(url).is_empty()),
         ending(url) == ending(old),
+        is_source || is_index(url) == is_index(old),
         first_name(url) == first_name(old),
-        is_index(url) == is_index(old) || ending(url) == "md",
     )
 }

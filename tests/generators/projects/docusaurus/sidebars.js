@@ -1,0 +1,3 @@
+export default {
+  main: ["index", "care/pruning", { type: "doc", id: "care/watering" }],
+};

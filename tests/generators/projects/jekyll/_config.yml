@@ -1,0 +1,5 @@
+url: https://example.com
+baseurl: /orchard
+plugins:
+  - jekyll-relative-links
+  - jekyll-redirect-from
