@@ -22,6 +22,8 @@ pub(super) fn attributes(page: &mut Translation) {
     for found in ATTRIBUTES.captures_iter(page.text) {
         if let Some(id) = found.name("id").or(found.name("named"))
             && !page.code.holds(id.start())
+            // As in mdBook's `{{#include a.md}}`.
+            && !page.text[..found.get_match().start()].ends_with('{')
         {
             page.anchor(
                 id.as_str(),
