@@ -100,9 +100,15 @@ impl Rules {
         let scope = self.scopes.get(&origin.file);
         let found = match scope {
             Some(scope) => origin.named(&format!("{}{id}", scope.name)),
-            None => self.scopes.values().find_map(|scope| {
-                origin.named(&format!("{}{id}", scope.name)).filter(|_| scope.locale.is_empty())
-            }),
+            // The last version counts, which has the shortest address.
+            None => {
+                let scopes = self.scopes.values().filter(|scope| scope.locale.is_empty());
+                let found = scopes.filter_map(|scope| origin.named(&format!("{}{id}", scope.name)));
+                found.min_by_key(|found| {
+                    let address = found.file().and_then(|file| origin.publication.address(file));
+                    (address.map_or(usize::MAX, str::len), address)
+                })
+            }
         };
         found.unwrap_or_else(|| {
             let folder =
