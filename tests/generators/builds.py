@@ -65,7 +65,8 @@ def try_project(name: str, scratch: Path) -> None:
 
     old, new = f"{project.pages}care/pruning.md", f"{project.pages}work/trees/shaping.md"
     for move in [
-        f"{old}#winter #january --redirect",
+        # Hugo drops the HTML that would keep the old id.
+        f"{old}#winter #january" + ("" if name == "hugo" else " --redirect"),
         f"{old} {new} --redirect",
         f"{project.pages}care/watering.md {project.pages}care/weekly/watering.md",
         *project.other_moves,

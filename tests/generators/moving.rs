@@ -249,3 +249,33 @@ fn a_heading_takes_its_links_along() {
         assert!(texts.contains("#january") && !texts.contains("#winter"), "{name}");
     }
 }
+
+#[test]
+fn a_link_to_a_sections_list_follows_its_folder() {
+    let site = project("hugo");
+    site.write("content/all.md", "[a](/orchard/care/#top) [b](../care)");
+    mv(&site, "content/care content/work");
+    assert_eq!(site.read("content/all.md"), "[a](/orchard/work/#top) [b](../work)");
+}
+
+#[test]
+fn a_component_holds_up_only_the_move_of_the_page_that_it_links_to() {
+    let site = project("eleventy");
+    site.write("de/care/watering.md", "# Gießen");
+    site.write("widgets/Tip.tsx", r#"<a href="/care/watering/">Tip</a>"#);
+    site.run(&["mv", "de/care", "de/pflege"]).succeeds();
+    site.run(&["mv", "care", "work"]).is_refused("Tip.tsx:1");
+}
+
+#[test]
+fn the_navigation_bar_names_a_document_of_the_last_version() {
+    let site = project("docusaurus");
+    site.write("versions.json", r#"["2", "1"]"#);
+    for version in ["1", "2"] {
+        site.write(format!("versioned_docs/version-{version}/care/pruning.md"), "# Pruning");
+    }
+    site.run(&["mv", "versioned_docs/version-1/care", "versioned_docs/version-1/old"]).succeeds();
+    assert_holds(&site, "docusaurus.config.js", r#"docId: "care/pruning""#);
+    site.run(&["mv", "versioned_docs/version-2/care", "versioned_docs/version-2/new"]).succeeds();
+    assert_holds(&site, "docusaurus.config.js", r#"docId: "new/pruning""#);
+}

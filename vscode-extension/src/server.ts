@@ -77,7 +77,10 @@ export class Server {
       { command, args: ["lsp"], options: { cwd: this.context.extensionPath } },
       {
         documentSelector: [
-          { scheme: "file", pattern: "**/*.{html,htm,xhtml,shtml,css,svg,md,mdx,markdown,mdown,mkd}" },
+          {
+            scheme: "file",
+            pattern: "**/*.{html,htm,xhtml,shtml,css,svg,md,mdx,markdown,mdown,mkd}",
+          },
           ...languages().map((language) => ({ scheme: "file", language })),
         ],
         diagnosticCollectionName: "linkwright",

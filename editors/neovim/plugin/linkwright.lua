@@ -5,6 +5,11 @@ if vim.g.loaded_linkwright or vim.fn.has('nvim-0.11') == 0 then
 end
 vim.g.loaded_linkwright = true
 
+-- Neovim gives MDX no file type, and a server attaches by that.
+if not vim.filetype.match({ filename = 'page.mdx' }) then
+  vim.filetype.add({ extension = { mdx = 'markdown.mdx' } })
+end
+
 local function command(name, action, options)
   vim.api.nvim_create_user_command('Linkwright' .. name, function(call)
     require('linkwright.commands')[action](call.fargs, call.bang)

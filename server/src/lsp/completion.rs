@@ -37,7 +37,7 @@ pub fn complete(subject: &Subject, offset: usize) -> Option<CompletionResponse> 
         Some(_) => subject.state.with_syntax(subject.path, in_tree).flatten(),
         None => language.link_before(text, offset, None),
     };
-    if let Some(link) = typed {
+    if let Some(link) = link_in_code(subject, offset).or(typed) {
         return list(subject, &link).map(CompletionResponse::List);
     }
     let items = match language.label_before(text, offset) {
@@ -48,6 +48,17 @@ pub fn complete(subject: &Subject, offset: usize) -> Option<CompletionResponse> 
         return None;
     }
     Some(CompletionResponse::List(CompletionList { is_incomplete: false, items }))
+}
+
+/// The link in a generator's tag, include or settings, as far as the cursor.
+fn link_in_code<'a>(subject: &'a Subject, offset: usize) -> Option<Link<'a>> {
+    let document = subject.document;
+    let link = &document.page.links[subject.url_at(offset)?];
+    if link.notation != Notation::Code || document.base.built.is_none() {
+        return None;
+    }
+    let typed = link.url.strip_suffix(document.text.get(offset..link.span.end)?)?;
+    Some(Link { url: typed.into(), span: Span::new(link.span.start, offset), ..link.clone() })
 }
 
 /// The labels that the page defines. `typed` ends at the cursor.

@@ -212,6 +212,7 @@ impl<'a> Moving<'a> {
             let finds_stub = stays && !self.leaves_its_address(link.target);
             !is_repaired
                 && !finds_stub
+                && !self.moves.asks_for_unmoved_page(link.target, &text[link.span])
                 && !link.survives(site, page, |path| self.moves.path_after(path))
         });
         links.iter().map(|link| unread_link(text, link.span)).collect()

@@ -92,7 +92,9 @@ impl Moves<'_> {
             }
             // Many addresses lead to the file that stands for the pages with no source.
             let url = if form == Form::Unanchored {
-                same_address().filter(reaches)
+                let renamed =
+                    || if holds { None } else { self.in_moved_folder(document.file, &link.url) };
+                same_address().filter(reaches).or_else(|| renamed().filter(reaches))
             } else {
                 document.link_in_same_form((link, file), future, (&after, wanted))
             };
@@ -148,6 +150,30 @@ impl Moves<'_> {
             (!is_leaving).then(|| format!("{name} has put something at {url} already; remove it if it is a redirect, or it may hide the page"))
         };
         files.iter().filter_map(clash).collect()
+    }
+
+    /// A link in `file` that ends in the name of a folder which moves, such as to a section's list.
+    fn in_moved_folder(&self, file: FileId, url: &str) -> Option<String> {
+        let publication = self.site.publication(file)?;
+        let parts = UrlParts::new(url);
+        let path = parts.path.trim_end_matches('/');
+        self.relocations.0.iter().find_map(|pair| {
+            let [old, new] =
+                [&pair.0, &pair.1].map(|path| publication.path_among_pages(self.site, path));
+            let start = path.strip_suffix(&old)?;
+            let end = &url[parts.origin.len() + path.len()..];
+            Some(format!("{}{start}{new}{end}", parts.origin))
+        })
+    }
+
+    /// Whether a link from the root asks the generator of `file` for a page that stays.
+    pub fn asks_for_unmoved_page(&self, file: FileId, url: &str) -> bool {
+        let page = || {
+            let publication = self.site.publication(file)?;
+            let address = UrlParts::new(url).path.strip_prefix(publication.url.path())?;
+            Some(publication.holder_of(address)?.0)
+        };
+        page().is_some_and(|page| self.new_path(self.site.path(page)).is_none())
     }
 
     /// A relative link in `file` as it has to be written to name the same path. `None` if it can stay.

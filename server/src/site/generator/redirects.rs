@@ -1,7 +1,7 @@
 //! Sends visitors on from the address that a page leaves: by the generator's own means, else by
 //! the host's, else with a page that only redirects.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::build::Build;
 use super::paths;
@@ -59,9 +59,13 @@ impl Build<'_> {
 impl Publication {
     /// The path of a source from the folder of pages.
     pub fn source_path(&self, site: &Site, file: FileId) -> String {
-        let inside =
-            self.roots.iter().find_map(|&root| site.path(file).strip_prefix(site.path(root)).ok());
-        inside.unwrap_or(site.path(file)).to_string_lossy().into_owned()
+        self.path_among_pages(site, site.path(file))
+    }
+
+    /// As [`Self::source_path`], for a path from the root that need not exist.
+    pub fn path_among_pages(&self, site: &Site, path: &Path) -> String {
+        let inside = self.roots.iter().find_map(|&root| path.strip_prefix(site.path(root)).ok());
+        inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 
     /// What has `address` now: a page as its own, or the file that makes a redirect or a page there.

@@ -113,11 +113,11 @@ impl Origin<'_> {
     /// Not all of them lead to `file`. Those with a host have that of `old`.
     fn spellings(&self, file: FileId, old: &str) -> Spellings {
         let sources = self.source_paths(file);
-        let addresses = self.addresses(file, UrlParts::new(old).origin);
-        if matches!(self.space, Space::Url | Space::FromBase) {
-            [addresses, sources].concat()
-        } else {
-            [sources, addresses].concat()
+        let addresses = || self.addresses(file, UrlParts::new(old).origin);
+        match self.space {
+            Space::Name | Space::Include => sources,
+            Space::Url | Space::FromBase => [addresses(), sources].concat(),
+            _ => [sources, addresses()].concat(),
         }
     }
 
