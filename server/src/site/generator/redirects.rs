@@ -1,16 +1,16 @@
 //! Sends visitors on from the address that a page leaves: by the generator's own means, else by
 //! the host's, else with a page that only redirects.
 
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::build::Build;
 use super::paths;
-use super::publication::Publication;
+use super::publication::{Publication, route_key};
 use crate::language::Language;
 use crate::language::data::{self, Data, Value};
 use crate::language::html::HTML;
 use crate::site::address::relative_path;
-use crate::site::{FileId, Site};
+use crate::site::{FileId, Form, Site};
 use crate::text::{Edit, Span};
 
 /// How a generator is told of an old address.
@@ -59,9 +59,20 @@ impl Build<'_> {
 impl Publication {
     /// The path of a source from the folder of pages.
     pub fn source_path(&self, site: &Site, file: FileId) -> String {
-        let inside =
-            self.roots.iter().find_map(|&root| site.path(file).strip_prefix(site.path(root)).ok());
-        inside.unwrap_or(site.path(file)).to_string_lossy().into_owned()
+        self.path_among_pages(site, site.path(file))
+    }
+
+    /// As [`Self::source_path`], for a path from the root that need not exist.
+    pub fn path_among_pages(&self, site: &Site, path: &Path) -> String {
+        let inside = self.roots.iter().find_map(|&root| path.strip_prefix(site.path(root)).ok());
+        inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
+
+    /// What has `address` now: a page as its own, or the file that makes a redirect or a page there.
+    pub fn holder_of(&self, address: &str) -> Option<(FileId, Form)> {
+        let (file, form) = *self.routes.get(route_key(address))?;
+        let is_own = self.address(file).is_some_and(|own| route_key(own) == route_key(address));
+        (is_own || form == Form::Unanchored).then_some((file, form))
     }
 
     pub fn redirect(&self, site: &Site, moved: &PageMove) -> Redirect {
