@@ -124,7 +124,9 @@ impl Checker {
         });
         drop_suppressed(&mut all, &page.suppressions, &self.rules);
         if let Some(Role::Withheld(_)) = self.site().built_role(document.file) {
-            all.iter_mut().for_each(|finding| finding.at_most(Severity::Info));
+            for finding in &mut all {
+                finding.at_most(Severity::Info);
+            }
         }
         for finding in &mut all {
             // With a slash too few, as in `http:/me:secret@host`, a password is part of a path.

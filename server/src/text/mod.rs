@@ -97,6 +97,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// A pattern that is written in the program.
+pub fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the pattern is valid")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -112,9 +117,4 @@ mod tests {
     fn quoted_text_cannot_steer_a_terminal() {
         assert_eq!(quoted("a\x1b[2J\nb"), "`a\\u{1b}[2J\\nb`");
     }
-}
-
-/// A pattern that is written in the program.
-pub fn regex(pattern: &str) -> regex::Regex {
-    regex::Regex::new(pattern).expect("the pattern is valid")
 }

@@ -78,23 +78,6 @@ pub fn with_www(url: &str, is_wanted: bool) -> Option<String> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn parts(url: &str) -> [&str; 4] {
-        let parts = UrlParts::new(url);
-        [parts.origin, parts.path, parts.query, parts.fragment]
-    }
-
-    #[test]
-    fn parts_are_cut_where_a_browser_cuts() {
-        assert_eq!(parts("https://a.example/b?c#d?e"), ["https://a.example", "/b", "?c", "#d?e"]);
-        assert_eq!(parts("//a.example#/x"), ["//a.example", "", "", "#/x"]);
-        assert_eq!(parts("/a//b?http://c/"), ["", "/a//b", "?http://c/", ""]);
-    }
-}
-
 /// Whether what follows `//` starts with a host that any URL parser takes. A placeholder, such as
 /// `HOST:PORT` or `[your-domain]`, does not.
 pub fn has_plain_host(address: &str) -> bool {
@@ -110,4 +93,21 @@ pub fn has_plain_host(address: &str) -> bool {
     let is_name = last.first().is_some_and(u8::is_ascii_alphabetic);
     matches!(rest.as_bytes(), [] | [b'/' | b'?' | b'#', ..])
         && (is_name || host.parse::<std::net::Ipv4Addr>().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(url: &str) -> [&str; 4] {
+        let parts = UrlParts::new(url);
+        [parts.origin, parts.path, parts.query, parts.fragment]
+    }
+
+    #[test]
+    fn parts_are_cut_where_a_browser_cuts() {
+        assert_eq!(parts("https://a.example/b?c#d?e"), ["https://a.example", "/b", "?c", "#d?e"]);
+        assert_eq!(parts("//a.example#/x"), ["//a.example", "", "", "#/x"]);
+        assert_eq!(parts("/a//b?http://c/"), ["", "/a//b", "?http://c/", ""]);
+    }
 }

@@ -261,7 +261,9 @@ fn post_path(build: &mut Build, options: &Data, page: &SourceText) -> Option<Str
         ["archive/", "category/", "page/", "author/"].map(|list| paths::join(&[blog, list]));
     if build.route(blog).is_none() {
         build.make(blog);
-        lists.iter().for_each(|list| build.may_make_below(list));
+        for list in lists {
+            build.may_make_below(&list);
+        }
     }
     let category = front["categories"].texts().next().map(slug).unwrap_or_default();
     let mut path = options["post_url_format"].text().unwrap_or("{date}/{slug}").to_owned();

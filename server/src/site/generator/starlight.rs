@@ -163,9 +163,10 @@ fn id_replacements(code: &str) -> Option<Vec<(Regex, String)>> {
 /// Says whether the page is published.
 fn publish(build: &mut Build, page: &SourceText, address: &str) -> bool {
     let front = &page.front_matter;
-    let why = match paths::stem(&page.path).starts_with('_') {
-        true => Some("its name starts with an underscore"),
-        false => front["draft"].is("true").then_some("it is a draft"),
+    let why = if paths::stem(&page.path).starts_with('_') {
+        Some("its name starts with an underscore")
+    } else {
+        front["draft"].is("true").then_some("it is a draft")
     };
     let mut flavour = Flavour { has_smart_punctuation: true, ..Flavour::BUILT };
     if page.path.ends_with(".mdx") {

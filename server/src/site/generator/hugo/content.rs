@@ -303,9 +303,12 @@ impl Content<'_> {
             &self.settings["languages"][&page.language]["permalinks"],
             &self.settings["permalinks"],
         ];
-        let pattern = patterns.into_iter().find_map(|all| match is_section {
-            true => all["section"][section].text(),
-            false => all["page"][section].text().or(all[section].text()),
+        let pattern = patterns.into_iter().find_map(|all| {
+            if is_section {
+                all["section"][section].text()
+            } else {
+                all["page"][section].text().or(all[section].text())
+            }
         });
         let path = match pattern {
             Some(pattern) => fill_pattern(pattern, |token| self.token(page, token))?,
