@@ -307,9 +307,12 @@ impl<'a> Layout<'a> {
     /// The paths that a file is built as. One in the default language stands in for the others.
     fn in_each_locale(&self, path: &str) -> Vec<String> {
         let (stem, extension) = paths::split_extension(path);
-        let without = |locale: &str| match self.has_locale_folders {
-            true => Some(path.strip_prefix(locale)?.strip_prefix('/')?.to_owned()),
-            false => Some(format!("{}.{extension}", stem.strip_suffix(locale)?.strip_suffix('.')?)),
+        let without = |locale: &str| {
+            if self.has_locale_folders {
+                Some(path.strip_prefix(locale)?.strip_prefix('/')?.to_owned())
+            } else {
+                Some(format!("{}.{extension}", stem.strip_suffix(locale)?.strip_suffix('.')?))
+            }
         };
         let others = self.locales.get(1..).unwrap_or_default();
         if let Some(own) =
