@@ -10,6 +10,7 @@ mod moving;
 mod redirects;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod verdicts;
 
 use support::Sandbox;
 

@@ -168,7 +168,7 @@ impl Index<&str> for Data {
 
 /// What stands between a page's two fences of `---` or `+++`, and where the second ends.
 pub fn front_matter(text: &str) -> Option<(Span, usize)> {
-    let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+    let mut lines = text.trim_start_matches(['\u{feff}', '\r', '\n']).split_inclusive('\n');
     let first = lines.next().filter(|first| matches!(first.trim_end(), "---" | "+++"))?;
     let last = lines.find(|line| line.trim_end() == first.trim_end())?;
     let last = Span::of_part(text, last);

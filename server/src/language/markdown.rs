@@ -24,7 +24,7 @@ pub use self::flavour::{Flavour, Syntax as MarkdownSyntax, Templating};
 pub use self::headings::reworded;
 pub use self::includes::{Include, IncludeStyle, selected};
 pub use self::scanner::{OPTIONS, body_start};
-pub use self::slugs::{SlugStyle, slug};
+pub use self::slugs::{SlugStyle, slug, without_accents};
 pub use self::templates::{shortcode_arguments, unconditional};
 use super::file_names::has_extension_in;
 use super::html::{self, Dialect, HTML};
@@ -180,6 +180,9 @@ fn scan_built(text: &str, flavour: &Flavour) -> Page<'static> {
     }
     if flavour.has_attributes {
         extensions::attributes(&mut page);
+    }
+    if flavour.syntax == MarkdownSyntax::Python || flavour.has_markdown_in_html {
+        extensions::spaced_destinations(&mut page);
     }
     if flavour.has_markdown_in_html {
         extensions::markdown_in_html(&mut page);

@@ -1,5 +1,6 @@
 //! The opened site that a job works on.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -105,6 +106,13 @@ impl Project {
         if entries.is_empty() {
             entries = site.graph().home_pages();
         }
+        let built = site.publications_of(&entries);
+        entries.extend(
+            built
+                .iter()
+                .flat_map(|publication| publication.shared_files())
+                .collect::<BTreeSet<_>>(),
+        );
         // A server shows this page although nothing links to it.
         let error_pages = entries
             .iter()

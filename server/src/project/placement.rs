@@ -137,9 +137,12 @@ fn top_of_markdown<'a>(
         return Some(top);
     }
     let site = bare_site(folder, folder, settings);
-    let (markdown, others): (Vec<FileId>, Vec<FileId>) = site
-        .walk(&[ROOT])
-        .files
+    let files = site.walk(&[ROOT]).files;
+    let is_in_project = project().is_some_and(|project| project.starts_with(top));
+    if is_in_project && files.iter().any(|&file| language::is_markdown(site.path(file))) {
+        return Some(top);
+    }
+    let (markdown, others): (Vec<FileId>, Vec<FileId>) = files
         .into_iter()
         .filter(|&file| site.has_links(file))
         .partition(|&file| site.is_source(file));

@@ -237,6 +237,7 @@ fn prune<'a>(context: &'a Context, finding: &Finding, how: Pruning) -> Option<Re
     let address = UrlParts::new(&link.url).before_fragment();
     let edits = match (&finding.cause, document.targets[index]) {
         _ if document.page.is_template => return keep("the page is a template"),
+        _ if let Some(why) = document.needs_link(link) => return keep(why),
         _ if link.kind == LinkKind::Reference => return keep("it is no `<a>`"),
         (_, Target::Missing(_)) if document.may_be_served_otherwise(link) => {
             return keep("a program, or another project on the same domain, may serve it");

@@ -91,6 +91,9 @@ impl Context<'_> {
         else {
             return Vec::new();
         };
+        if self.document.needs_link(link).is_some() {
+            return Vec::new();
+        }
         let removal = markup.can_remove(link).then(|| markup.remove_all(&[link]));
         let removals = [
             Fix::edit("Remove the link, keep its content", Safety::Suggestion, markup.unwrap(link)),

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     default: Severity::Error,
     manual: "A site generator's settings do not parse.
 
-The build would stop there. Until they are mended, a link to an address that no source has is unknown.",
+The build would stop there. Until they are mended, the project's links are unknown.",
     check: Check::Page(check),
     fixes: no_fixes,
 };

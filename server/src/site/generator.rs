@@ -60,4 +60,9 @@ struct Generator {
 trait LinkRules: Send + Sync {
     /// `url` has no scheme and no fragment, and is not empty.
     fn resolve(&self, origin: &Origin, url: &str) -> Target;
+
+    /// Whether it leaves a Markdown link as it is, as the text `after` it says.
+    fn leaves_alone(&self, _after: &str) -> bool {
+        false
+    }
 }

@@ -31,6 +31,12 @@ impl Graph<'_> {
             let files = log.roots.iter().filter_map(|root| root.file);
             return files.filter(|&file| seen.insert(file)).collect();
         }
+        let built = self.site.publications_of(&self.site.all_files());
+        let homes: Vec<_> =
+            built.iter().filter_map(|publication| publication.home_page()).collect();
+        if !homes.is_empty() {
+            return homes;
+        }
         if let Some(home) = self.site.index_page(ROOT) {
             return vec![home];
         }

@@ -81,7 +81,7 @@ impl Site {
         let folder = self.parent(source);
         let scope = self.scope(folder);
         let path = self.absolute_path(source);
-        let is_link = self.node(source).state.read().is_link;
+        let is_link = self.is_link(source);
         match self.built_role(source) {
             Some(Role::Unread) => return Standing::Aside,
             Some(_) if !is_link => return Standing::Shown,
@@ -132,9 +132,17 @@ impl Site {
         if !self.is_source(file) || self.standing(file) != Standing::Linked {
             return file;
         }
+        self.real_file(file).unwrap_or(file)
+    }
+
+    /// A file without the symbolic links on its path, if the site has that.
+    pub(super) fn real_file(&self, file: FileId) -> Option<FileId> {
         let real = |file| self.files.real_path(&self.absolute_path(file)).ok();
-        let locate = || self.locate(&self.root.join(real(file)?.strip_prefix(real(ROOT)?).ok()?));
-        locate().unwrap_or(file)
+        self.locate(&self.root.join(real(file)?.strip_prefix(real(ROOT)?).ok()?))
+    }
+
+    pub(super) fn is_link(&self, file: FileId) -> bool {
+        self.node(file).state.read().is_link
     }
 
     fn scope(&self, folder: FileId) -> &FolderRules {

@@ -6,11 +6,14 @@ use crate::text::Span;
 pub struct Code {
     spans: Vec<Span>,
     pub fences: Vec<Span>,
+    /// The lines that open and close an `mdx-code-block`, whose content is no code.
+    pub wrappers: Vec<Span>,
 }
 
 impl Code {
     pub fn of(text: &str) -> Self {
-        let mut code = Self { spans: Vec::new(), fences: Vec::new() };
+        let mut code = Self { spans: Vec::new(), fences: Vec::new(), wrappers: Vec::new() };
+        let mut wrapper = None;
         let mut open: Option<(usize, &str)> = None;
         let mut paragraph = 0;
         for line in text.split_inclusive('\n') {
@@ -25,6 +28,14 @@ impl Code {
                     (open, paragraph) = (None, place.end);
                 }
                 Some(_) => {}
+                None if wrapper == Some(marks) && rest.trim().is_empty() => {
+                    code.wrappers.push(place);
+                    (wrapper, paragraph) = (None, place.end);
+                }
+                None if marks.len() >= 3 && rest.trim() == "mdx-code-block" => {
+                    code.wrappers.push(place);
+                    (wrapper, paragraph) = (Some(marks), place.end);
+                }
                 None if marks.len() >= 3 && !rest.contains('`') => {
                     code.add_spans(text, Span::new(paragraph, place.start));
                     open = Some((place.start, marks));

@@ -35,6 +35,16 @@ pub(super) fn attributes(page: &mut Translation) {
     }
 }
 
+/// A destination may hold spaces, as it may between `<` and `>`.
+pub(super) fn spaced_destinations(page: &mut Translation) {
+    static SPACED: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"\]\(([^\s()<>"'{}]+(?: [^\s()<>"'{}]+)+\.\w+)\)"#));
+    for path in SPACED.captures_iter(page.text).filter_map(|found| found.get(1)) {
+        page.replace(Span::at(path.start()), "<");
+        page.replace(Span::at(path.end()), ">");
+    }
+}
+
 /// A blank line after the tag ends the block of HTML.
 pub(super) fn markdown_in_html(page: &mut Translation) {
     for tag in MARKED_HTML.find_iter(page.text) {

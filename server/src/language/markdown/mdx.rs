@@ -22,7 +22,7 @@ static ATTRIBUTE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub(super) fn translate(page: &mut Translation) {
     let text = page.text;
-    for fence in page.code.fences.clone() {
+    for fence in [&page.code.fences[..], &page.code.wrappers].concat() {
         page.replace(fence, "\n");
     }
     let mut at = 0;

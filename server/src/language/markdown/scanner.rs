@@ -310,6 +310,9 @@ pub(super) fn new_link(
     Link { url, span, tag, kind, space, attribute: None, notation }
 }
 
+const FORMULA_MARKS: [(&str, &str); 4] =
+    [("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), (r"\begin{", r"\end{")];
+
 /// Whether a link is more likely mathematics, as in `$E[X](t)$`. The parser's own option would
 /// also hide the first link in `[$a](a.md), [$b](b.md)`.
 fn is_formula(text: &str, link: Span, url: &str) -> bool {
@@ -319,7 +322,8 @@ fn is_formula(text: &str, link: Span, url: &str) -> bool {
         return false;
     }
     let around = paragraph_around(text, link);
-    text[around.start..link.start].contains('$') && text[link.end..around.end].contains('$')
+    let (before, after) = (&text[around.start..link.start], &text[link.end..around.end]);
+    FORMULA_MARKS.iter().any(|(start, end)| before.contains(start) && after.contains(end))
 }
 
 /// `[text][label]` or `[label][]`.

@@ -29,8 +29,7 @@ pub enum SlugStyle {
 impl SlugStyle {
     pub fn slug(self, heading: &str) -> String {
         let ascii = || heading.nfkd().filter(char::is_ascii).collect::<String>();
-        let unaccented =
-            || heading.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect::<String>();
+        let unaccented = || without_accents(heading);
         let is_other = |character: char| !character.is_alphanumeric();
         match self {
             Self::None => String::new(),
@@ -100,4 +99,8 @@ fn with_single_hyphens(heading: &str) -> String {
         kept.trim().to_lowercase().replace(char::is_whitespace, "-").chars().collect();
     characters.dedup_by(|next, last| *next == '-' && *last == '-');
     characters.into_iter().collect()
+}
+
+pub fn without_accents(text: &str) -> String {
+    text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect()
 }

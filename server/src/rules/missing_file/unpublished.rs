@@ -27,7 +27,8 @@ pub(super) fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
     };
     let Target::Missing(path) = document.targets[index] else { return Vec::new() };
     let change = |Guess { url, is_certain }| {
-        let is_safe = is_certain && !document.may_be_served_otherwise(link);
+        let is_safe =
+            is_certain && !document.may_be_served_otherwise(link) && !document.is_shown_twice();
         context.change_url(finding, &url, if is_safe { Safety::Safe } else { Safety::Suggestion })
     };
     let guesses =

@@ -73,6 +73,7 @@ impl<'a> Build<'a> {
             routes: BTreeMap::new(),
             names: HashMap::default(),
             may_make: Vec::new(),
+            undated_posts: Default::default(),
             doubt: Doubt::None,
             is_base_known: true,
             has_clean_urls: site.hosting.has_clean_urls(),
@@ -97,6 +98,7 @@ impl<'a> Build<'a> {
         };
         build.rules = Some((generator.build)(&mut build)?);
         build.follow_includes();
+        build.follow_symbolic_links();
         for root in build.roots.clone().into_iter().filter(|&root| root != folder) {
             for (_, file) in build
                 .files(&site.absolute_path(root).to_string_lossy())
@@ -112,9 +114,8 @@ impl<'a> Build<'a> {
         if let Some(file) = redirects {
             build.source(file).is_input = true;
         }
-        // With its settings unread, all that was worked out is a guess.
         if !build.faults.is_empty() {
-            build.doubt = Doubt::Anywhere;
+            build.withhold_the_rest();
         }
         Some(build.publication)
     }
@@ -301,6 +302,11 @@ impl<'a> Build<'a> {
         self.may_make(&format!("^{}", regex::escape(start)));
     }
 
+    /// A post whose date is in doubt. `name` is the last part of its address.
+    pub fn may_make_on_any_day(&mut self, name: &str) {
+        self.undated_posts.insert(name.trim_end_matches(".html").to_owned());
+    }
+
     /// `key` finds the file, and a link writes it as `name`.
     pub fn name(&mut self, file: FileId, key: String, name: &str) {
         let files = self.names.entry(key).or_default();
@@ -329,6 +335,17 @@ impl<'a> Build<'a> {
             self.layout_anchors.extend(ids(&layout.text));
         }
         layouts
+    }
+
+    /// Settings that do not parse may name any folder for the pages.
+    fn withhold_the_rest(&mut self) {
+        let mut files = self.files_where(".", |path| !paths::has_name_with(path, '.'));
+        files.retain(|(path, file)| {
+            path.contains('/') && paths::is_markdown(path) && self.role(*file).is_none()
+        });
+        for page in self.read(files) {
+            self.withhold(&page, "", Flavour::BUILT, "the settings do not parse");
+        }
     }
 
     fn add_route(&mut self, address: &str, file: FileId, form: Form) {

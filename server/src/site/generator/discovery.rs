@@ -194,6 +194,15 @@ impl Site {
         links.sort_by_key(|link| link.span.start);
         links.dedup_by_key(|link| link.span.start);
         page.add_links(links);
+        for link in page.links.iter_mut().filter(|link| link.space == Space::SourcePath) {
+            if publication
+                .rules
+                .as_ref()
+                .is_some_and(|rules| rules.leaves_alone(&text[link.tag.end..]))
+            {
+                link.space = Space::Url;
+            }
+        }
         let has_parts = page.links.iter().any(|link| link.space == Space::Include);
         if publication.defines_labels || source.is_open || has_parts || source.role == Role::Part {
             page.uses.retain(|shown| shown.link.is_some());

@@ -61,6 +61,8 @@ struct Rules {
     scopes: HashMap<FileId, Scope>,
     static_folders: Vec<FileId>,
     has_trailing_slash: Option<bool>,
+    /// Whether only `.mdx` is MDX.
+    has_plain_markdown: bool,
     /// The default language comes first, and is empty.
     locales: Vec<String>,
 }
@@ -77,6 +79,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let default_locale = settings["i18n"]["defaultLocale"].text().unwrap_or("en");
     let others = settings["i18n"]["locales"].texts().filter(|&locale| locale != default_locale);
     let mut rules = Rules {
+        has_plain_markdown: settings["markdown"]["format"].is("detect"),
         has_trailing_slash: settings["trailingSlash"].text().map(|text| text == "true"),
         locales: [""].into_iter().chain(others).map(str::to_owned).collect(),
         ..Rules::default()
@@ -183,7 +186,14 @@ impl Rules {
         } else {
             None
         };
-        build.publish_unless(why, page, &self.address(&scope.locale, route), MDX);
+        let is_plain = self.has_plain_markdown && page.path.ends_with(".md");
+        let syntax = if is_plain { MarkdownSyntax::CommonMark } else { MarkdownSyntax::Mdx };
+        build.publish_unless(
+            why,
+            page,
+            &self.address(&scope.locale, route),
+            Flavour { syntax, ..MDX },
+        );
         build.read_components(page, Vec::new());
         self.scopes.entry(page.file).or_insert_with(|| scope.clone());
         why.is_none()
@@ -233,9 +243,7 @@ impl Rules {
                 }
             }
             build.may_make(&format!("^{}(authors/|(tags/.*/)?page/)", regex::escape(&home)));
-            if build.entry(&format!("{folder}/tags.yml")).is_some() {
-                build.may_make_below(&format!("{home}tags/"));
-            }
+            allow_other_tags(build, options, folder, &home);
         }
     }
 
@@ -327,6 +335,14 @@ fn make_tags(build: &mut Build, home: &str, page: &SourceText) {
             .text()
             .map_or_else(|| kebab_case(tag.text().unwrap_or_default()), str::to_owned);
         build.make(&format!("{home}tags/{name}"));
+    }
+}
+
+/// A list of tags, or another folder for them, gives them other addresses.
+fn allow_other_tags(build: &mut Build, options: &Data, folder: &str, home: &str) {
+    let stated = options["tagsBasePath"].text();
+    if stated.is_some() || build.entry(&format!("{folder}/tags.yml")).is_some() {
+        build.may_make_below(&paths::join(&[home, stated.unwrap_or("tags")]));
     }
 }
 

@@ -1,17 +1,21 @@
 //! Eleventy.
 
+mod config;
+mod copies;
+
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use regex::Regex;
 
+use self::config::Config;
 use super::build::{Build, SourceText};
 use super::origin::Origin;
 use super::publication::{Doubt, Role};
 use super::settings::date;
 use super::{Generator, LinkRules, paths};
 use crate::config::GeneratorName;
-use crate::language::data::{self, Data};
+use crate::language::data::Data;
 use crate::language::markdown::{Flavour, IncludeStyle, MarkdownSyntax, SlugStyle, Templating};
 use crate::language::page::Space;
 use crate::site::{FileId, Target};
@@ -44,12 +48,7 @@ struct Rules {
 }
 
 fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
-    let mut settings = build.main_settings();
-    let code = build.text(build.settings);
-    if let Ok(exports) = data::read_script(&code, build.settings.number(), &|_| None) {
-        settings.merge(exports["config"].clone());
-    }
-    let calls = data::calls(&code, build.settings.number());
+    let Config { settings, code, calls, scripts } = Config::read(build);
     let first_arguments = |method: &'static str| {
         calls
             .iter()
@@ -57,8 +56,13 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             .filter_map(|(_, arguments)| arguments.first())
     };
     let stated = |method, key, usual| {
-        first_arguments(method)
-            .find_map(Data::text)
+        let commands =
+            scripts.split(['\n', '&', ';']).filter(|command| command.contains("eleventy"));
+        let flag = commands
+            .into_iter()
+            .find_map(|command| command.split_once(&format!("--{key}")))
+            .and_then(|(_, rest)| rest.trim_start_matches(['=', ' ']).split_whitespace().next());
+        flag.or(first_arguments(method).find_map(Data::text))
             .or(settings["dir"][key].text())
             .unwrap_or(usual)
     };
@@ -107,25 +111,23 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let html = Flavour { syntax: MarkdownSyntax::Html, ..flavour };
 
     for copied in first_arguments("addPassthroughCopy") {
-        copied.texts().for_each(|source| pass_through(build, input, source, None));
-        for (source, target) in copied.entries() {
-            pass_through(build, input, source, target.text().filter(|&target| target != "true"));
-        }
-        if copied.is_computed() {
-            build.add_doubt(Doubt::NewFolders, "a path to copy is computed");
-        }
+        copies::pass_through(build, input, copied);
     }
-    allow_for_other_tools(build, input);
+    let formats =
+        first_arguments("setTemplateFormats").chain(first_arguments("addTemplateFormats"));
+    let formats = formats.chain([&settings["templateFormats"]]).flat_map(Data::texts);
+    copies::by_extension(build, input, &formats.collect::<Vec<_>>().join(","));
+    if first_arguments("addExtension").next().is_some() {
+        build.may_make(r"\.(css|m?js)$");
+    }
+    copies::by_other_tools(build, input, &scripts);
     let mut templates = build.read_layouts(&includes);
     if layouts != includes {
         templates = build.read_layouts(&layouts);
     }
     let ignored = build.input(".eleventyignore").unwrap_or_default();
-    let ignored = ignored.lines().map(str::trim).chain(
-        first_arguments("eleventyConfig.ignores.add")
-            .chain(first_arguments("add"))
-            .filter_map(Data::text),
-    );
+    let ignored =
+        ignored.lines().map(str::trim).chain(first_arguments("add").filter_map(Data::text));
     let ignored = paths::globs(
         ignored
             .chain([&*includes, &*layouts, &*data_folder])
@@ -145,6 +147,13 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             .is_some_and(|rest| rest == ".json" || rest.starts_with(".11tydata."))
         {
             folder_data.insert(folder.to_owned(), build.settings_in(*file));
+        } else if let Some(stem) =
+            path.strip_suffix(".json").or(path.split_once(".11tydata.").map(|(stem, _)| stem))
+            && files.iter().any(|(page, _)| {
+                paths::has_extension(page, TEMPLATES) && paths::split_extension(page).0 == stem
+            })
+        {
+            folder_data.insert(stem.to_owned(), build.settings_in(*file));
         } else if let Some((stem, _)) = name.split_once(".11ty.") {
             // Its code may give it any other address.
             build
@@ -158,10 +167,18 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         let value = |key: &str| {
             let ends = page.path.match_indices('/').map(|(at, _)| at + 1).rev().chain([0]);
             let above = ends.filter_map(|end| folder_data.get(&page.path[..end]));
-            let all = [&page.front_matter].into_iter().chain(above);
-            all.flat_map(|data| [&data["eleventyComputed"][key], &data[key]])
-                .find(|value| value.is_set())
+            let own = folder_data.get(paths::split_extension(&page.path).0);
+            let all = [&page.front_matter].into_iter().chain(own).chain(above);
+            all.into_iter().find_map(|data| stated_value(data, key))
         };
+        let is_used = |layout: &&SourceText| {
+            value("layout").is_some_and(|name| {
+                name.is(&layout.path) || name.is(paths::split_extension(&layout.path).0)
+            })
+        };
+        let layout = templates.iter().find(is_used);
+        let permalink =
+            value("permalink").or_else(|| stated_value(&layout?.front_matter, "permalink"));
         let flavour = match paths::split_extension(&page.path).1 {
             "md" => flavour,
             "webc" => {
@@ -169,13 +186,8 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             }
             _ => html,
         };
-        publish(build, &page, value("permalink"), flavour);
-        let is_used = |layout: &&SourceText| {
-            value("layout").is_some_and(|name| {
-                name.is(&layout.path) || name.is(paths::split_extension(&layout.path).0)
-            })
-        };
-        if let Some(layout) = templates.iter().find(is_used) {
+        publish(build, &page, permalink, flavour);
+        if let Some(layout) = layout {
             build.read_as(layout, html);
             build.source(layout.file).role = Role::Layout;
         }
@@ -189,55 +201,8 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     }))
 }
 
-/// Styles, scripts and images are often another tool's job.
-fn allow_for_other_tools(build: &mut Build, input: &str) {
-    let tool = regex(
-        r"\b(gulp|grunt|vite|webpack|parcel|rollup|esbuild|sass|postcss|tailwindcss|cpy?|copyfiles|rsync)\b",
-    );
-    let manifest = build.settings_at("package.json");
-    let scripts = manifest["scripts"].entries().iter().filter_map(|(_, script)| script.text());
-    let Some(tool) = scripts.into_iter().find_map(|script| tool.find(script)) else { return };
-    build.notes.push(format!("{} may write styles and scripts, and copy files", tool.as_str()));
-    build.may_make(r"\.(css|m?js)$");
-    for (path, file) in
-        build.files(input).into_iter().filter(|(path, _)| !paths::has_extension(path, TEMPLATES))
-    {
-        build.redirect(&path, file);
-    }
-}
-
-/// `source` is a file, a folder or a glob, from the project's folder.
-fn pass_through(build: &mut Build, input: &str, source: &str, target: Option<&str>) {
-    let source = paths::join(&[source.trim_end_matches('/')]);
-    let input = paths::join(&[input, "/"]);
-    let in_place = |path: &str| path.strip_prefix(&input).unwrap_or(path).to_owned();
-    if let Some(star) = source.find(['*', '{']) {
-        let (folder, glob) = (paths::split(&source[..star]).0, paths::globs([&*source]));
-        for (path, file) in build.files(folder) {
-            let path = format!("{folder}{path}");
-            if glob.is_match(&path) {
-                build.copy(
-                    file,
-                    &target.map_or_else(
-                        || in_place(&path),
-                        |target| paths::join(&[target, paths::split(&path).1]),
-                    ),
-                );
-            }
-        }
-        return;
-    }
-    let address = target.map_or_else(|| in_place(&source), |target| paths::join(&[target]));
-    match build.entry(&source) {
-        Some(file) if build.site.kind(file).is_served() => build.copy(file, &address),
-        // It may be a package's, or be written before the build.
-        _ if source.starts_with("node_modules") || build.entry(&source).is_none() => {
-            if !address.is_empty() {
-                build.may_make_below(&address);
-            }
-        }
-        _ => build.copy_folder(&source, &address),
-    }
+fn stated_value<'d>(data: &'d Data, key: &str) -> Option<&'d Data> {
+    [&data["eleventyComputed"][key], &data[key]].into_iter().find(|value| value.is_set())
 }
 
 fn publish(build: &mut Build, page: &SourceText, permalink: Option<&Data>, flavour: Flavour) {

@@ -23,6 +23,27 @@ pub struct Guess {
 }
 
 impl Document<'_> {
+    /// Whether it is a README or the like that a page includes, whose links GitHub shows too.
+    pub fn is_shown_twice(&self) -> bool {
+        let site = self.site;
+        site.publication(self.file).is_some_and(|publication| {
+            publication.role(self.file) == Some(Role::Part)
+                && site.parent(self.file) == publication.folder
+        })
+    }
+
+    /// Why the build, or GitHub, needs a link to stay one.
+    pub fn needs_link(&self, link: &Link) -> Option<&'static str> {
+        match self.site.built_role(self.file)? {
+            Role::Settings => Some("the generator's settings need an entry there"),
+            _ if self.is_shown_twice() => {
+                Some("GitHub shows this file too, and the link may work there")
+            }
+            _ if self.text[link.tag.end..].starts_with('{') => Some("attributes follow it"),
+            _ => None,
+        }
+    }
+
     /// For a link that is missing at `path`. `None` unless a generator publishes the page.
     pub fn diagnose(&self, link: &Link, path: FileId) -> Option<Diagnosis> {
         let origin = self.site.origin(&self.base_for(link))?;

@@ -50,7 +50,8 @@ enum Hook {
 struct Rules {
     /// Each page's language, and the path of its folder among the content.
     pages: HashMap<FileId, (String, String)>,
-    default_language: String,
+    /// The default comes first.
+    languages: Vec<String>,
     link_hook: Hook,
     image_hook: Hook,
     /// The destinations to which the hook gives a meaning of its own.
@@ -127,12 +128,8 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let hooks = templates::read(build, &components, has_unseen_theme);
 
     let languages = content::Languages::of(&settings);
-    let pages = content::publish(
-        build,
-        &settings,
-        &languages,
-        &mounts(&settings, "content", &components[..1]),
-    );
+    let pages =
+        content::publish(build, &settings, &languages, &mounts(&settings, "content", &components));
     for mount in mounts(&settings, "static", &components) {
         match build.entry(&mount.source).filter(|&entry| build.site.kind(entry).is_served()) {
             Some(file) => build.copy(file, &mount.target),
@@ -145,7 +142,11 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         build.leave_unread(&mount.source);
         // A template may publish any of them.
         for (path, file) in build.files(&mount.source) {
-            build.redirect(&paths::join(&[&mount.target, &path]), file);
+            let address = paths::join(&[&mount.target, &path]);
+            build.redirect(&address, file);
+            if paths::has_extension(&path, "scss sass") {
+                build.redirect(&format!("{}.css", paths::split_extension(&address).0), file);
+            }
         }
     }
     add_menus(build, &settings, "");
@@ -169,7 +170,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         link_hook: hook("link", hooks.has_link),
         image_hook: hook("image", hooks.has_image),
         keywords: hooks.keywords,
-        default_language: languages.default,
+        languages: languages.all,
         adds_base: settings["canonifyURLs"].is("true") || settings["relativeURLs"].is("true"),
         assets,
     }))
@@ -301,9 +302,13 @@ impl Rules {
     fn page(&self, origin: &Origin, url: &str) -> Option<Target> {
         let own = self.pages.get(&origin.page);
         let (language, folder) =
-            own.map_or((&*self.default_language, ""), |(language, folder)| (language, folder));
+            own.map_or((&*self.languages[0], ""), |(language, folder)| (language, folder));
         let language = UrlParts::new(url).after_path().strip_prefix("?lang=").unwrap_or(language);
         let path = paths::of_url(url);
+        // `about.fr.md` names the translation.
+        let suffix = paths::split_extension(paths::stem(&path)).1;
+        let language =
+            self.languages.iter().find(|known| *known == suffix).map_or(language, String::as_str);
         let from =
             |start: &str| origin.named(&content::key(language, &paths::join(&[start, &path])));
         if path.starts_with('/') {

@@ -26,6 +26,32 @@ pub(super) fn digest(text: &str, includes: &[Include]) -> u64 {
 }
 
 impl Build<'_> {
+    /// What a symbolic link among the pages leads to is judged where that link lies.
+    pub(super) fn follow_symbolic_links(&mut self) {
+        let site = self.site;
+        let is_linked = |file: FileId| {
+            site.is_link(file) || site.ancestors(file).any(|above| site.is_link(above))
+        };
+        let pages = self
+            .sources
+            .iter()
+            .filter(|(file, source)| source.role == Role::Published && is_linked(**file));
+        let mut pages: Vec<_> =
+            pages.filter_map(|(&file, source)| Some((file, source.flavour?))).collect();
+        pages.sort_by_key(|&(file, _)| site.path(file));
+        for (page, flavour) in pages {
+            let Some(real) = site.real_file(page).filter(|&real| self.role(real).is_none()) else {
+                continue;
+            };
+            let source = self.source(real);
+            if site.is_link(page) {
+                (source.role, source.flavour, source.language) =
+                    (Role::Part, Some(flavour), Some(flavour.language()));
+                source.included_by.push((page, String::new()));
+            }
+        }
+    }
+
     /// Call once every page is known.
     pub(super) fn follow_includes(&mut self) {
         let mut pending = std::mem::take(&mut self.includes);

@@ -1,6 +1,9 @@
 //! Jekyll, on its own and as GitHub Pages runs it.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::build::{Build, SourceText, has_computed_anchor};
 use super::origin::Origin;
@@ -129,6 +132,13 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             build.make_each("", made);
         }
     }
+    // A theme's gem may bring plugins.
+    if settings["theme"].is_set() {
+        build.may_make(r"^(feed\.xml|sitemap\.xml|robots\.txt)$");
+    }
+    if settings["jekyll-archives"].is_set() && build.doubt == Doubt::None {
+        build.add_doubt(Doubt::NewFolders, "`jekyll-archives` may make pages");
+    }
     settings["feed"]["path"].texts().for_each(|path| build.make(path));
     if settings["paginate"].is_set() || settings["pagination"].is_set() {
         build.may_make(r"(^|/)(page/?)?\d+/?$");
@@ -165,8 +175,16 @@ impl Jekyll<'_> {
         let settings = self.settings;
         let excluded =
             Vec::from_iter(settings["exclude"].texts().chain(ALWAYS_EXCLUDED.split(' ')));
-        let [excluded, included] =
-            [excluded, settings["include"].texts().collect()].map(paths::globs);
+        // A star takes slashes too, and a path also stands for all that start as it does.
+        let widened = |pattern: &&str| match pattern.strip_prefix('*') {
+            Some(_) => format!("**/{pattern}"),
+            None if pattern.ends_with('/') => (*pattern).to_owned(),
+            None => format!("{}*", pattern.trim_end_matches('*')),
+        };
+        let excluded = paths::globs(
+            excluded.iter().map(widened).collect::<Vec<_>>().iter().map(String::as_str),
+        );
+        let included = paths::globs(settings["include"].texts());
         let is_wanted = |path: &str| {
             let entry = path.trim_end_matches('/');
             let name = paths::split(entry).1;
@@ -298,6 +316,12 @@ impl Jekyll<'_> {
             build.copy(page.file, &format!("{address}.html"));
         }
         if let Some(("posts", inside)) = collection {
+            // The day in its address depends on the time zone, or on a date that is written in words.
+            if page.front_matter["date"].text().is_some_and(|text| text.len() != "2000-01-01".len())
+            {
+                let name = paths::split(address.trim_end_matches('/')).1;
+                build.may_make_on_any_day(name);
+            }
             for name in [
                 paths::split_extension(inside).0,
                 paths::stem(inside),
@@ -381,7 +405,11 @@ impl Jekyll<'_> {
 
     fn token(&self, page: &SourceText, token: &str) -> Option<String> {
         let collection = self.collection(&page.path);
+        static SHORT: LazyLock<Regex> = LazyLock::new(|| regex(r"^(\d{4})-0?(\d\d?)-0?(\d\d?)-"));
+        let padded =
+            |day: &regex::Captures| format!("{}-{:0>2}-{:0>2}-", &day[1], &day[2], &day[3]);
         let stem = paths::stem(&page.path);
+        let stem = &*if collection.is_some() { SHORT.replace(stem, padded) } else { stem.into() };
         let undated = if collection.is_some() && date(stem).is_some() {
             stem.get("2000-01-01-".len()..)?
         } else {

@@ -1,19 +1,20 @@
 //! MkDocs, with Material and the usual plugins.
 
+mod blog;
+
 use ignore::gitignore::GitignoreBuilder;
 use regex::Regex;
 
-use super::build::{Build, SourceText};
+use self::blog::Blog;
+use super::build::Build;
 use super::origin::Origin;
 use super::publication::Doubt;
 use super::redirects::{OwnRedirects, PageMove, string};
-use super::settings::{date, plugin, plugins};
+use super::settings::{plugin, plugins};
 use super::{Generator, LinkRules, paths};
 use crate::config::GeneratorName;
 use crate::language::data::Data;
-use crate::language::markdown::{
-    Flavour, IncludeStyle, MarkdownSyntax, SlugStyle, Templating, slug,
-};
+use crate::language::markdown::{Flavour, IncludeStyle, MarkdownSyntax, SlugStyle, Templating};
 use crate::language::page::Space;
 use crate::site::{FileId, Target, climbs_out};
 use crate::text::regex;
@@ -31,6 +32,8 @@ const HARMLESS: &str = "search redirects blog tags social minify git glightbox m
 struct Rules {
     docs: FileId,
     snippet_folders: Vec<FileId>,
+    /// The sources that a plugin writes.
+    generated: Vec<FileId>,
     /// Whether `/a.md` names a source.
     has_source_paths_from_root: bool,
     /// Whether a plugin finds a file by its name alone.
@@ -69,9 +72,18 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         .filter(|(name, _)| plugin(plugin_list, name).is_some())
         .map(|(_, pattern)| pattern)
         .collect();
-    let hooked = read_hooks(build, &settings);
+    let mut hooked = read_hooks(build, &settings);
+    let extension = |name| plugin(&settings["markdown_extensions"], name);
+    if extension("tabbed").is_some_and(|options| options["slugify"].is_set()) {
+        hooked += r#"|^\s*===[!+]? ""#;
+    }
+    if extension("toc")
+        .is_some_and(|options| options["separator"].text().is_some_and(|mark| mark != "-"))
+    {
+        hooked += "|^#";
+    }
     build.opens_page =
-        Regex::new(&format!(r"(?m)^\{{!|^::: mkdocs-|-8<-+\s*${openings}{hooked}")).ok();
+        Regex::new(&format!(r"(?m)^\{{!|^::: mkdocs-|^\s+attrs:|-8<-+\s*${openings}{hooked}")).ok();
     if let Some(overrides) = settings["theme"]["custom_dir"].text() {
         build.read_layouts(overrides);
         for (path, file) in
@@ -82,7 +94,17 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     }
 
     let layout = Layout::of(&settings);
-    publish_docs(build, &settings, folder, &layout);
+    let blog = plugin(plugin_list, "blog").map(|options| Blog::new(build, options));
+    publish_docs(build, &settings, folder, &layout, blog.as_ref());
+    let mut generated = written_by_scripts(build, plugin_list);
+    generated.extend(blog.map(|blog| paths::join(&[blog.folder, "index.md"])));
+    for path in &generated {
+        build.make(&layout.address(path));
+    }
+    for file in ["extra_css", "extra_javascript"].into_iter().flat_map(|key| settings[key].items())
+    {
+        build.link(file, Space::Url);
+    }
     build.make_each("", "404.html sitemap.xml sitemap.xml.gz search/search_index.json objects.inv");
     build.may_make(r"^(assets/(javascripts|stylesheets)|css|js|webfonts)/|(^|/)favicon\.|^(feed_|llms|print_page)");
     for entry in settings["nav"].descendants() {
@@ -107,12 +129,27 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
             .chain([".", folder])
             .filter_map(|path| build.place(path))
             .collect(),
+        generated: generated
+            .iter()
+            .filter_map(|path| build.place(&format!("{folder}/{path}")))
+            .collect(),
         has_source_paths_from_root: [validation, &validation["links"]]
             .iter()
             .any(|it| it["absolute_links"].is("relative_to_docs")),
         finds_by_name: ["autolinks", "ezlinks", "roamlinks"].into_iter().any(has_plugin),
         locales: layout.locales.iter().map(|&locale| locale.to_owned()).collect(),
     }))
+}
+
+/// The pages that the scripts of `gen-files` name.
+fn written_by_scripts(build: &mut Build, plugins: &Data) -> Vec<String> {
+    let scripts =
+        plugin(plugins, "gen-files").into_iter().flat_map(|options| options["scripts"].texts());
+    let code: String = scripts.filter_map(|script| build.input(script)).collect();
+    regex(r#"["']([\w/.-]+\.md)["']"#)
+        .captures_iter(&code)
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 fn inherited(build: &mut Build) -> Data {
@@ -202,7 +239,13 @@ fn flavour(settings: &Data) -> Flavour {
     }
 }
 
-fn publish_docs(build: &mut Build, settings: &Data, folder: &str, layout: &Layout) {
+fn publish_docs(
+    build: &mut Build,
+    settings: &Data,
+    folder: &str,
+    layout: &Layout,
+    blog: Option<&Blog>,
+) {
     let flavour = flavour(settings);
     let mut left_out = GitignoreBuilder::new("");
     let patterns =
@@ -218,7 +261,8 @@ fn publish_docs(build: &mut Build, settings: &Data, folder: &str, layout: &Layou
         build.files(folder).into_iter().partition(|(path, _)| paths::has_extension(path, PAGES));
     let has_notebooks = plugin(&settings["plugins"], "jupyter").is_some();
     for (path, file) in others.into_iter().filter(|(path, _)| !is_left_out(path)) {
-        for address in layout.in_each_locale(&path) {
+        let moved = blog.and_then(|blog| blog.asset_path(&path));
+        for address in layout.in_each_locale(moved.as_ref().unwrap_or(&path)) {
             if has_notebooks && paths::has_extension(&path, "ipynb py") {
                 build.copy(file, &layout.address(&address));
             }
@@ -226,7 +270,7 @@ fn publish_docs(build: &mut Build, settings: &Data, folder: &str, layout: &Layou
         }
         build.name(file, paths::split(&path).1.to_owned(), paths::split(&path).1);
     }
-    let blog = plugin(&settings["plugins"], "blog");
+
     let mut pages = build.read(pages);
     // A translation takes its address before the page that would stand in for it.
     pages.sort_by_key(|page| layout.in_each_locale(&page.path).len());
@@ -239,45 +283,15 @@ fn publish_docs(build: &mut Build, settings: &Data, folder: &str, layout: &Layou
         } else {
             None
         };
-        let post = blog.and_then(|options| post_path(build, options, page));
+        let post = blog.and_then(|blog| blog.post_path(page));
+        let why = why
+            .or((post.is_some() && page.front_matter["draft"].is("true"))
+                .then_some("it is a draft"));
         for path in layout.in_each_locale(post.as_ref().unwrap_or(&page.path)) {
             build.publish_unless(why, page, &layout.address(&path), flavour);
         }
         build.name(page.file, paths::split(&page.path).1.to_owned(), paths::split(&page.path).1);
     }
-}
-
-/// The path that a post of Material's blog is built as.
-fn post_path(build: &mut Build, options: &Data, page: &SourceText) -> Option<String> {
-    let blog = options["blog_dir"].text().unwrap_or("blog");
-    let posts = options["post_dir"].text().unwrap_or("{blog}/posts").replace("{blog}", blog);
-    let file = page.path.strip_prefix(&paths::join(&[&posts, "/"]))?;
-    let front = &page.front_matter;
-    let day = date(front["date"].text().or(front["date"]["created"].text())?)?;
-    let heading = || page.text.lines().find_map(|line| line.strip_prefix("# "));
-    let title = front["title"].text().or_else(heading).unwrap_or(paths::stem(file));
-    let name = front["slug"].text().map_or_else(|| slug(title.trim()), str::to_owned);
-    let lists =
-        ["archive/", "category/", "page/", "author/"].map(|list| paths::join(&[blog, list]));
-    if build.route(blog).is_none() {
-        build.make(blog);
-        for list in lists {
-            build.may_make_below(&list);
-        }
-    }
-    let category = front["categories"].texts().next().map(slug).unwrap_or_default();
-    let mut path = options["post_url_format"].text().unwrap_or("{date}/{slug}").to_owned();
-    let day_format = options["post_url_date_format"].text().unwrap_or("yyyy/MM/dd");
-    let day = day_format.replace("yyyy", day[0]).replace("MM", day[1]).replace("dd", day[2]);
-    for (token, value) in [
-        ("{date}", &*day),
-        ("{slug}", &name),
-        ("{file}", paths::stem(file)),
-        ("{categories}", &category),
-    ] {
-        path = path.replace(token, value);
-    }
-    Some(paths::join(&[blog, &format!("{path}.md")]))
 }
 
 impl<'a> Layout<'a> {
@@ -342,7 +356,7 @@ impl LinkRules for Rules {
                 // Another plugin reads the folder's own list of pages.
                 let is_folder =
                     source.local().is_some_and(|path| origin.site.kind(path).is_folder());
-                return if is_folder {
+                return if is_folder || source == Target::Unknown {
                     Target::Unknown
                 } else {
                     source.or_try(|| origin.visit_from_base(url))
@@ -357,7 +371,7 @@ impl LinkRules for Rules {
         let by_name =
             || self.finds_by_name.then(|| origin.named(paths::split(&paths::of_url(url)).1))?;
         match source {
-            Target::File(..) => source,
+            Target::File(..) | Target::Unknown => source,
             _ if let Some(found) = by_name() => found,
             _ if paths::is_markdown(url) || origin.is_resource => {
                 source.or_try(|| origin.visit(url))
@@ -376,6 +390,7 @@ impl Rules {
             .count()
             .saturating_sub(origin.site.ancestors(self.docs).count());
         let plain = match origin.source_in(folder, url) {
+            Target::Missing(path) if self.generated.contains(&path) => return Target::Unknown,
             Target::File(..) if climbs_out(url, depth) => origin.missing(url),
             plain => plain,
         };

@@ -62,6 +62,10 @@ impl<'a> Origin<'a> {
             self.by_rules(url)
         };
         match target {
+            // With its settings unread, all that was worked out is a guess.
+            Target::File(..) | Target::Missing(_) if !self.publication.faults.is_empty() => {
+                Target::Unknown
+            }
             Target::Missing(path) if self.may_be_generated(path) => Target::Unknown,
             _ => target,
         }
@@ -205,7 +209,11 @@ impl<'a> Origin<'a> {
         if let Some(target) = self.by_host_rules(address) {
             return target;
         }
-        let folder = paths::split(address.trim_end_matches('/')).0;
+        let (folder, name) = paths::split(address.trim_end_matches('/'));
+        let is_dated = folder.trim_end_matches('/').ends_with(|last: char| last.is_ascii_digit());
+        if is_dated && publication.undated_posts.contains(name.trim_end_matches(".html")) {
+            return Target::Unknown;
+        }
         let is_doubted = match publication.doubt {
             Doubt::None => false,
             Doubt::NewFolders => {

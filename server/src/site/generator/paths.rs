@@ -65,6 +65,11 @@ pub fn encoded(path: &str) -> String {
 
 /// A pattern that does not parse matches nothing.
 pub fn globs<'a>(patterns: impl IntoIterator<Item = &'a str>) -> GlobSet {
-    let glob = |pattern| GlobBuilder::new(&join(&[pattern])).literal_separator(true).build().ok();
+    let glob = |pattern| {
+        GlobBuilder::new(join(&[pattern]).trim_end_matches('/'))
+            .literal_separator(true)
+            .build()
+            .ok()
+    };
     GlobSet::new(patterns.into_iter().filter_map(glob)).unwrap_or_default()
 }

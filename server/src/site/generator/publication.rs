@@ -40,6 +40,8 @@ pub struct Publication {
     pub(super) names: HashMap<String, Vec<FileId>>,
     /// The addresses that the build may make, although no source shows them.
     pub(super) may_make: Vec<Regex>,
+    /// The last parts of the addresses whose dates are in doubt.
+    pub(super) undated_posts: HashSet<String>,
     pub(super) doubt: Doubt,
     pub(super) is_base_known: bool,
     /// Whether the host answers `a` with `a.html`.
@@ -122,6 +124,19 @@ impl Publication {
     /// From the base, without a first slash.
     pub fn address(&self, file: FileId) -> Option<&str> {
         self.sources.get(&file)?.addresses.first().map(String::as_str)
+    }
+
+    pub fn home_page(&self) -> Option<FileId> {
+        self.route("").map(|(file, _)| file)
+    }
+
+    /// The files whose links stand on every page, such as a navigation.
+    pub fn shared_files(&self) -> impl Iterator<Item = FileId> {
+        let shared = self
+            .sources
+            .iter()
+            .filter(|(_, source)| matches!(source.role, Role::Settings | Role::Layout));
+        shared.map(|(&file, _)| file)
     }
 
     pub fn url_of(&self, address: &str) -> Url {

@@ -84,7 +84,8 @@ impl Build<'_> {
         read
     }
 
-    fn imported(&self, importer: FileId, path: &str) -> Option<FileId> {
+    /// The project's own module that a script names.
+    pub fn imported(&self, importer: FileId, path: &str) -> Option<FileId> {
         let site = self.site;
         let stem = path.strip_suffix(".js").or(path.strip_suffix(".mjs")).unwrap_or(path);
         let with_each = |stem: String| SCRIPTS.split(' ').map(move |end| format!("{stem}.{end}"));

@@ -224,7 +224,11 @@ impl LinkRules for Rules {
         let is_bundled = origin.is_resource && origin.space != Space::Url && !url.starts_with('/');
         match origin.space {
             Space::Name => origin
-                .named(url.trim_matches('/').trim_end_matches("index"))
+                .named(
+                    format!("/{}", url.trim_matches('/'))
+                        .trim_end_matches("/index")
+                        .trim_start_matches('/'),
+                )
                 .unwrap_or_else(|| origin.missing(url)),
             Space::FromBase => origin.visit_from_base(&format!("{}{url}", self.default_locale)),
             _ if is_bundled && url.starts_with(['~', '@']) => Target::Unknown,

@@ -64,7 +64,12 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     components.retain(|(path, _)| path.ends_with(".vue"));
     let tag = regex(r"<([A-Z]\w+)");
 
-    if settings["rewrites"].is_partly_computed() || settings["rewrites"].text().is_some() {
+    if settings["rewrites"].is_partly_computed()
+        || settings["rewrites"]
+            .entries()
+            .iter()
+            .any(|(old, _)| old.contains("/(") || old.starts_with('('))
+    {
         build.add_doubt(Doubt::Anywhere, "`rewrites` is computed");
     }
     let rewrites: Vec<_> = settings["rewrites"]
@@ -166,6 +171,13 @@ fn add_links(build: &mut Build, data: &Data, base: &str) {
 }
 
 impl LinkRules for Rules {
+    fn leaves_alone(&self, after: &str) -> bool {
+        let attributes = after.strip_prefix('{').and_then(|rest| rest.split(['}', '\n']).next());
+        attributes.is_some_and(|attributes| {
+            attributes.contains("target=") || attributes.contains("download")
+        })
+    }
+
     fn resolve(&self, origin: &Origin, url: &str) -> Target {
         let path = UrlParts::new(url).path;
         let is_bundled = origin.is_resource && !path.starts_with('/');

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Rules, Scope, make_tags};
+use super::{Rules, Scope, allow_other_tags, make_tags};
 use crate::language::data::{Data, Value};
 use crate::language::markdown::slug;
 use crate::language::page::Space;
@@ -49,6 +49,7 @@ impl Rules {
                     // A sidebar may list a draft.
                     build.name(page.file, format!("{}{id}", scope.name), &id);
                 }
+                allow_other_tags(build, options, &version.folder, &home);
                 self.add_sidebars(build, &version, &home, &scope);
             }
         }
@@ -57,7 +58,8 @@ impl Rules {
     fn add_sidebars(&mut self, build: &mut Build, version: &Version, home: &str, scope: &Scope) {
         for (path, file) in build.files(&version.folder) {
             if paths::stem(&path) == "_category_" {
-                let name = without_number(paths::stem(paths::split(&path).0.trim_end_matches('/')));
+                let name =
+                    without_number(paths::split(paths::split(&path).0.trim_end_matches('/')).1);
                 let category = build.settings_in(file);
                 make_index(build, home, &category, name);
             }

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use regex::Regex;
+use regex::{Regex, RegexSet};
 
 use super::Mount;
 use crate::language::data::{self, Data};
-use crate::language::markdown::{Flavour, MarkdownSyntax, SlugStyle, Templating};
+use crate::language::markdown::{Flavour, MarkdownSyntax, SlugStyle, Templating, without_accents};
 use crate::site::FileId;
 use crate::site::generator::build::{Build, SourceText};
 use crate::site::generator::paths;
@@ -91,6 +91,7 @@ pub(super) fn publish(
 ) -> HashMap<FileId, (String, String)> {
     let mut pages = Vec::new();
     let mut resources = Vec::new();
+    let ignored = RegexSet::new(settings["ignoreFiles"].texts()).unwrap_or_default();
     for mount in mounts {
         build.add_root(&mount.source);
         let mut files = build.files_where(&mount.source, |path| {
@@ -110,7 +111,7 @@ pub(super) fn publish(
                     && paths::join(&[&mount.source, path])
                         .starts_with(&paths::join(&[&other.source, "/"]))
             };
-            !mounts.iter().any(is_inner)
+            !mounts.iter().any(is_inner) && !ignored.is_match(&format!("/{}/{path}", mount.source))
         });
         let files =
             files.into_iter().map(|(path, file)| (paths::join(&[&mount.target, &path]), file));
@@ -216,8 +217,9 @@ impl Content<'_> {
             return build.may_make(&format!("^([\\w-]+/)?{}", regex::escape(paths::split(path).0)));
         }
         let folder = paths::split(path).0;
-        let owners =
-            self.leaf_bundle(folder).or_else(|| self.indexes.get(folder)).into_iter().flatten();
+        let mut above =
+            folder.match_indices('/').rev().filter_map(|(at, _)| self.indexes.get(&folder[..=at]));
+        let owners = self.leaf_bundle(folder).or_else(|| above.next()).into_iter().flatten();
         for owner in owners {
             let address = self.address(owner).unwrap_or_default();
             build
@@ -258,6 +260,10 @@ impl Content<'_> {
             if bundle.is_some_and(|owners| page.name != "index" || owners[0].folder != page.folder)
             {
                 "it is a resource of the bundle that index.md makes"
+            } else if settings["languages"][&page.language]["disabled"].is("true")
+                || settings["disableLanguages"].texts().any(|name| name == page.language)
+            {
+                "its language is disabled"
             } else if self.value(page, "draft").is("true") && !settings["buildDrafts"].is("true") {
                 "it is a draft"
             } else if day("publishDate").or_else(|| day("date")) == Some(Ordering::Greater)
@@ -282,12 +288,20 @@ impl Content<'_> {
         } else {
             &page.name
         };
-        page.source.front_matter["slug"].text().filter(|slug| !slug.is_empty()).unwrap_or(own)
+        self.stated_slug(page, own).unwrap_or(own)
+    }
+
+    /// The one in the front matter, or in a `name` from which the date is taken.
+    fn stated_slug<'p>(&self, page: &'p ContentPage, name: &'p str) -> Option<&'p str> {
+        let has_dates_in_names =
+            self.settings["frontmatter"]["date"].texts().any(|source| source == ":filename");
+        let in_name =
+            || date(name).filter(|_| has_dates_in_names).and(name.get("2000-01-01-".len()..));
+        page.source.front_matter["slug"].text().or_else(in_name).filter(|slug| !slug.is_empty())
     }
 
     /// `None` if a pattern has a token that is not known.
     fn address(&self, page: &ContentPage) -> Option<String> {
-        let front = &page.source.front_matter;
         let prefix = self.languages.prefix(&page.language);
         if let Some(url) = self.value(page, "url").text().filter(|url| !url.is_empty()) {
             let path = fill_pattern(url, |token| self.token(page, token))?;
@@ -312,10 +326,10 @@ impl Content<'_> {
         });
         let path = match pattern {
             Some(pattern) => fill_pattern(pattern, |token| self.token(page, token))?,
-            None if is_section && !front["slug"].is_set() => page.path(),
+            None if is_section => page.path(),
             None => paths::join(&[paths::split(&page.path()).0, self.slug(page)]),
         };
-        let path = self.urlized(path.trim_end_matches('/'));
+        let path = self.urlized(&path.trim_end_matches('/').replace(' ', "-"));
         let ugly = &self.settings["uglyURLs"];
         let ending = match (ugly.is("true") || ugly[section].is("true")) && !is_section {
             _ if path.ends_with(".html") => "",
@@ -331,7 +345,7 @@ impl Content<'_> {
             ["date", "publishDate"]
                 .iter()
                 .find_map(|key| date(front[key].text()?))
-                .or(date(&page.name))
+                .or(date(&page.name).or(date(paths::split(page.folder.trim_end_matches('/')).1)))
         };
         let path = page.path();
         let (sections, name) = paths::split(&path);
@@ -344,7 +358,7 @@ impl Content<'_> {
             "sections" if page.name == "_index" => &path,
             "sections" => sections,
             "title" => title,
-            "slug" => front["slug"].text().unwrap_or(title),
+            "slug" => self.stated_slug(page, name).unwrap_or(title),
             "filename" | "contentbasename" => name,
             "slugorfilename" | "slugorcontentbasename" => self.slug(page),
             _ => return None,
@@ -355,7 +369,9 @@ impl Content<'_> {
     fn urlized(&self, path: &str) -> String {
         static DROPPED: LazyLock<Regex> = LazyLock::new(|| regex(r"[^\w\s./#+~@-]"));
         static SPACE: LazyLock<Regex> = LazyLock::new(|| regex(r"-?\s+-?\s*"));
-        let path = SPACE.replace_all(DROPPED.replace_all(path, "").trim(), "-").into_owned();
+        let keeps_accents = !self.settings["removePathAccents"].is("true");
+        let path = if keeps_accents { path.into() } else { without_accents(path) };
+        let path = SPACE.replace_all(DROPPED.replace_all(&path, "").trim(), "-").into_owned();
         if self.settings["disablePathToLower"].is("true") { path } else { path.to_lowercase() }
     }
 
@@ -413,7 +429,9 @@ impl Content<'_> {
             }
         }
         build.make_each("", "sitemap.xml 404.html robots.txt");
-        build.may_make(r"(^|/)page/\d+/?$");
+        let pager =
+            self.settings["pagination"]["path"].text().or(self.settings["paginatePath"].text());
+        build.may_make(&format!(r"(^|/){}/\d+/?$", regex::escape(pager.unwrap_or("page"))));
         if self.settings["outputs"].is_set()
             || pages.iter().any(|page| page.source.front_matter["outputs"].is_set())
         {
