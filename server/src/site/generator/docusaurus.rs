@@ -14,6 +14,7 @@ use super::redirects::string;
 use super::settings::{plugin, plugins};
 use super::{Generator, LinkRules, paths};
 use crate::config::GeneratorName;
+use crate::language::FileRole;
 use crate::language::data::Data;
 use crate::language::markdown::{Flavour, IncludeStyle, MarkdownSyntax, SlugStyle};
 use crate::language::page::Space;
@@ -360,7 +361,11 @@ impl LinkRules for Rules {
         let is_asset =
             url.starts_with("@site/") || !matches!(paths::split_extension(&path).1, "" | "html");
         match origin.space {
-            Space::Url if origin.is_resource && url.starts_with("@site/") => {
+            // A stylesheet among the static files may be bundled too.
+            Space::Url
+                if url.starts_with("@site/")
+                    && origin.site.role(origin.file) == Some(FileRole::Stylesheet) =>
+            {
                 self.asset(origin, url)
             }
             Space::Url => origin.visit(url),
