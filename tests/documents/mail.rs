@@ -35,6 +35,8 @@ fn a_report_is_mailed_as_a_page_or_as_text() {
         "MAIL FROM:<me@example.com>",
         "RCPT TO:<a@example.com>",
         "RCPT TO:<b@example.com>",
+        "Message-ID: <",
+        ".linkwright@example.com>",
         "text/html",
         "<h2>Status</h2>",
     ] {

@@ -1,6 +1,6 @@
 //! Sends a report by mail.
 
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use lettre::message::header::ContentType;
@@ -61,7 +61,10 @@ impl Envelope {
     pub fn send(&self, usual_subject: &str, body: MailBody) -> Result<()> {
         let subject =
             self.subject.as_deref().unwrap_or(usual_subject).replace(char::is_control, " ");
-        let message = Message::builder().from(self.from.clone()).subject(fold_space(&subject));
+        let message = Message::builder()
+            .message_id(Some(self.new_message_id()))
+            .from(self.from.clone())
+            .subject(fold_space(&subject));
         let message = self.to.iter().cloned().fold(message, |message, to| message.to(to));
         let message = match body {
             MailBody::Page { html, summary } => {
@@ -72,6 +75,14 @@ impl Envelope {
         let sent = self.transport.send(&message?);
         sent.map(drop)
             .map_err(|error| anyhow!("cannot send the report to {}: {error}", self.recipients()))
+    }
+
+    /// Not every relay adds one, and Gmail refuses mail that has none.
+    fn new_message_id(&self) -> String {
+        let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let domain = Host::parse(self.from.email.domain());
+        let domain = domain.map_or("localhost".to_owned(), |domain| domain.to_string());
+        format!("<{time:x}.{:x}.linkwright@{domain}>", std::process::id())
     }
 
     pub fn recipients(&self) -> String {
