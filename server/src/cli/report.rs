@@ -9,7 +9,7 @@ use super::terminal;
 use crate::config::{LinkOptions, MapOptions, ReportOptions, RuleOptions};
 use crate::export::documents::{Delivery, Report};
 use crate::project::Settings;
-use crate::source::relative_name;
+use crate::source::shown_name;
 
 /// Write or mail one page with the status report, the site map and the links
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         match delivery {
             Delivery::Print(page) => terminal::print(page)?,
             Delivery::Saved(path) => {
-                terminal::status(&format!("Wrote {}", relative_name(path, &request.folder)))
+                terminal::status(&format!("Wrote {}", shown_name(path, &request.folder)))
             }
             Delivery::Mailed(recipients) => {
                 terminal::status(&format!("Mailed the report to {recipients}"))

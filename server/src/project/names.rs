@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::site::{FileId, ROOT, Site};
-use crate::source::relative_name;
+use crate::source::shown_name;
 
 /// Names files as a user would from one folder.
 pub struct FileNames<'a> {
@@ -16,7 +16,7 @@ impl<'a> FileNames<'a> {
         let prefix = match site.root() {
             root if !site.is_on_disk() || root == folder => Some(String::new()),
             root if folder.starts_with(root) => None,
-            root => Some(relative_name(root, folder) + "/"),
+            root => Some(shown_name(root, folder) + "/"),
         };
         Self { site, folder, prefix }
     }
@@ -27,7 +27,7 @@ impl<'a> FileNames<'a> {
             Some(prefix) if file != ROOT && self.site.extra_root_of(file).is_none() => {
                 format!("{prefix}{}", self.site.name(file))
             }
-            _ => relative_name(&self.site.absolute_path(file), self.folder),
+            _ => shown_name(&self.site.absolute_path(file), self.folder),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::write::{self, Lock};
 use super::{Project, Request, Settings, Source, web};
 use crate::progress::Progress;
 use crate::site::{Files, Kind};
-use crate::source::{as_listed, normalise, relative_name};
+use crate::source::{as_listed, normalise, shown_name};
 
 /// Opens each site that `sources` touch. With none: the configured sites, else the current folder.
 pub fn open(sources: &[Source], request: &Request, progress: &Progress) -> Result<Vec<Project>> {
@@ -101,7 +101,7 @@ fn place_all(sources: &[Source], request: &Request, progress: &Progress) -> Resu
         write::recover(path, progress);
         let kind = request.files.kind(path);
         if kind == Kind::Missing {
-            let name = relative_name(path, &request.folder);
+            let name = shown_name(path, &request.folder);
             bail!("{name} does not exist; name a folder, a file or a URL");
         }
         let holder = if kind.is_folder() { None } else { path.parent() };

@@ -15,7 +15,7 @@ use crate::site::generator;
 use crate::source::repository_top;
 
 use crate::site::{FileId, Files, Hosting, Publication, ROOT, ReadScope, Retention, Site};
-use crate::source::{Access, Disk, Surroundings, real_location, relative_name};
+use crate::source::{Access, Disk, Surroundings, real_location, relative_name, shown_name};
 
 #[derive(Clone)]
 pub struct Placement {
@@ -65,7 +65,7 @@ pub fn place_around(path: &Path, settings: &Settings, request: &Request) -> Resu
     ensure!(
         !configured.any(|site| site.starts_with(&root)),
         "{} is in none of the configured sites; to move it there, name its root with --root-dir",
-        relative_name(path, &request.folder)
+        shown_name(path, &request.folder)
     );
     Placement::new(&root, &settings.general, path, settings)
 }
@@ -170,7 +170,7 @@ fn widest_root(path: &Path, settings: &Settings, request: &Request) -> Result<Pa
 /// For a path that lies in no configured root.
 fn root_by_options(path: &Path, settings: &Settings, request: &Request) -> Result<Option<PathBuf>> {
     if let Some(root) = &request.overrides.site.root {
-        let [path, root] = [path, root].map(|path| relative_name(path, &request.folder));
+        let [path, root] = [path, root].map(|path| shown_name(path, &request.folder));
         bail!("{path} is outside the root {root}; change --root-dir");
     }
     let mut extra_roots = settings.general.site.extra_root.iter();
@@ -321,7 +321,7 @@ impl Placement {
         let Some(sources) = self.possible_sources(&output, request) else {
             return Ok((stated, None));
         };
-        let name = relative_name(sources, &request.folder);
+        let name = shown_name(sources, &request.folder);
         ensure!(
             request.files.kind(sources).is_folder(),
             PathFault::new(sources, format!("the sources {name} are not a folder"))
@@ -414,7 +414,7 @@ impl Placement {
     /// Served as the options alone say.
     fn site(&self, request: &Request) -> Result<Site> {
         for extra in &self.options.site.extra_root {
-            let name = relative_name(&extra.folder, &request.folder);
+            let name = shown_name(&extra.folder, &request.folder);
             ensure!(
                 request.files.kind(&extra.folder).is_folder(),
                 PathFault::new(&extra.folder, format!("the extra root {name} is not a folder"))

@@ -10,7 +10,7 @@ use super::{PathFault, Request, Source};
 use crate::config::pattern::AnyCase;
 use crate::config::{ConfigFile, Options, Pattern, Trust};
 use crate::site::{Files, Kind, places_for, read_text};
-use crate::source::{Disk, normalise, relative_name};
+use crate::source::{Disk, normalise, shown_name};
 
 /// lychee's list of links to leave out, which a site that comes from there has already.
 pub(super) const IGNORE_FILE: &str = ".lycheeignore";
@@ -115,7 +115,7 @@ impl Settings {
             if seen.insert(file.clone())
                 && let Some(what) = Self::load(&start, request)?.undone(sources)
             {
-                let name = relative_name(&file, &request.folder);
+                let name = shown_name(&file, &request.folder);
                 bail!("{name} was only found, so {what}; to trust it, add --config {name}");
             }
         }

@@ -12,7 +12,7 @@ pub(super) use self::address::Address;
 use self::host::HostFile;
 use crate::config::{Host, NamePart, SiteOptions, SiteUrl};
 use crate::site::{FileId, Hosting, ROOT, Site};
-use crate::source::relative_name;
+use crate::source::shown_name;
 
 /// Only what the options leave open.
 pub struct Stated {
@@ -68,11 +68,11 @@ impl Stated {
     pub fn notes(&self, folder: &Path) -> Vec<String> {
         let mut notes = Vec::new();
         if let Some(HostFile { host, path, .. }) = &self.host {
-            notes.push(format!("host: {host}, from {}", relative_name(path, folder)));
+            notes.push(format!("host: {host}, from {}", shown_name(path, folder)));
         }
         if let Some(Address { url, file, .. }) = &self.address {
             let origin = match file {
-                Some(file) => relative_name(file, folder),
+                Some(file) => shown_name(file, folder),
                 None => "the pages' canonical links".to_owned(),
             };
             if Hosting::is_public(url) {
@@ -145,7 +145,7 @@ pub(super) fn homes(site: &Site) -> Vec<FileId> {
 pub fn generator_notes(site: &Site, files: &[FileId], folder: &Path) -> Vec<String> {
     let mut notes = Vec::new();
     for publication in site.publications_of(files) {
-        let settings = relative_name(&site.absolute_path(publication.settings), folder);
+        let settings = shown_name(&site.absolute_path(publication.settings), folder);
         let url = site.shown(&publication.url);
         notes.push(format!("generator: {} at {url}, from {settings}", publication.generator));
         notes.extend(publication.notes.iter().map(|note| format!("{settings}: {note}")));

@@ -94,6 +94,15 @@ pub fn real_entry(files: &dyn Files, path: &Path) -> PathBuf {
     }
 }
 
+/// [`relative_name`], or the absolute path where that would climb to the top of the file system.
+pub fn shown_name(path: &Path, folder: &Path) -> String {
+    let shared = folder.ancestors().find(|above| path.starts_with(above));
+    if shared.is_some_and(|shared| shared == folder || shared.parent().is_some()) {
+        return relative_name(path, folder);
+    }
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// `path` as seen from `folder`, with `/` on every system.
 pub fn relative_name(path: &Path, folder: &Path) -> String {
     let relative = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned());

@@ -11,7 +11,7 @@ mod root;
 pub mod store;
 mod watcher;
 
-pub use self::disk::{Disk, real_entry, real_location, relative_name};
+pub use self::disk::{Disk, real_entry, real_location, relative_name, shown_name};
 pub use self::git::{is_outside_version_control, repository_top};
 pub use self::listed_names::as_listed;
 pub use self::overlay::Overlay;

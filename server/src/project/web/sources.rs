@@ -10,7 +10,7 @@ use crate::project::{Request, Settings, Source};
 use crate::site::{bare, read_within_limit};
 use crate::source::crawl::{CrawlPlan, Limits, Root, list};
 use crate::source::net::{Client, Download};
-use crate::source::relative_name;
+use crate::source::shown_name;
 
 const DEFAULT_DEPTH: u32 = 100;
 
@@ -127,7 +127,7 @@ fn read(
                     Url::from_file_path(path).map_err(|()| anyhow!("its path is not absolute"))?;
                 list::read(&bytes, None, &own, client, progress)
             };
-            (relative_name(path, &request.folder), read())
+            (shown_name(path, &request.folder), read())
         }
     };
     let listed = |list::ListEntry { url, shown, captions }| {
