@@ -98,3 +98,30 @@ fn a_summary_has_one_entry_for_each_cause() {
     assert_eq!(site.read("summary.md"), format!("earlier\n\n{}", text.trim_end()));
     site.run(&["check", "--summary", "index.html"]).is_refused("Markdown");
 }
+
+#[test]
+fn sarif_stays_within_githubs_limit_and_keeps_every_cause() {
+    let site = Sandbox::new("//- /z.html\n<a href=rare.html></a>");
+    site.write("index.html", "<a href=lost.html></a>\n".repeat(25_010));
+    let log = report(&site, "sarif", &[]).json();
+    let run = &log["runs"][0];
+    let results = run["results"].as_array().unwrap();
+    assert_eq!(results.len(), 25_000);
+    assert!(results[24_999]["message"]["text"].as_str().unwrap().contains("rare.html"));
+    assert!(run["invocations"][0].to_string().contains("11 findings left out"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_never_climbs_to_the_top_of_the_file_system() {
+    let site = Sandbox::new("//- /index.html\n<a href=none></a>");
+    let root = site.root().canonicalize().unwrap().display().to_string();
+    let from_afar = |format| {
+        Run::of(site.command(&["check", &root, "--format", format]).current_dir("/dev"), b"")
+    };
+    let json = from_afar("json").json();
+    assert_eq!(json["findings"][0]["file"], format!("{root}/index.html"));
+    assert_eq!(json["summary"]["roots"], json!([root]));
+    assert!(from_afar("sarif").stdout.contains(&format!("file://{root}/index.html")));
+    assert_eq!(site.findings(&[&root]), ["index.html:1 missing-file"]);
+}

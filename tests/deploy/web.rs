@@ -21,10 +21,13 @@ fn a_crawled_site_has_a_baseline_and_reports_too() {
         Server::site(&[("/", "<a href=a></a><a href=gone></a>"), ("/a", "<a href=lost></a>")]);
     let (site, url) = (Sandbox::new(""), server.url("/"));
     let log = site.run(&["check", &url, "--format", "sarif"]).json();
+    let result = &log["runs"][0]["results"][0];
+    let without_scheme = url["http://".len()..].replace(':', "%3A");
     assert_eq!(
-        log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
-        url
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        without_scheme
     );
+    assert!(result["message"]["text"].as_str().unwrap().ends_with(&format!("(in {url})")));
     site.run(&["check", &url, "--baseline", "known.json", "--update-baseline"]).succeeds();
     let report = site.run(&["check", &url, "--baseline", "known.json"]).succeeds().stdout;
     assert!(report.contains("2 known findings") && !report.contains("mended"), "{report}");

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::groups;
+use super::groups::{causes_first, groups};
 use crate::config::Severity;
 use crate::rules::check::Outcome;
 use crate::rules::check::{FileReport, Located};
@@ -12,9 +12,7 @@ use crate::text::printable;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
     // GitHub shows only a step's first few annotations, so every cause comes before any repeat.
-    let groups = groups(outcome);
-    let firsts = groups.iter().map(|group| &group.members[0]);
-    for (file, located) in firsts.chain(groups.iter().flat_map(|group| &group.members[1..])) {
+    for (file, located) in causes_first(&groups(outcome)) {
         writeln!(out, "{}", annotation(file, located))?;
     }
     // The runner also takes `##[` for the start of a command, anywhere in a line.

@@ -43,6 +43,12 @@ pub fn groups<'a>(outcome: &'a Outcome<'a>) -> Vec<Group<'a>> {
     groups
 }
 
+/// For a reader that takes only so many: one finding of each cause, then the repeats.
+pub(super) fn causes_first<'a>(groups: &[Group<'a>]) -> impl Iterator<Item = Member<'a>> {
+    let firsts = groups.iter().map(|group| &group.members[0]);
+    firsts.chain(groups.iter().flat_map(|group| &group.members[1..])).copied()
+}
+
 /// A site and a rule by their addresses, a severity, and what the findings share.
 type GroupKey<'a> = (usize, usize, Severity, Key<'a>);
 

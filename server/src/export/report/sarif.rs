@@ -1,21 +1,38 @@
 //! SARIF 2.1.0, for code scanning, with the edits that would mend each finding.
 
 use std::io::{self, Write};
+use std::ptr::from_ref;
 
 use anyhow::Result;
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
+use super::groups::{causes_first, groups};
 use crate::config::Severity;
 use crate::language::page::strict_uri;
 use crate::rules::check::{FileReport, Located, Outcome};
 use crate::rules::{Context, Effect, Fix, RULES, Rule, Safety};
 use crate::site::{Document, Reader, escape_name};
-use crate::text::{Column, Edit, Locator, Position, Span};
+use crate::text::{Column, Edit, Locator, Position, Span, count};
+
+/// GitHub refuses a run that has more.
+const MOST_RESULTS: usize = 25_000;
+
+/// Findings by their addresses.
+type Omitted = HashSet<usize>;
 
 pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
+    let omitted: Omitted = causes_first(&groups(outcome))
+        .skip(MOST_RESULTS)
+        .map(|(_, located)| from_ref(located).addr())
+        .collect();
+    let mut notes = outcome.summary.notes.clone();
+    if !omitted.is_empty() {
+        let number = count(omitted.len(), "finding");
+        notes.push(format!("{number} left out, as GitHub takes no more; --format json has all"));
+    }
     let driver = json!({"name": "linkwright", "version": env!("CARGO_PKG_VERSION"), "rules": RULES.map(describe)});
-    let notes =
-        outcome.summary.notes.iter().map(|note| json!({"level": "note", "message": message(note)}));
+    let notes = notes.iter().map(|note| json!({"level": "note", "message": message(note)}));
     let invocation = json!({"executionSuccessful": outcome.summary.shortfall.is_none(), "toolExecutionNotifications": notes.collect::<Vec<_>>()});
     write!(
         out,
@@ -26,11 +43,11 @@ pub(super) fn write(outcome: &Outcome, out: &mut dyn Write) -> Result<()> {
         let mut reader = Reader::new(file.checker.site());
         if has_text
             && let Ok(written) =
-                reader.open(file.file, |document| results(file, Some(document), part))
+                reader.open(file.file, |document| results(file, Some(document), &omitted, part))
         {
             return written;
         }
-        results(file, None, part)
+        results(file, None, &omitted, part)
     })?;
     Ok(writeln!(out, "\n]}}]}}")?)
 }
@@ -45,19 +62,29 @@ fn describe(rule: &Rule) -> Value {
     })
 }
 
-fn results(file: &FileReport, document: Option<&Document>, part: &mut Vec<u8>) -> io::Result<()> {
+fn results(
+    file: &FileReport,
+    document: Option<&Document>,
+    omitted: &Omitted,
+    part: &mut Vec<u8>,
+) -> io::Result<()> {
     let artifact = json!({"uri": uri(file)});
     let mut opened =
         document.map(|d| (file.checker.context(d), Locator::new(d.text, Column::Characters)));
-    for (index, located) in file.distinct().enumerate() {
+    let kept = file.distinct().filter(|&located| !omitted.contains(&from_ref(located).addr()));
+    for (index, located) in kept.enumerate() {
         let finding = &located.finding;
         let start = located.position;
         let mut place = json!({"startLine": start.line + 1, "startColumn": start.column + 1});
+        let mut text = file.message_with_pages(located);
+        if file.checker.site().is_crawled() {
+            text = format!("{text} (in {})", file.name).into();
+        }
         let mut result = json!({
             "ruleId": finding.rule.name,
             "ruleIndex": RULES.iter().position(|&rule| rule == finding.rule),
             "level": level(finding.severity),
-            "message": message(&file.message_with_pages(located)),
+            "message": message(&text),
         });
         let mut artifact = artifact.clone();
         if let Some(source) = &located.source {
@@ -117,11 +144,17 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
 }
 
+/// One location with a scheme has GitHub refuse the whole log, so a crawled page is `host/path`.
 fn uri(file: &FileReport) -> String {
-    if file.checker.site().is_crawled() { strict_uri(&file.name) } else { path_as_uri(&file.name) }
+    match file.name.split_once("://") {
+        Some((_, rest)) if file.checker.site().is_crawled() => {
+            strict_uri(&rest.replace(':', "%3A"))
+        }
+        _ => path_as_uri(&file.name),
+    }
 }
 
-/// `name` has `/` on every system, and is absolute only if it is on another of Windows' drives.
+/// `name` has `/` on every system.
 fn path_as_uri(name: &str) -> String {
     let escape = |path: &str| strict_uri(&escape_name(path.as_bytes()).replace(':', "%3A"));
     match name.as_bytes() {
@@ -129,6 +162,7 @@ fn path_as_uri(name: &str) -> String {
             format!("file:///{}{}", &name[..2], escape(&name[2..]))
         }
         [b'/', b'/', ..] => format!("file:{}", escape(name)),
+        [b'/', ..] => format!("file://{}", escape(name)),
         _ => escape(name),
     }
 }
@@ -149,6 +183,7 @@ mod tests {
     fn paths_of_every_system_become_uris() {
         assert_eq!(path_as_uri("File:é [1] 100%.html"), "File%3A%C3%A9%20%5B1%5D%20100%25.html");
         assert_eq!(path_as_uri("D:/my site/a.html"), "file:///D:/my%20site/a.html");
+        assert_eq!(path_as_uri("/srv/a b.html"), "file:///srv/a%20b.html");
         assert_eq!(path_as_uri("//server/share/a.html"), "file://server/share/a.html");
         assert_eq!(path_as_uri(r"../a\b.html"), "../a%5Cb.html");
     }
