@@ -95,7 +95,7 @@ fn destinations_are_checked_where_they_are_written() {
 
 #[test]
 fn loops_are_reported_in_the_file_and_at_links() {
-    let site = site("/a /b\n/b /a/\n/blog/* /blog/en/:splat 301!\n/app /app/");
+    let site = site("/a /b\n/b /a/\n/blog/:name /blog/en-:name 301!\n/app /app/");
     site.write("index.html", "<a href=/a></a>\n<a href=/app></a>");
     let expected = ["_redirects:1", "_redirects:2", "_redirects:3", "index.html:1"];
     assert_eq!(site.findings(&[]), expected.map(|place| format!("{place} dead-link")));
@@ -108,7 +108,7 @@ fn cloudflares_own_redirect_can_close_a_loop() {
 
 #[test]
 fn lines_that_the_host_ignores_are_named() {
-    let site = site("old /new.html\n/my page /new.html\n/gone /new.html 404\n/ok /new.html # fine");
+    let site = site("/old new.html\n/my page /new.html\n/gone /new.html 404\n/ok /new.html # fine");
     assert_eq!(
         site.findings(&[]),
         ["_redirects:1 invalid-redirect", "_redirects:2 invalid-redirect"]

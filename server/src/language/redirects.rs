@@ -31,7 +31,7 @@ pub struct Line<'a> {
     pub source: &'a str,
     /// What the request's query must hold.
     pub parameters: Vec<(&'a str, &'a str)>,
-    /// `None` in a rule that only guards its source.
+    /// `None` in a rule that serves its source as it is.
     pub destination: Option<Span>,
     pub status: Option<u16>,
     pub is_forced: bool,
@@ -89,25 +89,22 @@ pub fn placeholders(pattern: &str) -> impl Iterator<Item = (usize, &str)> {
 fn parse<'a>(text: &'a str, words: &[Span]) -> Result<Line<'a>, &'static str> {
     let is_address = |word: &str| word.starts_with('/') || has_scheme(word);
     let source = &text[words[0]];
-    if !is_address(source) {
-        return Err("its source must start with `/`");
-    }
     let mut words = words[1..].iter().copied().peekable();
     let mut parameters = Vec::new();
     while let Some(word) = words.next_if(|&w| !is_address(&text[w]) && text[w].contains('=')) {
         parameters.extend(text[word].split_once('='));
     }
     let destination = words.next_if(|&word| is_address(&text[word]));
-    let code = words.next_if(|&word| !text[word].contains('=')).map(|word| &text[word]);
+    let code = words.next().map(|word| &text[word]);
     let status = code.and_then(|code| code.strip_suffix('!').unwrap_or(code).parse().ok());
     let is_conditional = words.peek().is_some();
-    if destination.is_none() && !(status == Some(200) && is_conditional) {
+    if destination.is_none() && status.is_none() {
         return Err("it needs a destination that starts with `/` or `https://`");
     }
     let is_status = status.is_some_and(|status| (200..600).contains(&status));
     if code.is_some() != is_status || words.any(|word| !text[word].contains('=')) {
         return Err(
-            "only a status, such as `301`, may follow its destination; write a space as `%20`",
+            "only a status, such as `301`, may follow its destination, and conditions only that; write a space as `%20`",
         );
     }
     let is_forced = code.is_some_and(|code| code.ends_with('!'));
@@ -130,7 +127,7 @@ mod tests {
 
     #[test]
     fn lines_that_no_host_takes_are_refused() {
-        for text in ["a /b", "/a", "/a b", "/a 301", "/a /b c", "/a /b 30", "/a /b 301 x"] {
+        for text in ["/a", "/a b", "/a /b Country=nz", "/a /b c", "/a /b 30", "/a /b 301 x"] {
             assert!(lines(text).next().unwrap().1.is_err(), "{text}");
         }
     }

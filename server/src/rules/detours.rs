@@ -1,8 +1,9 @@
-//! What the rules say about links that a host's redirects and rewrites lead astray.
+//! What the rules say about links that a host leads astray.
 
 use crate::language::FileRole;
 
 use super::{Context, Findings};
+use crate::config::Severity;
 use crate::language::page::Link;
 use crate::site::{FileId, Kind, Target};
 use crate::text::quoted;
@@ -38,5 +39,17 @@ pub(super) fn report_empty_folders(context: &Context, findings: &mut Findings) {
             findings
                 .at_link(index, format!("the folder {} does not exist", quoted(&site.name(path))));
         }
+    }
+}
+
+/// Only a warning, as a site that a workflow publishes does not pass through Jekyll.
+pub(super) fn report_rendered_sources(context: &Context, findings: &mut Findings) {
+    for (index, _, target) in context.document.links() {
+        let Some(file) = context.document.rendered_by_jekyll(target) else { continue };
+        let name = quoted(&context.site.name(file));
+        let message = format!(
+            "{name} has front matter, so GitHub Pages publishes it only as `.html` unless the site has a .nojekyll file"
+        );
+        findings.at_link(index, message).at_most(Severity::Warning);
     }
 }

@@ -2,8 +2,6 @@ use crate::language::FileRole;
 
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
-use crate::language::redirects;
-use crate::site::Route;
 
 pub static RULE: Rule = Rule {
     name: "invalid-redirect",
@@ -18,12 +16,11 @@ does. A destination that does not exist is a `missing-file`, and a loop is a `de
 
 fn check(context: &Context, findings: &mut Findings) {
     let document = context.document;
-    let host = context.site.hosting.host;
     if document.language.role() != FileRole::HostRules {
         return;
     }
-    for (span, line) in redirects::lines(document.text) {
-        if let Err(fault) = line.and_then(|line| Route::of_line(document.text, &line, host)) {
+    for (span, route) in context.site.router().lines_of(document.file, document.text) {
+        if let Err(fault) = route {
             findings.at(span, format!("this rule is ignored: {fault}"));
         }
     }

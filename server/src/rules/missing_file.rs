@@ -42,6 +42,7 @@ fn check(context: &Context, findings: &mut Findings) {
     let site = context.site;
     let document = context.document;
     detours::report_empty_folders(context, findings);
+    detours::report_rendered_sources(context, findings);
     let mut old_base = None;
     for (index, link, target) in document.links() {
         if document.is_unknown(target)

@@ -1,12 +1,17 @@
 //! How a server turns a URL's path into a file.
 
+mod cloudflare;
+mod condition;
 mod conventions;
 mod extra_roots;
 mod folder;
 mod follow;
+mod groups;
 mod host_files;
+mod jekyll;
 mod look_up;
 mod netlify;
+mod route;
 mod routes;
 mod source;
 mod vercel;
@@ -23,7 +28,7 @@ pub(super) use self::extra_roots::Mount;
 pub(super) use self::folder::HostedFolder;
 pub use self::host_files::{places_for, read_text};
 pub(super) use self::look_up::segments;
-pub use self::routes::Route;
+pub use self::route::Route;
 pub(super) use self::routes::Routes;
 use crate::config::GeneratorName;
 use crate::config::{Host, Local, Remap, SiteOptions};
@@ -169,11 +174,6 @@ impl Hosting {
     /// What the server adds to a path that names no file, each with its dot.
     pub fn extensions(&self) -> impl Iterator<Item = &str> {
         self.conventions.extensions.iter().map(String::as_str)
-    }
-
-    /// Whether the host may run Jekyll, which drops names that start with an underscore.
-    pub fn may_run_jekyll(&self) -> bool {
-        self.conventions.renders_markdown
     }
 
     /// The names of a folder's index page, the first that exists winning.

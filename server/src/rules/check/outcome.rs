@@ -1,5 +1,6 @@
 //! The result of a check.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -68,6 +69,9 @@ pub struct Summary {
     /// For each site in which most links seem broken for one cause. The notes start with these.
     #[serde(skip)]
     pub likely_causes: Vec<String>,
+    /// Linked names that GitHub Pages may leave out.
+    #[serde(skip)]
+    pub hidden_by_jekyll: BTreeSet<String>,
     /// What was not checked, a sentence each.
     pub notes: Vec<String>,
 }

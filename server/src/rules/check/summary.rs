@@ -3,7 +3,7 @@
 use super::Summary;
 use crate::language::page::Silenced;
 use crate::rules::Checker;
-use crate::site::{Document, FileId, Form, ROOT, Site, Target, Verdict};
+use crate::site::{Document, Form, ROOT, Site, Target, Verdict};
 use crate::text::{count, quoted};
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(super) struct Tally {
     pub unknown: usize,
     excluded: usize,
     silenced: usize,
+    hidden_by_jekyll: Option<String>,
 }
 
 impl Tally {
@@ -45,6 +46,10 @@ impl Tally {
             tally.to_files += usize::from(
                 target.local().is_some() && !matches!(target, Target::File(_, Form::Itself)),
             );
+            if tally.hidden_by_jekyll.is_none() {
+                let hidden = document.hidden_by_jekyll(target);
+                tally.hidden_by_jekyll = hidden.map(|file| document.site.name(file).into_owned());
+            }
             tally.dynamic += usize::from(target == Target::Dynamic);
             tally.unknown += usize::from(document.is_unknown(target));
             tally.unchecked += usize::from(target == Target::External && !was_asked(index));
@@ -62,6 +67,7 @@ impl Tally {
         summary.unknown_links += self.unknown;
         summary.excluded_links += self.excluded;
         summary.silenced_links += self.silenced;
+        summary.hidden_by_jekyll.extend(self.hidden_by_jekyll.clone());
     }
 }
 
@@ -71,22 +77,17 @@ pub(super) fn host_notes(site: &Site) -> Vec<String> {
     if !site.hosting.reads_redirects() && site.router().redirects_file(ROOT).is_some() {
         notes.push("_redirects is not read, as this host ignores it".to_owned());
     }
-    let is_hidden =
-        |&file: &FileId| site.kind(file).is_folder() && site.file_name(file).starts_with(b"_");
-    if site.hosting.may_run_jekyll()
-        && site.publications_in(ROOT).is_empty()
-        && let Some(folder) = site.children(ROOT).into_iter().find(is_hidden)
-    {
-        let name = quoted(&site.name(folder));
-        notes.push(format!(
-            "published from a branch, the site lacks {name} unless it has a .nojekyll file"
-        ));
-    }
     notes.extend_from_slice(&site.hosting.notes);
     notes
 }
 
 pub(super) fn add_notes(summary: &mut Summary, checkers: &[Checker]) {
+    if let Some(name) = summary.hidden_by_jekyll.first() {
+        summary.notes.push(format!(
+            "published from a branch, the site lacks {}, and any other name that starts with `_` or `.`, unless it has a .nojekyll file",
+            quoted(name)
+        ));
+    }
     let was_asked_for =
         checkers.iter().all(|checker| checker.project.options.network.checks_external());
     let unchecked = if was_asked_for { "not checked" } else { "not checked: use --external" };

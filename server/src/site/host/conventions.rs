@@ -1,5 +1,6 @@
 //! What each host does with a path before and beside any rule. `docs/hosts.md` has the table.
 
+use super::groups::name_at;
 use crate::config::{Host, NamePart, SiteOptions};
 
 #[derive(Clone, Debug)]
@@ -78,17 +79,23 @@ impl Conventions {
     /// Where Vercel sends a request before it looks at any rule or file.
     pub fn normalised(&self, path: &str) -> String {
         let bare = path.trim_end_matches('/');
-        let stem = if self.drops_extension { bare.strip_suffix(".html") } else { None };
-        let path = stem.map_or(path, |stem| stem.strip_suffix("/index").unwrap_or(stem));
+        let stem = bare.strip_suffix(".html");
+        let clean = stem.unwrap_or(bare).strip_suffix("/index").or(stem);
+        let path = if self.drops_extension { clean.unwrap_or(path) } else { path };
         self.with_final_slash(if path.is_empty() { "/" } else { path })
     }
 
     fn with_final_slash(&self, path: &str) -> String {
         let bare = path.trim_end_matches('/');
-        let has_extension = bare.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        let name = bare.rsplit('/').next().unwrap_or_default();
+        let has_extension = name.rsplit_once('.').is_some_and(|(stem, extension)| {
+            !stem.is_empty() && !extension.is_empty() && name_at(extension) == extension
+        });
         match self.final_slash {
-            Some(true) if !has_extension => format!("{bare}/"),
-            Some(_) if !bare.is_empty() => bare.to_owned(),
+            Some(true) if path.starts_with("/.well-known/") => path.to_owned(),
+            Some(true) if !name.contains('.') => format!("{bare}/"),
+            Some(true) if has_extension => bare.to_owned(),
+            Some(false) if !bare.is_empty() => bare.to_owned(),
             _ => path.to_owned(),
         }
     }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use mime_guess::mime;
 use url::Url;
 
-use super::{Route, Routes, with_path};
+use super::cloudflare::{CloudflareRules, NOT_FOUND_PAGE};
+use super::jekyll::JEKYLL_MARKDOWN;
+use super::{Route, Routes, netlify, with_path};
 use crate::config::Host;
 use crate::language::redirects;
 use crate::site::outline::MOST_REDIRECTS;
 use crate::site::{Base, FileId, Form, ROOT, Site, Target};
+use crate::text::Span;
 
 pub(in crate::site) struct Served<'a> {
     pub target: Target,
@@ -104,6 +107,15 @@ impl<'a> Router<'a> {
         // What lies on another host is not asked here: the rule's own destination is.
         let look_up =
             |url: &Url| self.site.hosting.path_within(url).map(|path| self.look_up(root, path));
+        let rewritten = |url: &Url| match look_up(url) {
+            Some(Target::File(file, _))
+                if self.lacks_html_names() && url.path().ends_with(".html") =>
+            {
+                Target::Missing(file)
+            }
+            found => found.unwrap_or(Target::Unknown),
+        };
+        let is_served = |url: &Url| !matches!(rewritten(url), Target::Missing(_));
         let mut last = None;
         let mut form = Form::Indirect;
         let mut known = Some(named);
@@ -115,7 +127,8 @@ impl<'a> Router<'a> {
             let Some(found) = known.take().or_else(|| look_up(&url)) else {
                 return Served::by(last, Target::Unknown).at(url);
             };
-            let Some((route, destination)) = routes.first(&url, found.file().is_some()) else {
+            let Some((route, destination)) = routes.first(&url, found.file().is_some(), is_served)
+            else {
                 if let Some(clean) = self.redirected_into_rule(routes, root, found, &url) {
                     url = clean;
                     continue;
@@ -129,7 +142,7 @@ impl<'a> Router<'a> {
             let Ok(mut next) = url.join(&destination) else { return Target::Unknown.into() };
             let target = match route.status {
                 300..400 => {
-                    if next.query().is_none() && route.parameters.is_empty() {
+                    if next.query().is_none() && route.passes_query_on() {
                         next.set_query(url.query());
                     }
                     // The destination's fragment takes the place of the link's.
@@ -149,13 +162,20 @@ impl<'a> Router<'a> {
                 {
                     return Served::by(last, found);
                 }
+                200 if let Some(clean) =
+                    self.redirected_into_rule(routes, root, rewritten(&next), &next) =>
+                {
+                    url = clean;
+                    last = Some(route);
+                    continue;
+                }
                 // A rewrite that changes nothing leaves the link a direct one.
                 200 if last.is_none() && next.path() == url.path() && !route.is_catch_all() => {
                     return if found.file() == named.file() { named } else { found }.into();
                 }
                 200 => {
                     form = if route.is_catch_all() { Form::Unanchored } else { form };
-                    look_up(&next).unwrap_or(Target::Unknown)
+                    rewritten(&next)
                 }
                 404 if found.file().is_none() => return Served::by(last, found),
                 404 | 410 | 451 => found.local().map_or(found, Target::Missing),
@@ -165,6 +185,12 @@ impl<'a> Router<'a> {
                 .indirect(form);
         }
         Served { is_loop: true, ..Served::by(last, Target::Unknown) }
+    }
+
+    /// With `cleanUrls`, Vercel stores `about.html` as `about`, and only a visitor is redirected.
+    fn lacks_html_names(self) -> bool {
+        let hosting = &self.site.hosting;
+        hosting.host == Some(Host::Vercel) && hosting.conventions.drops_extension
     }
 
     /// Cloudflare Pages sends `/about.html` on to `/about`, where a rule may be waiting.
@@ -180,7 +206,8 @@ impl<'a> Router<'a> {
         }
         let file = found.file()?;
         let clean = self.site.is_page(file).then(|| self.site.url_below(root, file))?;
-        (clean.path() != url.path() && routes.first(&clean, true).is_some()).then_some(clean)
+        (clean.path() != url.path() && routes.first(&clean, true, |_| true).is_some())
+            .then_some(clean)
     }
 
     fn routes(self, web_root: FileId) -> &'a Routes {
@@ -193,15 +220,32 @@ impl<'a> Router<'a> {
     /// The rules of a `_redirects` file, if the host reads that, then those in the host's settings.
     pub(in crate::site) fn routes_of(self, file: Option<FileId>) -> Routes {
         let hosting = &self.site.hosting;
-        let path =
-            file.filter(|_| hosting.reads_redirects()).map(|file| self.site.absolute_path(file));
+        let mut all = Vec::new();
         // A file that cannot be read, or a line that is ignored, is a finding of its own.
-        let text = path
-            .and_then(|path| super::read_text(self.site.files(), &path).ok())
-            .unwrap_or_default();
-        let lines = redirects::lines(&text).filter_map(|(_, line)| line.ok());
-        let own = lines.filter_map(|line| Route::of_line(&text, &line, hosting.host).ok());
-        Routes::new(own.map(Arc::new).chain(hosting.routes.clone()).collect())
+        if let Some(file) = file
+            && hosting.reads_redirects()
+            && let Ok(text) = super::read_text(self.site.files(), &self.site.absolute_path(file))
+        {
+            let lines = self.lines_of(file, &text).into_iter();
+            all.extend(lines.filter_map(|(_, route)| route.ok()).map(Arc::new));
+        }
+        all.extend_from_slice(&hosting.routes);
+        Routes::new(all)
+    }
+
+    /// The rule on each line of a `_redirects` file. `Err` says why the host ignores the line.
+    pub fn lines_of(self, file: FileId, text: &str) -> Vec<(Span, Result<Route, &'static str>)> {
+        let host = self.site.hosting.host;
+        let lines = redirects::lines(text);
+        if host != Some(Host::CloudflarePages) {
+            let route = |line| netlify::route_of_line(text, &line, host);
+            return lines.map(|(span, line)| (span, line.and_then(route))).collect();
+        }
+        let folder = self.site.parent(file);
+        let top = self.site.extra_root_of(file).map_or(folder, |_| ROOT);
+        let has_page = |folder| self.site.served_child(folder, NOT_FOUND_PAGE.as_bytes()).is_some();
+        let mut rules = CloudflareRules::new(self.folders_at(top, "/").into_iter().any(has_page));
+        lines.map(|(span, _)| (span, rules.route(&text[span]))).collect()
     }
 
     /// The files and missing paths that answer where `file` would, so that the links to them may
@@ -216,7 +260,8 @@ impl<'a> Router<'a> {
             return Some(Vec::new());
         }
         let mut named = self.site.hosting.url_of(self.site.path(file));
-        if let Some(stem) = named.path().strip_suffix(".md")
+        if let Some((stem, extension)) = named.path().rsplit_once('.')
+            && JEKYLL_MARKDOWN.contains(&extension)
             && self.site.hosting.conventions.renders_markdown
         {
             named.set_path(&format!("{stem}.html"));

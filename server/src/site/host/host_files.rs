@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Hosting;
+use super::cloudflare::NOT_FOUND_PAGE;
+use super::jekyll::JEKYLL_MARKDOWN;
 use crate::config::Host;
 use crate::language::page::has_scheme;
 use crate::site::{Files, Kind};
@@ -22,13 +24,27 @@ impl Hosting {
                 self.host_files.push(root.join(NO_JEKYLL));
                 if files.kind(&root.join(NO_JEKYLL)) == Kind::Missing {
                     self.conventions.renders_markdown = true;
-                    self.conventions.index_files.extend(["index.md".into(), "README.md".into()]);
+                    let indexes = JEKYLL_MARKDOWN.map(|extension| format!("index.{extension}"));
+                    self.conventions.index_files.extend(indexes);
+                    self.conventions.index_files.push("README.md".into());
                 }
+                return Ok(());
+            }
+            Some(Host::CloudflarePages) => {
+                self.host_files.push(root.join(NOT_FOUND_PAGE));
                 return Ok(());
             }
             _ => return Ok(()),
         };
         self.host_files = places_for(name, root, files);
+        // Functions need no settings. A folder with an index page is the site's own.
+        let has_functions = |place: &PathBuf| {
+            let api = place.with_file_name("api");
+            files.kind(&api).is_folder() && files.kind(&api.join("index.html")) == Kind::Missing
+        };
+        if name == VERCEL_FILE && self.host_files.iter().any(has_functions) {
+            self.conventions.reserved.push("/api/");
+        }
         let Some(path) =
             self.host_files.last().filter(|path| files.kind(path) == Kind::File).cloned()
         else {
@@ -39,9 +55,6 @@ impl Hosting {
             NETLIFY_FILE => self.read_netlify(&text),
             _ => self.read_vercel(&text),
         });
-        if name == VERCEL_FILE && files.kind(&path.with_file_name("api")).is_folder() {
-            self.conventions.reserved.push("/api/");
-        }
         read.map_err(|fault| format!("{}: {fault}", path.display()))
     }
 }

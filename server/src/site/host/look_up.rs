@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 
 use super::conventions::SlashedPage;
 use super::follow::Router;
+use super::jekyll::JEKYLL_MARKDOWN;
 use crate::site::{FileId, Form, Site, Target};
 
 /// What one folder has for a path, and how many of the path's segments it lacks.
@@ -174,7 +175,8 @@ impl<'a> Router<'a> {
         };
         let rendered = || {
             let stem = name.strip_suffix(b".html").unwrap_or(name);
-            conventions.renders_markdown.then(|| with(stem, ".md"))?
+            let source = |extension| with(stem, &format!(".{extension}"));
+            conventions.renders_markdown.then(|| JEKYLL_MARKDOWN.into_iter().find_map(source))?
         };
         let page = conventions.extensions.iter().find_map(|extension| with(name, extension));
         page.or_else(rendered).map(|page| Target::File(page, Form::Clean))

@@ -3,15 +3,18 @@
 use std::sync::OnceLock;
 
 use fancy_regex::Regex;
-use percent_encoding::percent_decode_str;
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
+use super::IN_PATH;
+use super::groups::{Group, take_text, with_plain_classes};
 use crate::language::redirects::placeholders;
 
 /// Paths are matched with their escapes decoded.
 #[derive(Debug, Default)]
 pub struct PathPattern {
-    /// Texts that every matching path holds. Without `names`, the one is the whole path.
+    /// Texts that every matching path holds. Unless it `varies`, the one is the whole path.
     pub literals: Vec<String>,
+    varies: bool,
     /// What each group is called in the destination.
     names: Vec<String>,
     pattern: String,
@@ -26,8 +29,42 @@ pub struct PathPattern {
 }
 
 impl PathPattern {
-    /// `:name` is one segment and `*` is any text.
-    pub fn with_splats(written: &str, ignores_final_slash: bool) -> Self {
+    pub fn exactly(text: &str) -> Self {
+        let mut source = Self::default();
+        source.push_literal(text);
+        source
+    }
+
+    pub fn any(name: &str) -> Self {
+        let mut source = Self::default();
+        source.push("", name, "", ".*", "");
+        source
+    }
+
+    /// Netlify's notation: a segment is `:name`, `*` for any number of them, or plain text. The
+    /// last may be text and then `*`.
+    pub fn with_whole_placeholders(written: &str) -> Self {
+        let mut source = Self { ignores_final_slash: true, ..Self::default() };
+        let mut literal = String::new();
+        for segment in source.comparable(written).split('/').skip(1) {
+            if let Some(name) = segment.strip_prefix(':').filter(|name| !name.is_empty()) {
+                source.push(&format!("{literal}/"), name, "", "[^/]+", "");
+            } else if segment == "*" {
+                source.push(&literal, "splat", "(?:/", ".*", ")?");
+            } else if let Some(start) = segment.strip_suffix('*') {
+                source.push(&format!("{literal}/{start}"), "splat", "/?", ".*", "");
+            } else {
+                literal.extend(["/", segment]);
+                continue;
+            }
+            literal.clear();
+        }
+        source.push_literal(&literal);
+        source
+    }
+
+    /// Cloudflare's notation: anywhere in a path, `:name` is text without a slash and `*` is any.
+    pub fn with_inner_placeholders(written: &str, ignores_final_slash: bool) -> Self {
         let mut source = Self { ignores_final_slash, ..Self::default() };
         let written = source.comparable(written);
         let splats = written.match_indices('*').map(|(at, _)| (at, 1, "splat"));
@@ -51,39 +88,37 @@ impl PathPattern {
         source
     }
 
-    /// `:name`, `(regex)` or both, each perhaps followed by `?`, `*` or `+`.
+    /// Vercel's notation, which is that of path-to-regexp 6: text and [`Group`]s.
     pub fn with_groups(written: &str) -> Result<Self, String> {
         let mut source = Self::default();
         let mut literal = String::new();
         let mut rest = written;
-        let mut unnamed = 0;
-        while let Some(first) = rest.chars().next() {
-            let name = placeholders(rest).next().filter(|&(at, _)| at == 0).map(|(_, name)| name);
-            if name.is_none() && first != '(' {
-                let mut characters = rest.strip_prefix('\\').unwrap_or(rest).chars();
-                literal.extend(characters.next());
-                rest = characters.as_str();
+        loop {
+            literal += &take_text(&mut rest);
+            if rest.is_empty() {
+                break;
+            }
+            let Group { prefix, name, regex, suffix, modifier } =
+                Group::take(&mut rest, &mut literal)?;
+            let is_optional = matches!(modifier, "?" | "*");
+            let before = regex::escape(&prefix);
+            let after = regex::escape(&suffix);
+            let Some(regex) = regex else {
+                source.push_literal(&std::mem::take(&mut literal));
+                source.pattern += &format!("(?:{before}{after}){modifier}");
+                source.varies = true;
                 continue;
+            };
+            let body = match modifier {
+                "*" | "+" => format!("(?:{regex})(?:{after}{before}(?:{regex}))*"),
+                _ => regex,
+            };
+            if is_optional {
+                source.push(&literal, name, &format!("(?:{before}"), &body, &format!("{after})?"));
+            } else {
+                source.push(&(literal + &prefix), name, "", &body, &after);
             }
-            rest = &rest[name.map_or(0, |name| name.len() + 1)..];
-            let regex;
-            (regex, rest) =
-                if rest.starts_with('(') { split_group(rest)? } else { ("[^/]+?", rest) };
-            let slash = literal.strip_suffix('/').map_or("", |_| "/");
-            let modifier = rest.chars().next().filter(|c| "?*+".contains(*c));
-            rest = &rest[modifier.map_or(0, char::len_utf8)..];
-            let repeated = format!("(?:{regex})(?:{slash}(?:{regex}))*");
-            let body = if matches!(modifier, Some('*' | '+')) { &repeated } else { regex };
-            unnamed += usize::from(name.is_none());
-            let name = name.map_or_else(|| unnamed.to_string(), str::to_owned);
-            match modifier {
-                Some('?' | '*') => {
-                    let before = &literal[..literal.len() - slash.len()];
-                    source.push(before, &name, &format!("(?:{slash}"), body, ")?");
-                }
-                _ => source.push(&literal, &name, "", body, ""),
-            }
-            literal.clear();
+            literal = String::new();
         }
         source.push_literal(&literal);
         if written.contains('(') && Regex::new(&source.pattern).is_err() {
@@ -95,7 +130,7 @@ impl PathPattern {
     /// A regular expression for the whole path, whose groups go by their names or numbers.
     pub fn with_regex(written: &str, heeds_case: bool) -> Result<Self, String> {
         let flags = if heeds_case { "" } else { "i" };
-        let pattern = format!("(?{flags}:{written})");
+        let pattern = format!("(?{flags}:{})", with_plain_classes(written));
         let regex = Regex::new(&pattern).map_err(|error| error.to_string())?;
         let name =
             |(number, name): (usize, Option<&str>)| name.map_or(number.to_string(), str::to_owned);
@@ -103,19 +138,18 @@ impl PathPattern {
         // `$1` is the first of the names, so the whole match goes last.
         names.rotate_left(1);
         let is_open = written.contains(['*', '+']);
-        Ok(Self { names, pattern, is_regex: true, is_open, ..Self::default() })
+        Ok(Self { names, pattern, varies: true, is_regex: true, is_open, ..Self::default() })
     }
 
     /// The one path that matches, a final slash aside, if there is only one.
     pub fn only_path(&self) -> Option<&str> {
-        self.names
-            .is_empty()
-            .then(|| self.literals.first().map_or("", |path| path.trim_end_matches('/')))
+        let only = self.literals.first().map_or("", |path| path.trim_end_matches('/'));
+        (!self.varies).then_some(only)
     }
 
-    /// What each name stands for, if `path` matches.
-    pub fn captures<'a>(&'a self, path: &'a str) -> Option<Vec<(&'a str, &'a str)>> {
-        if self.names.is_empty() {
+    /// What each name stands for, escaped for a URL, if `path` matches.
+    pub fn captures(&self, path: &str) -> Option<Vec<(&str, String)>> {
+        if !self.varies {
             return (self.literals.first().map_or("", |only| only) == self.comparable(path))
                 .then(Vec::new);
         }
@@ -134,7 +168,13 @@ impl PathPattern {
         };
         let value = |index| group(index).map_or("", |value| value.as_str());
         let names = self.names.iter().enumerate();
-        Some(names.map(|(index, name)| (name.as_str(), value(index))).collect())
+        Some(
+            names
+                .map(|(index, name)| {
+                    (name.as_str(), utf8_percent_encode(value(index), IN_PATH).to_string())
+                })
+                .collect(),
+        )
     }
 
     fn comparable<'a>(&self, path: &'a str) -> &'a str {
@@ -145,6 +185,7 @@ impl PathPattern {
         self.push_literal(before);
         self.pattern += &format!("{open}(?P<g{}>{body}){close}", self.names.len());
         self.names.push(name.to_owned());
+        self.varies = true;
         self.is_open = true;
     }
 
@@ -153,22 +194,6 @@ impl PathPattern {
         self.pattern += &regex::escape(&literal);
         self.literals.extend((!literal.is_empty()).then(|| literal.into_owned()));
     }
-}
-
-/// What the bracket at the start of `text` encloses, and what follows it.
-fn split_group(text: &str) -> Result<(&str, &str), String> {
-    let mut depth = 0;
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'\\' => drop(bytes.next()),
-            b'(' => depth += 1,
-            b')' if depth == 1 => return Ok((&text[1..at], &text[at + 1..])),
-            b')' => depth -= 1,
-            _ => {}
-        }
-    }
-    Err("a bracket is not closed".to_owned())
 }
 
 #[cfg(test)]
@@ -188,16 +213,17 @@ mod tests {
 
     #[test]
     fn splats_take_the_rest_and_placeholders_a_segment() {
-        let source = PathPattern::with_splats("/caf%C3%A9/:year/*", true);
+        let source = PathPattern::with_whole_placeholders("/caf%C3%A9/:year/*");
         assert_eq!(values(&source, "/café/2020/a/b/").unwrap(), "year=2020 splat=a/b/");
         assert_eq!(values(&source, "/café/2020").unwrap(), "year=2020 splat=");
         assert_eq!(values(&source, "/café/"), None);
-        assert_eq!(values(&PathPattern::with_splats("/a/*", false), "/a"), None);
+        assert_eq!(values(&PathPattern::with_inner_placeholders("/a/*", false), "/a"), None);
         assert_eq!(
-            values(&PathPattern::with_splats("/a.b/*.htm", false), "/a.b/c/d.htm").unwrap(),
+            values(&PathPattern::with_inner_placeholders("/a.b/*.htm", false), "/a.b/c/d.htm")
+                .unwrap(),
             "splat=c/d"
         );
-        assert_eq!(values(&PathPattern::with_splats("/", true), "/").unwrap(), "");
+        assert_eq!(values(&PathPattern::with_whole_placeholders("/"), "/").unwrap(), "");
     }
 
     #[test]
@@ -207,7 +233,7 @@ mod tests {
         assert_eq!(matched("/blog/:path*", "/blog/a/b").unwrap(), "path=a/b");
         assert_eq!(matched("/blog/:path+", "/blog"), None);
         assert_eq!(matched(r"/post/:id(\d+)", "/post/x"), None);
-        assert_eq!(matched("/((?!api/).*)", "/app/x").unwrap(), "1=app/x");
+        assert_eq!(matched("/((?!api/).*)", "/app/x").unwrap(), "=app/x");
         assert_eq!(matched("/((?!api/).*)", "/api/x"), None);
         assert_eq!(matched(r"/a\(b\)", "/a(b)").unwrap(), "");
         assert!(PathPattern::with_groups("/(a").is_err());

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::condition::{Condition, Subject};
 use super::host_files::{VERCEL_FILE, from_root};
 use super::source::PathPattern;
 use super::{Hosting, Route};
@@ -22,11 +22,28 @@ struct VercelFile {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct VercelRule {
     source: String,
     destination: String,
-    has: Option<IgnoredAny>,
-    missing: Option<IgnoredAny>,
+    status_code: Option<u16>,
+    #[serde(flatten)]
+    conditions: VercelConditions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct VercelConditions {
+    has: Vec<VercelCondition>,
+    missing: Vec<VercelCondition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct VercelCondition {
+    r#type: String,
+    key: String,
+    value: Value,
 }
 
 /// An entry of the older `routes`: a rule, or the start of a phase.
@@ -46,8 +63,8 @@ struct VercelRoute {
     continues: bool,
     check: bool,
     case_sensitive: bool,
-    has: Option<IgnoredAny>,
-    missing: Option<IgnoredAny>,
+    #[serde(flatten)]
+    conditions: VercelConditions,
 }
 
 impl Hosting {
@@ -56,9 +73,7 @@ impl Hosting {
         self.conventions.final_slash = file.trailing_slash;
         self.conventions.drops_extension = file.clean_urls;
         self.conventions.extensions.extend(file.clean_urls.then(|| ".html".to_owned()));
-        for rule in file.redirects {
-            self.routes.push(Arc::new(Route { status: 308, is_forced: true, ..rule.route()? }));
-        }
+        let knows_host = self.public_url().is_some();
         let mut phase = None;
         for entry in &file.routes {
             phase = entry.handle.as_deref().or(phase);
@@ -67,17 +82,29 @@ impl Hosting {
                 continue;
             }
             match entry.route() {
-                Ok(route) => self.routes.extend(
-                    route.map(|route| Arc::new(Route { is_forced: phase.is_none(), ..route })),
-                ),
+                Ok(None) => {}
+                Ok(Some(route)) => {
+                    let route = Route { is_forced: phase.is_none(), ..route };
+                    self.routes.push(entry.conditions.on(route, knows_host));
+                }
                 // Its dialect is not ours, so the host may well accept it.
                 Err(why) => {
                     self.notes.push(format!("a route in {VERCEL_FILE} is not followed: {why}"))
                 }
             }
         }
+        for rule in file.redirects {
+            let route = Route { status: 308, is_forced: phase.is_none(), ..rule.route()? };
+            self.routes.push(rule.conditions.on(route, knows_host));
+        }
         for rule in file.rewrites {
-            self.routes.push(Arc::new(Route { status: 200, ..rule.route()? }));
+            let route = Route {
+                status: rule.status_code.unwrap_or(200),
+                destination: from_root(&rule.destination),
+                goes_on: true,
+                ..rule.route()?
+            };
+            self.routes.push(rule.conditions.on(route, knows_host));
         }
         Ok(())
     }
@@ -85,12 +112,46 @@ impl Hosting {
 
 impl VercelRule {
     fn route(&self) -> Result<Route, String> {
-        Ok(Route {
-            source: PathPattern::with_groups(&self.source)
-                .map_err(|why| no_pattern(&self.source, &why))?,
-            is_conditional: self.has.is_some() || self.missing.is_some(),
-            ..Route::new(VERCEL_FILE, &self.source, &self.destination, None)
-        })
+        let source =
+            PathPattern::with_groups(&self.source).map_err(|why| no_pattern(&self.source, &why))?;
+        Ok(Route::new(VERCEL_FILE, &self.source, source, &self.destination))
+    }
+}
+
+impl VercelConditions {
+    fn on(&self, mut route: Route, knows_host: bool) -> Arc<Route> {
+        for (list, is_negated) in [(&self.has, false), (&self.missing, true)] {
+            for written in list {
+                match written.settled_by_link(knows_host) {
+                    Some((subject, value)) => {
+                        route.conditions.push(Condition { subject, value, is_negated });
+                    }
+                    None => route.is_conditional = true,
+                }
+            }
+        }
+        Arc::new(route)
+    }
+}
+
+impl VercelCondition {
+    /// `None` for one that depends on the visitor, or that is not understood.
+    fn settled_by_link(&self, knows_host: bool) -> Option<(Subject, PathPattern)> {
+        let subject = match self.r#type.as_str() {
+            "query" => Subject::Parameter(self.key.clone()),
+            "host" if knows_host => Subject::Host,
+            _ => return None,
+        };
+        let value = match &self.value {
+            Value::Null => PathPattern::any(&self.key),
+            Value::String(regex) => PathPattern::with_regex(regex, true).ok()?,
+            value if value.as_object()?.len() > 1 => return None,
+            value => match value["eq"].as_str() {
+                Some(text) => PathPattern::exactly(text),
+                None => PathPattern::with_regex(value["re"].as_str()?, true).ok()?,
+            },
+        };
+        Some((subject, value))
     }
 }
 
@@ -102,7 +163,7 @@ impl VercelRoute {
             return Ok(None);
         }
         let Some(written) = self.src.as_deref() else { return Ok(None) };
-        let source = PathPattern::with_regex(&with_plain_classes(written), self.case_sensitive)
+        let source = PathPattern::with_regex(written, self.case_sensitive)
             .map_err(|why| no_pattern(written, &why))?;
         let status = self.status.unwrap_or(200);
         let location = self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("location"));
@@ -115,32 +176,10 @@ impl VercelRoute {
             (_, None) => "$0".to_owned(),
         };
         // After one that checks or continues, a later route may answer.
-        let is_conditional =
-            self.has.is_some() || self.missing.is_some() || self.check || self.continues;
-        Ok(Some(Route {
-            source,
-            status,
-            is_conditional,
-            ..Route::new(VERCEL_FILE, written, &destination, None)
-        }))
+        let is_conditional = self.check || self.continues;
+        let route = Route::new(VERCEL_FILE, written, source, &destination);
+        Ok(Some(Route { status, is_conditional, ..route }))
     }
-}
-
-/// Escapes what stands for itself within the host's `[…]` and not within ours: a `[`, and a `-`
-/// after a class such as `\w`.
-fn with_plain_classes(pattern: &str) -> String {
-    let mut plain = String::new();
-    let mut is_within = false;
-    let mut follows_class = false;
-    let mut characters = pattern.chars();
-    while let Some(character) = characters.next() {
-        let is_literal = is_within && (character == '[' || (character == '-' && follows_class));
-        let escaped = (character == '\\').then(|| characters.next()).flatten();
-        plain.extend(is_literal.then_some('\\').into_iter().chain([character]).chain(escaped));
-        follows_class = escaped.is_some_and(|letter| "dDsSwW".contains(letter));
-        is_within = character == '[' || (is_within && character != ']');
-    }
-    plain
 }
 
 fn no_pattern(source: &str, why: &str) -> String {
