@@ -225,9 +225,12 @@ impl<'a> Origin<'a> {
     /// Where the host sends a request for an address that nothing has.
     fn by_host_rules(&self, address: &str) -> Option<Target> {
         let publication = self.publication;
+        let is_served = |url: &Url| {
+            self.address_of(url).is_none_or(|address| publication.route(&address).is_some())
+        };
         let mut url = publication.url_of(address);
         for _ in 0..MOST_REDIRECTS {
-            let (rule, destination) = publication.host_rules.first(&url, false)?;
+            let (rule, destination) = publication.host_rules.first(&url, false, is_served)?;
             if rule.status >= 400 {
                 return None;
             }
