@@ -27,7 +27,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.* askama.toml server queries -type f | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        hash=$(find Cargo.* askama.toml server queries -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object | git hash-object --stdin)
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - id: cache
@@ -41,8 +41,9 @@ runs:
       shell: bash
       # The runner's own Rust may be older than linkwright needs.
       run: |
-        rustup toolchain install 1.100 --profile minimal --no-self-update
-        cargo +1.100 install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/linkwright"
+        cd "$GITHUB_ACTION_PATH"
+        RUSTUP_AUTO_INSTALL=0 cargo +1.100 --version || rustup toolchain install 1.100 --profile minimal --no-self-update
+        cargo +1.100 install --locked --path . --root "$RUNNER_TEMP/linkwright" --target-dir "$RUNNER_TEMP/linkwright-build"
 
     # Saved here, as a job that finds broken links would save nothing at its end.
     - if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'

@@ -1,20 +1,25 @@
 //! The site as it is deployed, and the command line as CI uses it.
 
+mod action;
 mod baseline;
 #[path = "../lsp/client.rs"]
 pub mod client;
+mod cloudflare;
 mod editor;
 mod extra_roots;
 mod formats;
+mod github_pages;
 mod hosts;
 mod ignore_file;
 mod install;
 mod moves;
+mod netlify;
 mod redirects;
 #[path = "../web/server.rs"]
 pub mod server;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod vercel;
 mod watch;
 mod web;
 
