@@ -56,3 +56,14 @@ fn the_home_page_answers_for_an_application_only_without_a_404_page() {
 fn a_rewrite_to_a_name_with_html_is_redirected_and_may_loop() {
     check_answers(&site("/new /new.html 200"), &HOST, "/new dead-link");
 }
+
+#[test]
+fn a_generators_sources_follow_the_rules_but_not_the_fallback() {
+    let site = Sandbox::new(
+        "//- /mkdocs.yml\nsite_name: A
+        //- /docs/index.md\n[Old](/go/old)\n[Lost](/go/lost)
+        //- /docs/new.md
+        //- /docs/_redirects\n/go/old /new/\n/* /index.html 200",
+    );
+    assert_eq!(site.findings(&HOST), ["docs/index.md:2 missing-file"]);
+}

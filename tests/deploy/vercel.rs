@@ -108,3 +108,13 @@ fn functions_need_no_settings() {
     site.write("api/feed.js", "");
     assert_eq!(findings(), [""; 0]);
 }
+
+#[test]
+fn a_generators_sources_follow_a_rewrite_that_goes_on() {
+    let site = Sandbox::new(
+        "//- /mkdocs.yml\nsite_name: A\n//- /docs/index.md\n[A](/go/a)\n[B](/go/b)\n//- /docs/new.md",
+    );
+    let rewrites = [rule("/go/:page", "/none/:page"), rule("/none/a", "/new/")];
+    site.write("vercel.json", json!({"rewrites": rewrites}).to_string());
+    assert_eq!(site.findings(&HOST), ["docs/index.md:2 missing-file"]);
+}

@@ -214,11 +214,21 @@ impl<'a> Router<'a> {
         self.site
             .node(web_root)
             .routes
-            .get_or_init(|| Box::new(self.routes_of(self.redirects_file(web_root))))
+            .get_or_init(|| Box::new(Routes::new(self.all_routes(self.redirects_file(web_root)))))
+    }
+
+    /// The rules for a generator's sources. Its build may add a `404.html`, which ends Cloudflare's
+    /// fallback to the home page, the one rule there that is not forced.
+    pub(in crate::site) fn routes_of(self, file: Option<FileId>) -> Routes {
+        let mut all = self.all_routes(file);
+        if self.site.hosting.host == Some(Host::CloudflarePages) {
+            all.retain(|route| route.is_forced);
+        }
+        Routes::new(all)
     }
 
     /// The rules of a `_redirects` file, if the host reads that, then those in the host's settings.
-    pub(in crate::site) fn routes_of(self, file: Option<FileId>) -> Routes {
+    fn all_routes(self, file: Option<FileId>) -> Vec<Arc<Route>> {
         let hosting = &self.site.hosting;
         let mut all = Vec::new();
         // A file that cannot be read, or a line that is ignored, is a finding of its own.
@@ -230,7 +240,7 @@ impl<'a> Router<'a> {
             all.extend(lines.filter_map(|(_, route)| route.ok()).map(Arc::new));
         }
         all.extend_from_slice(&hosting.routes);
-        Routes::new(all)
+        all
     }
 
     /// The rule on each line of a `_redirects` file. `Err` says why the host ignores the line.
