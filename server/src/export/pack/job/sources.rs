@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::project::output::Earlier;
 use crate::project::{Project, Request, Settings, Source, web};
 use crate::rules::check::Coverage;
-use crate::site::{FileId, LeftOut, Site, Standing, bare};
+use crate::site::{FileId, LeftOut, Site, bare};
 use crate::source::crawl::{Limits, Root};
 use crate::source::net::Client;
 use crate::source::normalise;
@@ -258,6 +258,7 @@ impl<'a> Sources<'a> {
             let is_inside =
                 || below.iter().any(|prefix| site.url(file).as_str().starts_with(prefix.as_str()));
             site.is_page(file)
+                && !is_generators_markdown(site, file)
                 && !library.is_filtered(SiteFile { site: 0, file })
                 && (below.is_empty() || is_inside())
                 && Earlier::at(&site.absolute_path(file)).is_none()
@@ -274,5 +275,9 @@ impl<'a> Sources<'a> {
 fn has_generator_sources(project: &Project) -> bool {
     let site = project.site();
     let files = site.walk(&project.selection).files;
-    files.into_iter().any(|file| site.is_source(file) && site.standing(file) == Standing::Generated)
+    files.into_iter().any(|file| site.is_generated(file) || is_generators_markdown(site, file))
+}
+
+fn is_generators_markdown(site: &Site, file: FileId) -> bool {
+    site.publication(file).is_some() && crate::language::is_markdown(site.path(file))
 }
