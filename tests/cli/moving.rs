@@ -74,7 +74,7 @@ fn an_anchor_is_renamed_across_the_site() {
 #[test]
 fn what_a_moved_file_names_outside_links_is_listed() {
     let site = Sandbox::new(
-        "//- /a.html\n<img data-src='i.png'>\n//- /t.php\n<link href=i.png>\n//- /i.png\n//- /notes.mdx\n[A](a.html)",
+        "//- /a.html\n<img data-zoom='i.png'>\n//- /t.php\n<link href=i.png>\n//- /i.png\n//- /notes.mdx\n[A](a.html)",
     );
     let told =
         ["a.html", "t.php"].map(|old| site.run(&["mv", old, "d/", "--force"]).stderr).concat();

@@ -1,4 +1,4 @@
-//! What is left out.
+//! What is left out, and what more is taken in.
 
 use clap::Args;
 use schemars::JsonSchema;
@@ -33,6 +33,10 @@ pub struct FilterOptions {
     /// Accept fragments that match, such as those that a script creates
     #[arg(long, value_name = "REGEX")]
     pub ignore_fragment: Vec<Pattern<Exact>>,
+
+    /// One more attribute that holds a URL, as `data-bg`; a name that ends in `set` holds a list
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub link_attribute: Vec<String>,
 }
 
 impl FilterOptions {

@@ -4,7 +4,7 @@ use encoding_rs::UTF_8;
 use memchr::memchr;
 
 use super::html::{self, Dialect};
-use super::page::{Anchor, AnchorOrigin, Labels, Link, Page};
+use super::page::{Anchor, AnchorOrigin, Labels, Link, LinkKind, Page};
 use super::syntax::Syntax;
 use super::url_edit;
 use crate::text::{self, Decoded, Edit, Encoding, Span};
@@ -116,8 +116,10 @@ pub enum FileRole {
     Page,
     /// Read for links only.
     Stylesheet,
-    /// Read for anchors only.
+    /// Has anchors, and links that work only where it is shown as a document.
     Image,
+    /// A sitemap, a feed or a manifest, which is read for links only.
+    Data,
     /// A host's rules, whose destinations are links.
     HostRules,
     /// A generator's, whose navigation holds links.
@@ -165,8 +167,26 @@ impl dyn Language {
         self.role() == FileRole::Page
     }
 
-    pub fn has_links(&self) -> bool {
-        self.role() != FileRole::Image
+    /// Whether its links say where the site's root is. Images and data are often kept apart from it.
+    pub fn shows_root(&self) -> bool {
+        !matches!(self.role(), FileRole::Image | FileRole::Data)
+    }
+
+    /// As `scan`, with the links in the attributes that the user has `named`.
+    pub fn scan_with<'a>(&self, text: &'a str, named: &[String]) -> Page<'a> {
+        let mut page = self.scan(text);
+        if !named.is_empty()
+            && let Some(dialect) = self.dialect()
+        {
+            let links = html::links_in_attributes(text, dialect, named);
+            // A link that is named is no longer dormant.
+            let is_named = |link: &Link| {
+                links.binary_search_by_key(&link.span.start, |it| it.span.start).is_ok()
+            };
+            page.links.retain(|link| link.kind != LinkKind::Dormant || !is_named(link));
+            page.add_links(links);
+        }
+        page
     }
 
     pub fn has_anchors(&self) -> bool {

@@ -3,9 +3,13 @@
 
 pub mod css;
 pub mod data;
+mod feed;
 mod file_names;
 pub mod html;
+pub mod integrity;
 mod interface;
+mod json;
+mod manifest;
 pub mod markdown;
 pub mod page;
 pub mod redirects;

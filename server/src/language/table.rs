@@ -4,12 +4,14 @@ use std::path::Path;
 
 use super::Language;
 use super::css::Css;
+use super::feed::Feed;
 use super::html::{HTML, SVG, XHTML};
+use super::manifest::Manifest;
 use super::markdown::{Flavour, Markdown};
 use super::redirects::Redirects;
 
-static LANGUAGES: [&dyn Language; 6] =
-    [&HTML, &Markdown(Flavour::GITHUB), &Css, &SVG, &XHTML, &Redirects];
+static LANGUAGES: [&dyn Language; 8] =
+    [&HTML, &Markdown(Flavour::GITHUB), &Css, &SVG, &XHTML, &Redirects, &Feed, &Manifest];
 
 pub fn for_file(file_name: &[u8]) -> Option<&'static dyn Language> {
     LANGUAGES.into_iter().find(|language| language.is_for(file_name))

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::json::is_bare_module;
 use super::page::{Link, Notation, Quote};
 use super::page::{Space, UrlParts};
 use crate::text::{Edit, Span, shared_ends};
@@ -9,7 +10,9 @@ use percent_encoding::percent_decode_str;
 
 pub(super) fn rewrite(text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
     let is_as_written = text[link.span] == link.url;
-    let (span, new) = change(link, url, |changed| is_as_written.then_some(changed))?;
+    let start = if link.notation == Notation::Module && is_bare_module(url) { "./" } else { "" };
+    let (span, new) =
+        change(link, &format!("{start}{url}"), |changed| is_as_written.then_some(changed))?;
     Some(vec![Edit::replace(span, new)])
 }
 
@@ -69,7 +72,9 @@ pub(super) fn escape(url: &str, notation: Notation, attribute: Option<Quote>) ->
         (_, Some(Quote::None)) => "'=`()\\,",
         (Notation::Candidate, _) => ",",
         (Notation::Refresh(_), _) => "'",
-        (Notation::Css(_), _) => "'()\\",
+        (Notation::Css(_) | Notation::CssVariable, _) => "'()\\",
+        (Notation::Srcdoc, _) => "'()\\,",
+        (Notation::Json | Notation::Module, _) => "\\",
     };
     let mut escaped = String::with_capacity(url.len());
     for character in url.chars() {

@@ -126,7 +126,7 @@ impl Project {
             Some(language) if language.role() == FileRole::HostRules => {
                 self.site().router().is_redirects_file(file)
             }
-            Some(language) => language.has_links(),
+            Some(_) => true,
             None => self.selection.contains(&file),
         }
     }

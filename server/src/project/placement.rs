@@ -141,7 +141,7 @@ fn top_of_markdown<'a>(
         .walk(&[ROOT])
         .files
         .into_iter()
-        .filter(|&file| site.has_links(file))
+        .filter(|&file| site.language(file).is_some_and(|language| language.shows_root()))
         .partition(|&file| site.is_source(file));
     // HTML keeps the root that it would have without any Markdown beside it.
     let depends_on_root = |file: FileId| {

@@ -18,7 +18,7 @@ pub use self::lock::{Lock, recover};
 pub(super) use self::replacement::create_like;
 pub use self::transaction::OnFailure;
 use crate::site::{Content, Document, Files, Site};
-use crate::source::{Disk, relative_name};
+use crate::source::relative_name;
 use crate::text::{self, Edit, Encoding};
 
 /// All paths are absolute. Edits come first, then moves, then new files.
@@ -99,11 +99,11 @@ impl FileEdit {
         }
     }
 
-    /// What the file on disk will hold.
-    fn new_bytes(&self) -> Result<Vec<u8>> {
+    /// What the file will hold.
+    pub fn new_bytes(&self, files: &dyn Files) -> Result<Vec<u8>> {
         let splice =
             |bytes: &[u8], text: &str| text::splice(bytes, self.encoding, text, &self.edits);
-        self.with_text(&Disk, splice)?
+        self.with_text(files, splice)?
             .with_context(|| format!("the edit would damage its {} text", self.encoding.name()))
     }
 }

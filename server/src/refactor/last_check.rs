@@ -20,7 +20,7 @@ use crate::language::page::{Link, LinkKind, Page};
 use crate::progress::Progress;
 use crate::project::FileNames;
 use crate::project::write::Plan;
-use crate::site::{Base, Document, FileId, Memo, Outline, Pool, Site, Style, Target};
+use crate::site::{Base, Document, FileId, Holder, Memo, Outline, Pool, Site, Style, Target};
 use crate::source::Overlay;
 use crate::text::{self, Edit, Span, quoted};
 
@@ -98,7 +98,10 @@ impl Comparison<'_> {
         let rescanned = rescanned.map(|text| self.future.scan(file, language, text));
         let page = rescanned.as_ref().unwrap_or(&document.page);
         let base = self.future_base(document, file, page);
-        let targets = self.future.targets(&mut known.targets, file, page, &base);
+        let mut targets = self.future.targets(&mut known.targets, file, page, &base);
+        let text = new_text.as_deref().unwrap_or(document.text);
+        let holder = Holder { site: &self.future, file, text, base: &base };
+        holder.settle(page, &mut targets);
 
         let mut breaks = Vec::new();
         if self.intent != Intent::RenameAnchor
@@ -125,6 +128,7 @@ impl Comparison<'_> {
                         .or_insert_with(|| self.is_same(old, after));
                     (is_same || self.is_same_folder(link, target, targets[next]))
                         && self.keeps_anchor((link, target), (new, targets[next]))
+                        && holder.working_uses(new) >= document.holder().working_uses(link)
                 }),
                 // An image goes with the broken link around it, if that is removed.
                 (Target::File(..), None) => {

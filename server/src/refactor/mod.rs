@@ -2,6 +2,7 @@
 
 pub mod fix;
 mod guessed_root;
+mod hashes;
 mod last_check;
 pub mod moves;
 pub mod moving;

@@ -101,18 +101,41 @@ impl<'a> Moves<'a> {
     }
 
     fn new_urls<'d>(&self, document: &'d Document<'d>) -> Vec<NewUrl<'d>> {
-        let site = self.site;
         if let Some(urls) = self.built_urls(document) {
             return urls;
         }
         let (new_base, of_base) = self.rebased(document);
         let mut urls = Vec::from_iter(of_base);
-        let has_moved = new_base.url != document.base.url;
-        let hosting = site.hosting_at(&document.base.url);
-        let future = if document.base.is_in_repository() { None } else { self.future.as_ref() };
-        let hosted = future.map(|future| (future, future.base(&new_base)));
-        let mut is_moving = HashMap::default();
+        let mut ordinary = Vec::new();
         for (link, &target) in document.page.links.iter().zip(&document.targets) {
+            match document.holder().other_base(link) {
+                Some((file, base)) => {
+                    let new_base = self.new_base(file, &base);
+                    urls.extend(self.urls_under(document, &base, &new_base, &[(link, target)]));
+                }
+                None => ordinary.push((link, target)),
+            }
+        }
+        urls.extend(self.urls_under(document, &document.base, &new_base, &ordinary));
+        urls
+    }
+
+    /// The new URLs of some links in `document` that share a base.
+    fn urls_under<'d>(
+        &self,
+        document: &Document,
+        base: &Base,
+        new_base: &NewBase,
+        links: &[(&'d Link<'d>, Target)],
+    ) -> Vec<NewUrl<'d>> {
+        let site = self.site;
+        let mut urls = Vec::new();
+        let has_moved = new_base.url != base.url;
+        let hosting = site.hosting_at(&base.url);
+        let future = if base.is_in_repository() { None } else { self.future.as_ref() };
+        let hosted = future.map(|future| (future, future.base(new_base)));
+        let mut is_moving = HashMap::default();
+        for &(link, target) in links {
             // Before a rule's placeholder stands a folder, whatever page that folder serves.
             let is_prefix = document.language.role() == FileRole::HostRules && !link.is_judged();
             let target = match (target, &hosted) {
@@ -120,21 +143,21 @@ impl<'a> Moves<'a> {
                     Target::Missing(site.parent(page))
                 }
                 (Target::File(..), _) if is_prefix => Target::Missing(ROOT),
-                _ if site.leaves_repository(&document.base, &link.url) => {
-                    let url = climbing_from(&document.base.url, &new_base.url, &link.url);
+                _ if site.leaves_repository(base, &link.url) => {
+                    let url = climbing_from(&base.url, &new_base.url, &link.url);
                     urls.extend(url.map(|url| (link, Some(url))));
                     continue;
                 }
                 // On GitHub a folder is a page of its own, with or without its README.
                 (Target::File(readme, Form::Folder), _)
-                    if document.base.is_in_repository()
+                    if base.is_in_repository()
                         && link.anchor().is_none()
                         && site.children(site.parent(readme)).len() > 1 =>
                 {
                     Target::File(site.parent(readme), Form::Named)
                 }
                 (Target::File(file, form), Some((future, after))) => {
-                    match self.outlook(future, &document.base, after, &link.url, (file, form)) {
+                    match self.outlook(future, base, after, &link.url, (file, form)) {
                         Outlook::Holds => {}
                         Outlook::Needs(url) => urls.push((link, Some(url))),
                         Outlook::Breaks => urls.push((link, None)),
@@ -155,8 +178,7 @@ impl<'a> Moves<'a> {
                 Target::OtherScheme | Target::Invalid(_) => false,
                 _ => has_moved,
             };
-            if is_affected
-                && let Some(url) = self.new_url(&document.base, &new_base, &link.url, Some(target))
+            if is_affected && let Some(url) = self.new_url(base, new_base, &link.url, Some(target))
             {
                 urls.push((link, Some(url)));
             }
@@ -310,9 +332,16 @@ impl<'a> Moves<'a> {
 pub fn is_unsure(document: &Document, link: &Link, target: Target) -> bool {
     match target {
         Target::Dynamic => true,
+        // A sitemap names the site's own pages by an address that is not known.
+        Target::External => {
+            link.kind == LinkKind::Preview
+                && document.may_go_unused(link)
+                && document.site.hosting.public_url().is_none()
+        }
         Target::Missing(_) => {
             document.page.is_template
-                || link.kind == LinkKind::Dormant
+                || matches!(link.kind, LinkKind::Dormant | LinkKind::Scripted)
+                || link.is_relative_in_variable()
                 || document.may_be_served_otherwise(link)
         }
         _ => false,

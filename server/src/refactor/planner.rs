@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::hashes::renew_hashes;
 use crate::progress::Progress;
 use crate::project::FileNames;
 use crate::project::write::{FileEdit, Plan};
@@ -80,6 +81,7 @@ impl<'a> Planner<'a> {
     pub(super) fn finish(mut self) -> Plan {
         let dropped = self.plan.settle_aliases(self.site);
         self.plan.left.extend(dropped);
+        renew_hashes(&mut self.plan, self.site);
         self.plan
     }
 

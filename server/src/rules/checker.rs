@@ -129,6 +129,9 @@ impl Checker {
             }
         }
         for finding in &mut all {
+            if finding.link.is_some_and(|link| document.may_go_unused(&page.links[link])) {
+                finding.at_most(Severity::Warning);
+            }
             // With a slash too few, as in `http:/me:secret@host`, a password is part of a path.
             if let (Cause::Missing { .. }, Some(link)) = (&finding.cause, finding.link)
                 && let Cow::Owned(shown) = without_password(&page.links[link].url)

@@ -19,6 +19,10 @@ where the two may stand in different branches, the finding is `info`.",
 
 fn check(context: &Context, findings: &mut Findings) {
     let page = &context.document.page;
+    // Drawing programs repeat ids that nothing asks for.
+    if !context.document.language.is_page() {
+        return;
+    }
     // An outline has each name once.
     if context.document.base.built.is_none()
         && context.document.outline.anchors.len() == page.anchors.len()

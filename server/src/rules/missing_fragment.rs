@@ -172,7 +172,9 @@ fn fixes(context: &Context, finding: &Finding) -> Vec<Fix> {
             context.site.respell(&document.base_for(link), address, *file)
         };
         let url = format!("{address}#{}{directive}", escape_fragment(name));
-        context.change_url(finding, &url, *safety)
+        // A minifier gives a drawing's shapes ids that differ only in letter case.
+        let is_in_image = document.language.role() == FileRole::Image;
+        context.change_url(finding, &url, if is_in_image { Safety::Suggestion } else { *safety })
     };
     let explanation = context.checker.explain(&finding.cause);
     let dropped = match address {

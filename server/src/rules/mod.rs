@@ -34,6 +34,7 @@ mod overview;
 pub mod repeats;
 mod rule;
 mod rule_set;
+mod stale_integrity;
 mod undefined_reference;
 mod unknown_link;
 mod unknown_rule;
@@ -58,10 +59,11 @@ use self::finding::Findings;
 use self::rule::{Check, no_fixes};
 use crate::text::{closest, quoted};
 
-pub static RULES: [&Rule; 31] = [
+pub static RULES: [&Rule; 32] = [
     &missing_file::RULE,
     &missing_fragment::RULE,
     &invalid_url::RULE,
+    &stale_integrity::RULE,
     &dead_link::RULE,
     &unreadable::RULE,
     &invalid_settings::RULE,

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     default: Severity::Off,
     manual: "No page or stylesheet that can be reached from the entry pages uses the file.
 
-Scripts, manifests and SVG files are not read for links, so what only they load is flagged too: look
+Scripts are not read for links, so what only they load is flagged too: look
 before you delete. Hidden files, and those that servers and robots ask for by name (`robots.txt`,
 `favicon.ico`, `sitemap.xml`, `CNAME` and the like), are never flagged. Leave others out with
 `exclude-path`.",

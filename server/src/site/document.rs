@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::address::relative_path;
-use crate::language::Language;
-use crate::language::page::Notation;
+use crate::language::page::{LinkKind, Notation};
+use crate::language::{FileRole, Language};
 
 use super::Standing;
 use super::reader::Text;
-use super::{Anchors, Base, FileId, Memo, Outline, Site, Target};
+use super::{Anchors, Base, FileId, Holder, Memo, Outline, Site, Target};
 use crate::language::page::{Labels, Link, Page, UrlParts};
 use crate::text::{Edit, Encoding, find_byte};
 
@@ -53,10 +53,13 @@ impl<'a> Document<'a> {
             encoding: for_queries,
             ..site.base(file, page.base.as_ref().map(|base| &*base.url))
         };
-        let targets = site.targets(memo, file, &page, &base);
+        let mut targets = site.targets(memo, file, &page, &base);
+        Holder { site, file, text, base: &base }.settle(&page, &mut targets);
+        page.is_template |=
+            language.dialect().is_some() && site.is_misread_part(file, &page, &targets);
         let anchors = match base.built.and_then(|_| site.built_anchors(file, text, &page)) {
             Some(names) => Anchors::named(names.iter().map(String::as_str)),
-            None => Anchors::of(&page),
+            None => site.served_anchors(file, &page),
         };
         let outline = Arc::new(Outline::new(file, &page, anchors, &targets, site.retention));
         Self {
@@ -121,7 +124,20 @@ impl<'a> Document<'a> {
     }
 
     pub fn base_for(&self, link: &Link) -> Base {
-        self.base.for_link(link)
+        self.holder().other_base(link).map_or_else(|| self.base.for_link(link), |(_, base)| base)
+    }
+
+    pub fn holder(&self) -> Holder<'_> {
+        Holder { site: self.site, file: self.file, text: self.text, base: &self.base }
+    }
+
+    /// Whether it takes more than a browser showing this file to use a link, so that a fault in it
+    /// may never be met.
+    pub fn may_go_unused(&self, link: &Link) -> bool {
+        matches!(self.language.role(), FileRole::Image | FileRole::Data)
+            || matches!(link.kind, LinkKind::Scripted | LinkKind::Include)
+            || link.notation == Notation::Json
+            || link.is_relative_in_variable()
     }
 
     /// Whether only GitHub, a higher root or a generator's build can judge a target of this page.

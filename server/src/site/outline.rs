@@ -143,6 +143,7 @@ impl Site {
         for includer in self.includers(file) {
             self.forget_only(includer);
         }
+        self.forget_uses_in(file);
     }
 
     pub(super) fn forget_only(&self, file: FileId) {

@@ -33,6 +33,8 @@ pub(super) struct Indexes {
     changed: Mutex<HashSet<FileId>>,
     unread: Mutex<HashSet<FileId>>,
     surveying: Mutex<()>,
+    pub users: super::users::Users,
+    pub hashes: super::hashes::Hashes,
 }
 
 struct Cached<T>(Mutex<Option<Arc<T>>>);
@@ -71,6 +73,7 @@ impl Indexes {
 
     pub(super) fn forget_files(&self) {
         self.files.clear();
+        self.users.clear();
         self.by_name.clear();
         self.renames.clear();
         self.is_read.clear();

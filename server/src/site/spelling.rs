@@ -96,18 +96,12 @@ fn restylable<'a>(document: &'a Document, index: usize) -> Option<&'a str> {
     let parts = UrlParts::new(&link.url);
     // SVG only reuses graphics from its own origin, which a preview of the site does not have.
     let is_svg_reference = link.kind == LinkKind::Graphic && link.notation == Notation::Plain;
-    // A `url()` in a custom property is resolved wherever the property is used.
-    let near = &document.text
-        [document.text.ceil_char_boundary(link.span.start.saturating_sub(200))..link.span.start];
-    let is_in_variable = matches!(link.notation, Notation::Css(_))
-        && near.rsplit([';', '{', '}', '=']).next().is_some_and(|declaration| {
-            declaration.trim_start_matches(['"', '\'']).trim_start().starts_with("--")
-        });
     let is_fixed = is_svg_reference
-        || link.kind == LinkKind::Dormant
+        || matches!(link.kind, LinkKind::Dormant | LinkKind::Scripted | LinkKind::Include)
+        || matches!(document.language.role(), FileRole::Data | FileRole::Image)
         || (document.base.built.is_some() && link.notation == Notation::Code)
         || (document.base.is_in_repository() && !parts.origin.is_empty())
-        || is_in_variable
+        || link.notation == Notation::CssVariable
         || document.page.is_template
         || document.language.role() == FileRole::HostRules
         || (parts.origin.is_empty() && (parts.path.is_empty() || has_scheme(parts.path)))

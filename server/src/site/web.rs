@@ -21,6 +21,7 @@ use super::{
 };
 use crate::config::FilterOptions;
 use crate::language::Language;
+use crate::language::page::LinkKind;
 use crate::language::page::{Page, has_template_syntax};
 
 /// What a crawl found at each URL that it asked for.
@@ -149,11 +150,12 @@ impl Site {
         language: &'static dyn Language,
         text: &'a str,
     ) -> Page<'a> {
-        let mut page = language.scan(text);
+        let mut page = language.scan_with(text, &self.filter.link_attribute);
         self.complete_built(file, text, &mut page);
         let Some(crawl) = self.crawl() else { return page };
         let is_noindex = page.is_noindex || crawl.noindex.contains(&file);
         // What a server sends is finished, whatever it looks like.
+        page.links.retain(|link| link.kind != LinkKind::Include);
         Page { is_noindex, is_template: false, ..page }
     }
 

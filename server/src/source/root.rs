@@ -141,7 +141,7 @@ impl Surroundings {
             return 0;
         }
         let mut files = outer.walk(&roots[..1]).files;
-        files.retain(|&file| outer.has_links(file));
+        files.retain(|&file| outer.language(file).is_some_and(|language| language.shows_root()));
         let mut evidence = Climbs::default();
         // Nearly always the first few pages climb all the way, and the rest need not be read.
         for batch in files.chunks(256) {

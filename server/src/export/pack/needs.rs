@@ -12,6 +12,7 @@ pub fn needs(text: &str, link: &Link, keeps_images: bool) -> bool {
 /// Whether a reader of the packed page could follow the link.
 pub(super) fn is_followed(text: &str, link: &Link) -> bool {
     match link.kind {
+        _ if link.notation == Notation::Srcdoc => false,
         LinkKind::Hyperlink | LinkKind::Redirect => true,
         LinkKind::Reference => tag_name(text, link) == name::AREA,
         LinkKind::Resource => matches!(tag_name(text, link), name::FRAME | name::IFRAME),
@@ -29,7 +30,12 @@ pub(super) fn is_next(text: &str, link: &Link) -> bool {
 /// Whether the file is packed with the page. Scripts, icons and media are not.
 pub(super) fn is_resource(text: &str, link: &Link, keeps_images: bool) -> bool {
     match link.kind {
+        _ if link.notation == Notation::Srcdoc => false,
         LinkKind::Font => true,
+        LinkKind::Scripted => {
+            keeps_images
+                && (link.notation == Notation::Candidate || tag_name(text, link) == name::IMG)
+        }
         LinkKind::Graphic => keeps_images || is_import(text, link),
         LinkKind::Resource => match tag_name(text, link) {
             name::LINK => has_relation(text, link, "stylesheet"),

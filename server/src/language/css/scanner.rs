@@ -49,6 +49,7 @@ fn links_from(text: &str, start: usize, mut takes_imports: bool) -> Vec<Link<'_>
     // The at-rule whose name has been read, but not yet its `{` or `;`.
     let mut at_rule = None;
     let mut string_is_url = false;
+    let mut declaration = Declaration::Start;
     // What stands before an import there may be gone once the site is built.
     let is_template =
         LazyCell::new(|| page::opens_as_template(text) || page::has_template_syntax(text));
@@ -72,8 +73,13 @@ fn links_from(text: &str, start: usize, mut takes_imports: bool) -> Vec<Link<'_>
                 }
                 _ => LinkKind::Graphic,
             };
-            links.extend(link(text, &token, span.shifted(start), kind));
+            let mut link = link(text, &token, span.shifted(start), kind);
+            if let (Some(link), Declaration::Variable) = (&mut link, declaration) {
+                link.notation = Notation::CssVariable;
+            }
+            links.extend(link);
         }
+        declaration = declaration.after(&token);
         let opens_url = matches!(&token, Token::Function(name) if is_any(name, &["url", "src"]));
         string_is_url = opens_url && (at_rule.is_none() || string_is_url);
         match token {
@@ -114,6 +120,45 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
         }
         Some((token, span))
     })
+}
+
+/// The name of the custom property whose value holds `link`.
+pub fn variable_of<'t>(text: &'t str, link: &Link) -> Option<&'t str> {
+    let before = &text[..link.span.start];
+    before.rmatch_indices(':').find_map(|(colon, _)| {
+        let name = before[..colon].trim_end().rsplit(|c| !is_in_name(c)).next()?;
+        name.starts_with("--").then_some(name)
+    })
+}
+
+/// The custom properties that `var()` names in a stylesheet or a page.
+pub fn used_variables(text: &str) -> impl Iterator<Item = &str> {
+    text.split("var(").skip(1).filter_map(|rest| rest.trim_start().split(|c| !is_in_name(c)).next())
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '-' | '_')
+}
+
+/// What the tokens so far say of the declaration that they are in.
+#[derive(Clone, Copy)]
+enum Declaration {
+    Start,
+    Variable,
+    Other,
+}
+
+impl Declaration {
+    fn after(self, token: &Token) -> Self {
+        match (self, token) {
+            (_, Token::Semicolon | Token::CurlyBracketBlock | Token::CloseCurlyBracket) => {
+                Self::Start
+            }
+            (Self::Start, Token::Ident(name)) if name.starts_with("--") => Self::Variable,
+            (Self::Start, _) => Self::Other,
+            _ => self,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

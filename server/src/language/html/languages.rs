@@ -1,9 +1,9 @@
 //! HTML, XHTML and SVG, which one scanner reads.
 
 use super::markup::TagMarkup;
-use super::{Dialect, encoding, label, prose, references, rewrite, scanner};
+use super::{Dialect, encoding, includes, label, prose, references, rewrite, scanner};
 use crate::language::file_names::has_extension_in;
-use crate::language::page::{Anchor, Labels, Link, Page};
+use crate::language::page::{Anchor, Labels, Link, LinkKind, Page};
 use crate::language::syntax::Syntax;
 use crate::language::{FileRole, Language, Markup, NewName, References, url_edit};
 use crate::text::{Edit, Encoding, Span};
@@ -52,12 +52,7 @@ impl Language for Tagged {
     }
 
     fn scan<'a>(&self, text: &'a str) -> Page<'a> {
-        let page = scanner::scan(text, self.dialect);
-        if self.role == FileRole::Image {
-            Page { anchors: page.anchors, ..Page::default() }
-        } else {
-            page
-        }
+        scanner::scan(text, self.dialect)
     }
 
     fn dialect(&self) -> Option<Dialect> {
@@ -88,6 +83,9 @@ impl Language for Tagged {
     fn rewrite_url(&self, text: &str, link: &Link, url: &str) -> Option<Vec<Edit>> {
         match link.attribute {
             Some(quote) => rewrite::rewrite_url(text, link, url, quote),
+            None if link.kind == LinkKind::Include && !includes::can_become(text, link, url) => {
+                None
+            }
             None => url_edit::rewrite(text, link, url),
         }
     }

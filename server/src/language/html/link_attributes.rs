@@ -4,7 +4,7 @@ use super::name::*;
 use super::source_element::is_ignored;
 use super::tag::Namespace;
 use super::tag::Tag;
-use crate::language::page::LinkKind;
+use crate::language::page::{LinkKind, is_web_address};
 
 /// What an attribute's value is to a link checker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub enum AttributeRole {
     Candidates(LinkKind),
     Refresh,
     Css,
+    /// A whole page.
+    Markup,
     Base,
     Anchor,
     Suppression,
@@ -40,6 +42,9 @@ pub fn bit(attribute: Name) -> u32 {
         FORMACTION => 1 << 14,
         LINKWRIGHT_IGNORE => 1 << 15,
         PROOFER_IGNORE => 1 << 16,
+        SRCDOC => 1 << 17,
+        DATA_SRC => 1 << 18,
+        DATA_SRCSET => 1 << 19,
         _ => 0,
     }
 }
@@ -84,6 +89,14 @@ fn html_role(tag: &Tag, attribute: Name) -> Option<AttributeRole> {
         | (BACKGROUND, BODY | TABLE | THEAD | TBODY | TFOOT | TR | TD | TH) => resource,
         (SRC, INPUT) if tag.value_is(TYPE, "image") => resource,
         (SRC, IFRAME) => AttributeRole::Url(unless(tag.attribute(SRCDOC).is_some())),
+        (SRCDOC, IFRAME) => AttributeRole::Markup,
+        (DATA_SRC, IMG | SOURCE | IFRAME | VIDEO | AUDIO | SCRIPT) => {
+            AttributeRole::Url(LinkKind::Scripted)
+        }
+        (DATA_SRCSET, IMG | SOURCE) => AttributeRole::Candidates(LinkKind::Scripted),
+        // On other elements the name is as often used for something else.
+        (DATA_SRC, _) => AttributeRole::Url(LinkKind::Dormant),
+        (DATA_SRCSET, _) => AttributeRole::Candidates(LinkKind::Dormant),
         (SRC, SOURCE) => AttributeRole::Url(unless(is_ignored(tag, SRC))),
         (SRCSET, SOURCE) => AttributeRole::Candidates(unless(is_ignored(tag, SRCSET))),
         (SRCSET, IMG | IMAGE) => AttributeRole::Candidates(LinkKind::Resource),
@@ -94,6 +107,15 @@ fn html_role(tag: &Tag, attribute: Name) -> Option<AttributeRole> {
         (CONTENT, META) if is_preview(tag) => AttributeRole::Url(LinkKind::Preview),
         _ => return None,
     })
+}
+
+/// The role of an attribute that the user has named, by how its name ends.
+pub fn named_role(name: &str) -> AttributeRole {
+    if name.ends_with("set") {
+        AttributeRole::Candidates(LinkKind::Scripted)
+    } else {
+        AttributeRole::Url(LinkKind::Scripted)
+    }
 }
 
 fn kind_of_link_element(tag: &Tag) -> Option<LinkKind> {
@@ -129,8 +151,7 @@ fn is_preview(tag: &Tag) -> bool {
                 "og:image" | "og:video" | "og:audio" | "twitter:image" | "twitter:player"
             )
     };
-    let is_absolute = |url: &str| url.starts_with("http://") || url.starts_with("https://");
     let lower_case = |name| tag.value(name).map(|value| value.trim().to_ascii_lowercase());
     [PROPERTY, NAME].into_iter().filter_map(lower_case).any(|property| names_url(&property))
-        && lower_case(CONTENT).is_some_and(|url| is_absolute(&url))
+        && lower_case(CONTENT).is_some_and(|url| is_web_address(&url))
 }

@@ -5,6 +5,7 @@
 mod elements;
 mod encoding;
 mod foreign;
+mod includes;
 mod label;
 mod languages;
 mod link_attributes;
@@ -28,7 +29,7 @@ pub use self::elements::{Element, Elements};
 pub(super) use self::label::labels;
 pub(super) use self::markup::{TagMarkup, with_its_line};
 pub(super) use self::scanner::ignored_rules;
-pub use self::scanner::scan;
+pub use self::scanner::{links_in_attributes, scan};
 pub use self::tag::Namespace;
 pub use self::tag::{Attribute, Tag};
 pub use self::tokenizer::{Token, TokenKind, Tokenizer};

@@ -136,12 +136,14 @@ names! {
 names! {
     ACTION ALT BACKGROUND CHARSET CITE COLOR CONTENT DATA ENCODING FACE FORMACTION HREF ID IMAGESRCSET
     DOWNLOAD HREFLANG NAME POSTER PROPERTY REL SHADOWROOTMODE SIZE SRC SRCDOC SRCSET TARGET TYPE
-    CLASS FOR HEIGHT LANG WIDTH
+    CLASS FOR HEIGHT INTEGRITY LANG WIDTH
 }
 
 pub const ANNOTATION_XML: Name = Name::new("annotation-xml");
 pub const ARIA_LABEL: Name = Name::new("aria-label");
 pub const ARIA_LABELLEDBY: Name = Name::new("aria-labelledby");
+pub const DATA_SRC: Name = Name::new("data-src");
+pub const DATA_SRCSET: Name = Name::new("data-srcset");
 pub const HTTP_EQUIV: Name = Name::new("http-equiv");
 pub const XLINK_HREF: Name = Name::new("xlink:href");
 pub const LINKWRIGHT_IGNORE: Name = Name::new("data-linkwright-ignore");

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::headings::{Slugs, wording};
 use super::line_at;
 use crate::language::html::{self, Dialect, TokenKind, Tokenizer};
-use crate::language::page::{Anchor, Link, Notation, Page, Suppression};
+use crate::language::page::{Anchor, Link, LinkKind, Notation, Page, Suppression};
 use crate::text::Span;
 
 /// What comments say about the stretches around them.
@@ -103,8 +103,9 @@ fn silenced_by(text: &str, comment: Span, line: Span, links: &[Link]) -> Span {
 
 fn add_attributes(markup: &str, offset: usize, page: &mut Page) {
     let found = html::scan(markup, Dialect::Html);
-    // GitHub strips styles and refreshes.
+    // GitHub strips styles and refreshes, runs no script and includes nothing.
     let links = found.links.into_iter();
+    let links = links.filter(|link| !matches!(link.kind, LinkKind::Scripted | LinkKind::Include));
     for link in links.filter(|link| matches!(link.notation, Notation::Plain | Notation::Candidate))
     {
         page.links.push(Link {

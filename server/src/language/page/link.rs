@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use memchr::memchr2_iter;
 
-use super::Fragment;
+use super::{Fragment, has_scheme};
 use crate::text::{Span, find_byte, holds_any};
 
 /// One URL in a page.
@@ -46,6 +46,10 @@ pub enum LinkKind {
     Font,
     /// A graphic to reuse. A bare fragment stays in the document that uses it, whatever the base.
     Graphic,
+    /// In an attribute that only a script gives a meaning, such as `data-src`.
+    Scripted,
+    /// A file that the server pastes into the page.
+    Include,
     /// Where the page sends its readers at once.
     Redirect,
     /// A server's endpoint: never reported, but repaired by a move.
@@ -104,6 +108,13 @@ pub enum Notation {
     /// Within a refresh instruction.
     Refresh(Quote),
     Css(Quote),
+    /// In a custom property, whose URL is resolved wherever the property is used.
+    CssVariable,
+    /// In markup that is itself an attribute's value.
+    Srcdoc,
+    Json,
+    /// A string in an import map, where a relative URL has to start with a dot.
+    Module,
     /// The destination of a link or a definition, in `<…>` or not.
     Markdown {
         is_bracketed: bool,
@@ -189,6 +200,13 @@ impl Link<'_> {
         let before = text[self.tag.start..self.span.start]
             .trim_end_matches(['<', '>', ' ', '\t', '\r', '\n']);
         before.strip_prefix('[')?.strip_suffix("]:")
+    }
+
+    /// Whether its target depends on which stylesheet uses its custom property.
+    pub fn is_relative_in_variable(&self) -> bool {
+        self.notation == Notation::CssVariable
+            && !self.url.starts_with('/')
+            && !has_scheme(&self.url)
     }
 
     /// Whether it opens a mail program.

@@ -21,7 +21,7 @@ pub use self::passwords::{
 };
 pub use self::suppression::{Silenced, Suppression};
 pub use self::uri::strict_uri;
-pub use self::written_url::{UrlParts, has_plain_host, has_scheme, with_www};
+pub use self::written_url::{UrlParts, has_plain_host, has_scheme, is_web_address, with_www};
 
 use crate::text::{Span, fold_space};
 

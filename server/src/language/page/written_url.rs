@@ -66,6 +66,11 @@ pub fn has_scheme(url: &str) -> bool {
         && url.bytes().find(|byte| !in_scheme(byte)) == Some(b':')
 }
 
+/// Whether it is a whole `http` or `https` address.
+pub fn is_web_address(url: &str) -> bool {
+    url.starts_with("http://") || url.starts_with("https://")
+}
+
 /// The URL with `www.` added or removed. `None` if it is so already, or names no host.
 pub fn with_www(url: &str, is_wanted: bool) -> Option<String> {
     let (before, host) = url.split_at(UrlParts::new(url).origin.rfind(['/', '\\', '@'])? + 1);

@@ -86,7 +86,10 @@ fn is_setting(project: &Project, real: &Path) -> bool {
 pub fn is_document(project: &Project, path: &Path) -> bool {
     let site = project.site();
     files_at(site, path).any(|file| {
-        if site.is_source(file) && (is_empty(path) || Author::of(path).is_some()) {
+        // A sitemap is an output, and its author decides whether it is replaced.
+        if site.role(file) == Some(language::FileRole::Data)
+            || (site.is_source(file) && (is_empty(path) || Author::of(path).is_some()))
+        {
             return false;
         }
         site.known_outline(file).is_some()

@@ -102,7 +102,7 @@ impl Plan {
 fn stage(journal: &Journal, edit: &FileEdit, number: usize) -> Result<Staged> {
     let path = Disk.real_path(&edit.path)?;
     let backup = journal.back_up(&path, number)?;
-    let bytes = edit.new_bytes()?;
+    let bytes = edit.new_bytes(&Disk)?;
     let replacement = write_beside(journal, &path, &bytes, number)?;
     let step = JournalStep::Replace { path: (&path).into(), backup, digest: digest(&bytes) };
     Ok(Staged { path, replacement, step })

@@ -7,6 +7,7 @@ use crate::config::{FILE_NAME, Severity};
 use crate::language::page::{Link, Notation};
 use crate::project::write::{FileEdit, Plan};
 use crate::project::{Request, Settings};
+use crate::refactor::hashes::renew_hashes;
 use crate::rules::Checker;
 use crate::rules::check::findings_of;
 use crate::rules::{Effect, Finding, Fix, Setting};
@@ -59,7 +60,10 @@ pub fn plan_one(fix: Fix, document: &Document, request: &Request) -> Result<Plan
     let site = document.site;
     let mut plan = Plan::default();
     match fix.effect {
-        Effect::Edit(edits) => plan.edits.extend(FileEdit::of(document, (edits, 1))),
+        Effect::Edit(edits) => {
+            plan.edits.extend(FileEdit::of(document, (edits, 1)));
+            renew_hashes(&mut plan, site);
+        }
         Effect::Create(path, text) => plan.new_files.push((site.root().join(path), text)),
         Effect::Configure(setting) => {
             let Some(path) = Settings::file_for(&site.absolute_path(document.file), request) else {

@@ -66,10 +66,7 @@ impl Departure<'_> {
             offers.extend(self.offer(self.url, Step::Link, None));
             return None;
         }
-        if !matches!(role, Role::Page | Role::Resource)
-            || !language.has_links()
-            || !self.scope.reads(self.url)
-        {
+        if !matches!(role, Role::Page | Role::Resource) || !self.scope.reads(self.url) {
             return None;
         }
         content.is_followed = true;
@@ -86,7 +83,7 @@ impl Departure<'_> {
     ) -> Option<PageFacts> {
         let Self { client, plan, visit, .. } = *self;
         let text = &*decoded.text;
-        let page = language.scan(text);
+        let page = language.scan_with(text, &plan.filter.link_attribute);
         let base = base_url(self.url, page.base.as_ref().map(|base| &*base.url));
         let base = base.as_ref().unwrap_or(self.url);
         let join = |link: &Link| join_in(decoded.encoding, base, &link.url).ok();
@@ -179,5 +176,7 @@ impl Departure<'_> {
 }
 
 fn is_requestable(link: &Link) -> bool {
-    link.is_judged() && link.kind != LinkKind::Malformed && !has_template_syntax(&link.url)
+    link.is_judged()
+        && !matches!(link.kind, LinkKind::Malformed | LinkKind::Include)
+        && !has_template_syntax(&link.url)
 }

@@ -1,6 +1,7 @@
 //! A page as a tree. Nodes lie in one vector, so that no depth of nesting overflows the stack.
 
 mod parse;
+mod shadow;
 mod sink;
 
 use ego_tree::{NodeId, NodeRef, Tree};
@@ -112,6 +113,13 @@ impl<'a> DomNode<'a> {
 
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         self.0.ancestors().map(DomNode)
+    }
+
+    /// The content just before it and just after it.
+    pub fn neighbours(self) -> impl Iterator<Item = Self> {
+        let before = self.0.prev_siblings().map(DomNode).find(|node| node.is_content());
+        let after = self.0.next_siblings().map(DomNode).find(|node| node.is_content());
+        before.into_iter().chain(after)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {

@@ -38,7 +38,10 @@ impl Dom {
         while !matches!(tokenizer.feed(&input), TokenizerResult::Done) {}
         tokenizer.end();
         let gate = tokenizer.sink;
-        Self { is_flattened: gate.is_flattened.get(), tree: gate.builder.sink.finish() }
+        let mut dom =
+            Self { is_flattened: gate.is_flattened.get(), tree: gate.builder.sink.finish() };
+        dom.compose_shadow_roots();
+        dom
     }
 }
 

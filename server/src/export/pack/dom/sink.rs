@@ -8,11 +8,11 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, QualName};
 
-use super::Data;
+use super::{Data, DomNode};
 
 pub(super) struct Sink {
     pub tree: RefCell<Tree<Data>>,
-    /// Lies outside the document, as the content of a template is never shown.
+    /// Lies outside the document, as the content of an inert template is never shown.
     templates: NodeId,
 }
 
@@ -66,8 +66,10 @@ impl TreeSink for Sink {
         self.create(Data::Element(name, attrs))
     }
 
-    fn get_template_contents(&self, _: &NodeId) -> NodeId {
-        self.templates
+    fn get_template_contents(&self, &template: &NodeId) -> NodeId {
+        let is_shown =
+            self.tree.borrow().get(template).is_some_and(|it| DomNode(it).is_shadow_root());
+        if is_shown { template } else { self.templates }
     }
 
     fn create_comment(&self, _: StrTendril) -> NodeId {

@@ -18,7 +18,13 @@ const WIDE: u32 = 200;
 
 impl Converter<'_, '_> {
     pub(super) fn image(&mut self, node: DomNode, nesting: Nesting) {
-        match source_of(node).and_then(|url| self.loader.image(url)) {
+        // Until a script has run, `src` holds at most a placeholder.
+        let lazy = source_of(node, "data-src", "data-srcset");
+        if lazy.is_some() && has_noscript_twin(node) {
+            return self.skip(node);
+        }
+        let mut sources = lazy.into_iter().chain(source_of(node, "src", "srcset"));
+        match sources.find_map(|url| self.loader.image(url)) {
             Some(image) => self.picture(node, &image, nesting),
             None => {
                 self.open("span", node, "lw-alt");
@@ -196,13 +202,20 @@ fn path_of(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
 }
 
-/// The image's `src`, else the first candidate that a browser accepts.
-fn source_of(image: DomNode<'_>) -> Option<&str> {
-    let from_picture = || {
-        image.parent().filter(|parent| parent.name() == "picture")?.child("source")?.get("srcset")
+/// Whether a `<noscript>` beside a lazy image shows that image already.
+fn has_noscript_twin(image: DomNode) -> bool {
+    let is_twin = |other: DomNode| {
+        other.html_name() == "img" && other.has("src") && other.get("src") == image.get("data-src")
     };
-    image.get("src").filter(|url| !url.trim().is_empty()).or_else(|| {
-        let candidates = image.get("srcset").or_else(from_picture)?;
+    image.neighbours().any(|it| it.html_name() == "noscript" && it.descendants().any(is_twin))
+}
+
+/// The URL in the image's attribute `single`, else the first in `list` that a browser accepts.
+fn source_of<'a>(image: DomNode<'a>, single: &str, list: &str) -> Option<&'a str> {
+    let from_picture =
+        || image.parent().filter(|parent| parent.name() == "picture")?.child("source")?.get(list);
+    image.get(single).filter(|url| !url.trim().is_empty()).or_else(|| {
+        let candidates = image.get(list).or_else(from_picture)?;
         srcset::urls(candidates)
             .into_iter()
             .find_map(|(url, is_valid)| is_valid.then(|| &candidates[url]))
