@@ -99,11 +99,11 @@ impl<'a> Moving<'a> {
         for &file in site.all_files().iter() {
             match site.language(file) {
                 // A neighbour repairs its own documents. The rest of its files are searched here.
-                Some(language) if language.has_links() && neighbours.have(file) => {}
+                Some(_) if neighbours.have(file) => {}
                 _ if neighbours.have(file) => others.push(file),
                 _ if site.real_source(file) != file => {}
                 _ if site.is_generated(file) => others.push(file),
-                Some(language) if language.has_links() => documents.push(file),
+                Some(_) => documents.push(file),
                 _ if is_template_name(site.file_name(file)) => templates.push(file),
                 _ => others.push(file),
             }

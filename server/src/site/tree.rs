@@ -204,7 +204,7 @@ impl Site {
     }
 
     pub fn has_links(&self, file: FileId) -> bool {
-        self.language(file).is_some_and(|language| language.has_links())
+        self.language(file).is_some()
     }
 
     /// False for what is only a target: excluded paths and tools' own folders.

@@ -6,8 +6,6 @@ use std::sync::LazyLock;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 
-use crate::language::FileRole;
-
 use crate::language::page::{Fragment, UrlParts};
 use crate::language::{is_template_name, unread_language};
 use crate::site::{FileId, ROOT, Site};
@@ -55,7 +53,6 @@ pub(super) fn is_unread_page(site: &Site, file: FileId) -> bool {
         || (site.language(file).is_none() && unread_language(name).is_some())
         || site.is_generated(file)
         || is_template_name(name)
-        || site.role(file) == Some(FileRole::Image)
         || name.ends_with(b".jsx")
         || name.ends_with(b".tsx")
 }

@@ -161,6 +161,7 @@ impl Site {
             }
             next += 1;
         }
+        all.extend(self.server_includers(file));
         all.split_off(1)
     }
 }
