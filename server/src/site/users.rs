@@ -16,7 +16,9 @@ pub(super) struct Users {
     of_parts: Index<FileId>,
 }
 
-struct Index<K>(RwLock<Option<Arc<HashMap<K, Vec<FileId>>>>>);
+struct Index<K>(RwLock<Option<Arc<UsersByKey<K>>>>);
+
+type UsersByKey<K> = HashMap<K, Vec<FileId>>;
 
 impl Users {
     pub(super) fn clear(&self) {
@@ -40,7 +42,7 @@ impl<K: Hash + Eq> Index<K> {
     fn get(&self, site: &Site, key: &K, used: impl Fn(FileId) -> Vec<K>) -> Vec<FileId> {
         let known = self.0.read().clone();
         let index = known.unwrap_or_else(|| {
-            let mut index = HashMap::<K, Vec<FileId>>::default();
+            let mut index = UsersByKey::default();
             for &file in site.all_files().iter() {
                 for key in used(file) {
                     let users = index.entry(key).or_default();
