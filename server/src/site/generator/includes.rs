@@ -187,6 +187,7 @@ impl Site {
             }
             next += 1;
         }
+        all.extend(self.server_includers(file));
         all.split_off(1)
     }
 }
