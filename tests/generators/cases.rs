@@ -2,5 +2,5 @@
 
 #[test]
 fn every_case_gets_the_verdict_of_its_build() {
-    crate::support::check_repositories("tests/generators/cases", 30);
+    crate::support::check_repositories("tests/generators/cases", 34);
 }

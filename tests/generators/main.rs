@@ -6,6 +6,7 @@ mod cases;
 pub mod client;
 mod editor;
 mod fixing;
+mod frameworks;
 mod moving;
 mod redirects;
 #[path = "../support/mod.rs"]

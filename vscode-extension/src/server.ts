@@ -81,6 +81,7 @@ export class Server {
             scheme: "file",
             pattern: "**/*.{html,htm,xhtml,shtml,css,svg,md,mdx,markdown,mdown,mkd}",
           },
+          { scheme: "file", pattern: "**/*.{js,jsx,tsx,vue,svelte,astro,blade.php}" },
           ...languages().map((language) => ({ scheme: "file", language })),
         ],
         diagnosticCollectionName: "linkwright",

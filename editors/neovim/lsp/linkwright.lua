@@ -6,6 +6,7 @@ return {
   filetypes = {
     'html', 'xhtml', 'markdown', 'mdx', 'markdown.mdx', 'css', 'svg',
     'eruby', 'handlebars', 'htmldjango', 'jinja', 'liquid', 'mustache', 'php', 'twig',
+    'astro', 'blade', 'javascript', 'javascriptreact', 'razor', 'svelte', 'typescriptreact', 'vue',
   },
   root_dir = function(buffer, on_folder)
     local file = vim.api.nvim_buf_get_name(buffer)

@@ -122,6 +122,8 @@ pub enum FileRole {
     HostRules,
     /// A generator's, whose navigation holds links.
     Settings,
+    /// Has links and anchors, but only a build or a server makes pages of it.
+    Component,
 }
 
 /// The edits around the links of one page. Each is `None` where it cannot be made cleanly.
@@ -170,7 +172,7 @@ impl dyn Language {
     }
 
     pub fn has_anchors(&self) -> bool {
-        matches!(self.role(), FileRole::Page | FileRole::Image)
+        matches!(self.role(), FileRole::Page | FileRole::Image | FileRole::Component)
     }
 
     /// Decodes a file as it declares, else as UTF-8. `Err` says why it is not text at all.

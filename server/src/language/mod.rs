@@ -1,6 +1,7 @@
 //! From a file's bytes to its facts, and how an edit is spelt in it. Knows nothing of files, or of
 //! what a URL means.
 
+pub mod component;
 pub mod css;
 pub mod data;
 mod file_names;

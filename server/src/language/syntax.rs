@@ -18,7 +18,7 @@ use crate::text::Span;
 /// Some tag soup takes tree-sitter quadratic time. Such a file does without a tree.
 pub const BUDGET: Duration = Duration::from_millis(250);
 /// How far before the cursor its tag may start.
-const LONGEST_TAG: usize = 4096;
+pub(super) const LONGEST_TAG: usize = 4096;
 
 static COMPLETION: LazyLock<Query> =
     LazyLock::new(|| query(include_str!("../../../queries/completion.scm")));

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::page::{Link, Notation, Quote};
+use super::page::{Link, LinkKind, Notation, Quote};
 use super::page::{Space, UrlParts};
 use crate::text::{Edit, Span, shared_ends};
 use percent_encoding::percent_decode_str;
@@ -18,7 +18,9 @@ pub(super) fn rewrite_in_code(text: &str, link: &Link, url: &str) -> Option<Vec<
     let written = &text[link.span];
     let [old, new] = [&*link.url, url].map(UrlParts::new);
     let [old_path, mut new_path] = [old, new].map(|parts| [parts.origin, parts.path].concat());
-    if matches!(link.space, Space::Name | Space::Include) && !old_path.contains('%') {
+    // A helper for static files takes a path as it is on disk.
+    let is_static = link.space == Space::FromBase && !old_path.starts_with('/') && link.kind == LinkKind::Resource;
+    if (is_static || matches!(link.space, Space::Name | Space::Include)) && !old_path.contains('%') {
         new_path = percent_decode_str(&new_path).decode_utf8().ok()?.into_owned();
     }
     let is_as_written = written.starts_with(&old_path) && written.ends_with(old.fragment);

@@ -11,6 +11,7 @@ use super::live_site::LiveSite;
 use super::positions::Positions;
 use super::state::LspState;
 use crate::config::Severity;
+use crate::language::FileRole;
 use crate::rules::Finding;
 use crate::rules::check::findings_of;
 use crate::site::{Document, FileId, Reader};
@@ -32,7 +33,11 @@ impl LspState {
     ) -> Vec<Diagnostic> {
         let least = if is_open { Severity::Hint } else { Severity::Info };
         let in_document = |document: &Document| {
-            let findings = findings_of(&live.checker, document, least);
+            let mut findings = findings_of(&live.checker, document, least);
+            // Most of a component's links are routes or code, and a mark on each helps nobody.
+            if document.language.role() == FileRole::Component {
+                findings.retain(|finding| finding.severity > Severity::Hint);
+            }
             let mut diagnostics = self.diagnostics(live, &findings, document.text);
             if is_open {
                 diagnostics.extend(self.description_faults(document));

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use foldhash::{HashMap, HashSet};
 use parking_lot::{Mutex, RwLock};
 
+use crate::language::component::Component;
 use crate::progress::Progress;
 use crate::rules::Checker;
 use crate::site::{Answers, FileId, Kind, Site};
@@ -69,7 +70,8 @@ impl LiveSite {
         }
         match self.site().language(file) {
             Some(_) => self.checker.project.is_document(file),
-            None => is_open,
+            // Outside a project, nothing says where a component's links lead.
+            None => is_open && Component::for_file(self.site().file_name(file)).is_none(),
         }
     }
 

@@ -2,6 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
+use crate::language::FileRole;
 use crate::language::page::AnchorOrigin;
 use crate::language::page::has_template_syntax;
 use crate::text::quoted;
@@ -19,6 +20,10 @@ where the two may stand in different branches, the finding is `info`.",
 
 fn check(context: &Context, findings: &mut Findings) {
     let page = &context.document.page;
+    // A component shows one of its branches, and a route one of its components.
+    if context.document.language.role() == FileRole::Component {
+        return;
+    }
     // An outline has each name once.
     if context.document.base.built.is_none()
         && context.document.outline.anchors.len() == page.anchors.len()

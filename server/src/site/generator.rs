@@ -1,7 +1,9 @@
 //! Site generators: what each would publish of its sources, worked out without running it.
 
+mod app;
 mod build;
 mod completion;
+mod component_files;
 mod components;
 mod discovery;
 mod docusaurus;
@@ -18,6 +20,7 @@ mod output;
 mod paths;
 mod publication;
 mod redirects;
+mod server;
 mod settings;
 mod spelling;
 mod starlight;
@@ -37,7 +40,7 @@ use super::Target;
 use crate::config::GeneratorName;
 
 /// Of several that are set up in one folder, each counts.
-static GENERATORS: [&Generator; 8] = [
+static GENERATORS: [&Generator; 18] = [
     &mkdocs::GENERATOR,
     &mdbook::GENERATOR,
     &hugo::GENERATOR,
@@ -46,7 +49,23 @@ static GENERATORS: [&Generator; 8] = [
     &starlight::GENERATOR,
     &eleventy::GENERATOR,
     &jekyll::GENERATOR,
+    &app::astro::GENERATOR,
+    &app::next::GENERATOR,
+    &app::nuxt::GENERATOR,
+    &app::sveltekit::GENERATOR,
+    &app::vite::GENERATOR,
+    &server::python::DJANGO,
+    &server::python::FLASK,
+    &server::laravel::GENERATOR,
+    &server::rails::GENERATOR,
+    &server::aspnet::GENERATOR,
 ];
+
+/// The markers that show a project by themselves. Folders of all kinds have the others.
+fn telling_markers() -> impl Iterator<Item = &'static str> {
+    let all = GENERATORS.iter().flat_map(|generator| generator.markers).copied();
+    all.filter(|marker| !matches!(*marker, "package.json" | "templates" | "wwwroot"))
+}
 
 struct Generator {
     name: GeneratorName,
@@ -60,4 +79,9 @@ struct Generator {
 trait LinkRules: Send + Sync {
     /// `url` has no scheme and no fragment, and is not empty.
     fn resolve(&self, origin: &Origin, url: &str) -> Target;
+
+    /// Whether it can judge a relative link in a component, which has no address of its own.
+    fn knows_components(&self) -> bool {
+        false
+    }
 }

@@ -98,7 +98,9 @@ impl Site {
         };
         let is_of_unknown_generator = |(sources, project): &(PathBuf, Option<FileId>)| {
             path.starts_with(sources)
-                && project.is_none_or(|folder| self.publications_in(folder).is_empty())
+                && project.is_none_or(|folder| {
+                    !self.publications_in(folder).iter().any(|it| it.reads_markdown)
+                })
         };
         let shown = if is_link { Standing::Linked } else { Standing::Shown };
         if generator == Some(GeneratorName::Github) {

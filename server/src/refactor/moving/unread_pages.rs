@@ -51,6 +51,9 @@ pub(super) struct ApparentLink<'t> {
 
 pub(super) fn is_unread_page(site: &Site, file: FileId) -> bool {
     let name = site.file_name(file);
+    if site.role(file) == Some(FileRole::Component) && site.is_read(file) {
+        return false;
+    }
     (site.has_links(file) && !site.is_read(file))
         || (site.language(file).is_none() && unread_language(name).is_some())
         || site.is_generated(file)

@@ -5,6 +5,7 @@ mod languages;
 use anyhow::{Result, bail};
 
 pub(super) use self::languages::unread_kinds;
+use crate::language::FileRole;
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::site::{CrawlLog, Walk};
@@ -29,7 +30,9 @@ impl Coverage {
         let mut coverage = Self::default();
         for &file in &walk.files {
             if project.is_document(file)
-                && site.language(file).is_none_or(|language| language.is_page())
+                && site.language(file).is_none_or(|language| {
+                    matches!(language.role(), FileRole::Page | FileRole::Component)
+                })
             {
                 match site.reading_fault(file) {
                     Some(_) => coverage.unread += 1,

@@ -68,6 +68,7 @@ impl<'a> Build<'a> {
             url: site.hosting.url.clone(),
             notes: Vec::new(),
             faults: Vec::new(),
+            reads_markdown: true,
             roots: Vec::new(),
             sources: HashMap::default(),
             routes: BTreeMap::new(),

@@ -2,6 +2,7 @@
 
 use super::origin::Origin;
 use super::paths;
+use crate::language::FileRole;
 use crate::language::page::{Link, UrlParts};
 use crate::site::{Document, FileId, Form, Style, Target};
 
@@ -19,7 +20,11 @@ impl Document<'_> {
                 && other.span.start != link.span.start
                 && Style::of(&other.url) == Style::of(written)
         };
-        let usual = if written.starts_with('/') { "page/" } else { "page.md" };
+        let usual = match self.language.role() {
+            FileRole::Component => "page",
+            _ if written.starts_with('/') => "page/",
+            _ => "page.md",
+        };
         let model = self
             .links()
             .find(is_model)
@@ -66,7 +71,7 @@ impl Origin<'_> {
             routes.dedup_by_key(|(rest, ..)| rest.find('/').map_or(*rest, |slash| &rest[..=slash]));
             files.extend(routes.into_iter().map(|(_, file, _)| file));
         }
-        let starts = [self.folder()].into_iter().chain(publication.roots.first().copied());
+        let starts = [self.folder()].into_iter().chain(publication.roots.iter().copied());
         for folder in starts.filter_map(|start| self.file_in(start, written).local()) {
             for child in site.children(folder) {
                 files.extend(

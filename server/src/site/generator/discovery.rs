@@ -7,7 +7,7 @@ use super::build::Build;
 use super::includes;
 use super::origin::{Manner, Origin};
 use super::publication::{Publication, Role};
-use super::{GENERATORS, Generator};
+use super::{GENERATORS, Generator, telling_markers};
 use crate::config::GeneratorName;
 use crate::language::Language;
 use crate::language::markdown::{self, MarkdownSyntax};
@@ -32,9 +32,9 @@ pub(in crate::site) struct Projects {
 
 /// The nearest folder at or above `path` that has a generator's settings.
 pub fn project_above<'a>(path: &'a Path, files: &dyn Files) -> Option<&'a Path> {
-    let markers = || GENERATORS.iter().flat_map(|generator| generator.markers);
-    path.ancestors()
-        .find(|folder| markers().any(|name| files.kind(&folder.join(name)) != Kind::Missing))
+    path.ancestors().find(|folder| {
+        telling_markers().any(|name| files.kind(&folder.join(name)) != Kind::Missing)
+    })
 }
 
 impl Site {

@@ -110,6 +110,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         rules.static_folders.extend(build.place(folder));
     }
     build.leave_unread("src");
+    build.read_component_files("src");
     build.leave_unread("i18n");
     build.make_each("", "404.html sitemap.xml search opensearch.xml");
     build.may_make(r"^assets/|^llms");

@@ -105,6 +105,7 @@ impl Origin<'_> {
         let is_path = site.file_name(path) == paths::split(&paths::of_url(url)).1.as_bytes()
             && site.kind(path) == Kind::Missing
             && (paths::is_markdown(written) || self.is_resource);
+        let is_path = is_path || (self.space == Space::Include && site.kind(path) == Kind::Missing);
         let message = match self.space {
             Space::Name => format!("no page, or more than one, is called {}", quoted(written)),
             _ if is_path => format!("{} does not exist", quoted(&site.name(path))),

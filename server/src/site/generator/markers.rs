@@ -1,7 +1,7 @@
 //! The files that show a folder to hold a site generator's sources, whose Markdown is not GitHub's.
 
 /// Each is followed by the extension of a script or of a file of settings.
-const STEMS: [&str; 14] = [
+const STEMS: [&str; 15] = [
     ".eleventy",
     ".gitbook",
     "_config",
@@ -15,6 +15,7 @@ const STEMS: [&str; 14] = [
     "mkdocs",
     "next.config",
     "nuxt.config",
+    "svelte.config",
     "zensical",
 ];
 const EXTENSIONS: [&str; 9] = ["cjs", "js", "json", "mjs", "mts", "toml", "ts", "yaml", "yml"];
@@ -26,7 +27,7 @@ const WITH_OWN_FOLDER: [(&str, &str, &str); 3] =
     [("mkdocs.", "docs_dir", "docs"), ("zensical.", "docs_dir", "docs"), ("book.", "src", "src")];
 
 /// These build applications too, whose other Markdown is only about their code.
-const FRAMEWORKS: [&str; 4] = ["astro.", "gatsby-", "next.", "nuxt."];
+const FRAMEWORKS: [&str; 5] = ["astro.", "gatsby-", "next.", "nuxt.", "svelte."];
 const FOLDERS_OF_FRAMEWORKS: [&str; 9] =
     ["_posts", "app", "blog", "content", "data", "pages", "posts", "public", "src"];
 

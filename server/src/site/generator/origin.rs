@@ -68,7 +68,14 @@ impl<'a> Origin<'a> {
     }
 
     pub(super) fn by_rules(&self, url: &str) -> Target {
-        self.publication.rules.as_ref().map_or(Target::Unknown, |rules| rules.resolve(self, url))
+        let Some(rules) = &self.publication.rules else { return Target::Unknown };
+        let is_placeless =
+            !url.starts_with('/') && self.publication.role(self.file) == Some(Role::Component);
+        if is_placeless && !rules.knows_components() {
+            let source = self.file_in(self.own_folder(), url).found_or_unknown();
+            return if self.space == Space::SourcePath { source } else { Target::Unknown };
+        }
+        rules.resolve(self, url)
     }
 
     /// What a browser gets, if the generator leaves the link as it is.
@@ -275,6 +282,11 @@ impl<'a> Origin<'a> {
 }
 
 impl Target {
+    /// For a link that something else may answer.
+    pub(super) fn found_or_unknown(self) -> Self {
+        if self.file().is_some() { self } else { Self::Unknown }
+    }
+
     /// This if it is a file, else what `other` finds. Of two misses, the first counts.
     pub(super) fn or_try(self, other: impl FnOnce() -> Self) -> Self {
         if self.file().is_some() {

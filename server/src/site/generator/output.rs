@@ -4,7 +4,7 @@ use std::path::Path;
 
 use url::Url;
 
-use super::{Diagnosis, GENERATORS, Guess, Publication, Role, project_above};
+use super::{Diagnosis, Guess, Publication, Role, project_above, telling_markers};
 use crate::language::page::UrlParts;
 use crate::site::{Base, Document, FileId, Files, Form, Site, Style};
 use crate::text::quoted;
@@ -17,10 +17,9 @@ impl Publication {
 
         // Every folder of HTML is asked about, and a listing costs less than trying each marker.
         let may_be_project = |folder: &&Path| {
-            let markers = || GENERATORS.iter().flat_map(|generator| generator.markers);
             let entries = files.list(folder).unwrap_or_default();
             let mut names = entries.iter().filter_map(|entry| entry.name.to_str());
-            names.any(|name| markers().any(|marker| marker.split('/').next() == Some(name)))
+            names.any(|name| telling_markers().any(|marker| marker.split('/').next() == Some(name)))
         };
         project_above(output.ancestors().skip(1).take(DEEPEST).find(may_be_project)?, files)
     }

@@ -35,6 +35,14 @@ pub fn is_markdown(path: &str) -> bool {
     has_extension(path, "md mdx markdown mdown mkdn mkd mkdown")
 }
 
+/// Whether it ends as the name of a file does, and not as a route with a dot in it may.
+pub fn is_static_file(path: &str) -> bool {
+    const EXTENSIONS: &str = "avif css csv eot gif ico jpeg jpg js json jsx less mjs mov mp3 mp4 \
+        ogg otf pdf png sass scss svg ts tsx ttf txt vtt wasm wav webm webmanifest webp woff woff2 \
+        xml zip";
+    has_extension(path, EXTENSIONS)
+}
+
 /// Whether any of its names starts with `mark`.
 pub fn has_name_with(path: &str, mark: char) -> bool {
     path.split('/').any(|name| name.starts_with(mark))

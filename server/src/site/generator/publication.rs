@@ -30,6 +30,8 @@ pub struct Publication {
     pub notes: Vec<String>,
     /// The settings that do not parse.
     pub faults: Vec<(FileId, SyntaxError)>,
+    /// False for a framework, where code decides what becomes of Markdown.
+    pub reads_markdown: bool,
 
     /// The folders of pages, then those that are copied.
     pub(super) roots: Vec<FileId>,
@@ -96,6 +98,8 @@ pub enum Role {
     Settings,
     /// Stands around pages, so only its links from the root can be judged.
     Layout,
+    /// A component, its stylesheet or a server's template, which pages at any address may show.
+    Component,
     /// A page that is left out, and why.
     Withheld(&'static str),
     /// Only pasted into pages.

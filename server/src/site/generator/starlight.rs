@@ -120,6 +120,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     publish_pages(build, &format!("{source}/pages"), &address);
     build.copy_folder(settings["publicDir"].text().unwrap_or("public"), "");
     build.leave_unread(source);
+    build.read_component_files(source);
     build.make_each("", "404.html 404 sitemap-index.xml sitemap-0.xml");
     build.may_make("^(pagefind/|_astro/|llms)");
     for (old, new) in settings["redirects"].entries() {

@@ -60,6 +60,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.fragment_style = slugifies_fragments(build).then_some(SlugStyle::VitePress);
     let has_own_slugs = settings["markdown"]["anchor"]["slugify"].is_set();
     build.leave_unread(".vitepress");
+    build.read_component_files(".vitepress/theme");
     let mut components = build.files(".vitepress");
     components.retain(|(path, _)| path.ends_with(".vue"));
     let tag = regex(r"<([A-Z]\w+)");

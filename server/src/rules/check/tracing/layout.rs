@@ -94,7 +94,7 @@ impl<'a> SourceFiles<'a> {
             return self.files.iter().copied().filter(is_wanted).collect();
         };
         let is_wanted = |&(file, role): &(FileId, Role)| match role {
-            Role::Settings | Role::Layout => true,
+            Role::Settings | Role::Layout | Role::Component => true,
             Role::Unread => is_template(file) || has_extension(site, file, &MARKUP),
             _ => false,
         };

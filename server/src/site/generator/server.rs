@@ -1,0 +1,156 @@
+//! What server frameworks share. Code decides the routes, so only the static files and the
+//! templates that a template names are judged.
+
+pub(super) mod aspnet;
+pub(super) mod laravel;
+pub(super) mod python;
+pub(super) mod rails;
+
+use super::build::{Build, Found};
+use super::origin::Origin;
+use super::{LinkRules, paths};
+use crate::language::component::Component;
+use crate::language::page::Space;
+use crate::site::{FileId, Form, Target};
+
+/// More files of one name than this are not compared with a path.
+const MOST_NAMESAKES: usize = 100;
+
+struct Server {
+    static_folders: Vec<FileId>,
+    template_folders: Vec<FileId>,
+    /// The path in a folder of templates that a name stands for.
+    template_path: fn(&str) -> String,
+    /// The folders that installed packages have files in too.
+    shared_folders: Vec<String>,
+}
+
+impl Server {
+    fn new(build: &mut Build, template_path: fn(&str) -> String) -> Self {
+        build.reads_markdown = false;
+        Self {
+            static_folders: Vec::new(),
+            template_folders: Vec::new(),
+            template_path,
+            shared_folders: Vec::new(),
+        }
+    }
+
+    fn add_static_folder(&mut self, build: &mut Build, folder: &str, address: &str) {
+        if let Some(root) = build.entry(folder) {
+            self.static_folders.push(root);
+            build.serve_folder(folder, address);
+        }
+    }
+
+    /// Reads the files with these `extensions`, and returns all.
+    fn add_templates(
+        &mut self,
+        build: &mut Build,
+        folder: &str,
+        extensions: &str,
+        language: &'static Component,
+    ) -> Vec<Found> {
+        let Some(root) = build.entry(folder) else { return Vec::new() };
+        self.template_folders.push(root);
+        build.add_root(folder);
+        let all = build.files(folder);
+        let templates = all.iter().filter(|(path, _)| paths::has_extension(path, extensions));
+        for template in build.read(templates.cloned().collect()) {
+            build.read_component(template.file, &template.text, language);
+        }
+        all
+    }
+
+    /// `path` in the first of some `folders` that has it.
+    fn look_up(&self, origin: &Origin, folders: &[FileId], path: &str) -> Target {
+        let mut tried = folders.iter().map(|&folder| origin.file_in(folder, path));
+        let found = tried.clone().find(|target| target.file().is_some());
+        found
+            .or_else(|| tried.find(|&it| self.is_certain(origin, it, path)))
+            .unwrap_or(Target::Unknown)
+    }
+
+    /// Whether a miss is one in a folder that only the project fills, with no sign of the file in
+    /// a folder that the settings may add.
+    fn is_certain(&self, origin: &Origin, target: Target, path: &str) -> bool {
+        let site = origin.site;
+        let Target::Missing(missing) = target else { return false };
+        let path = paths::join(&[&paths::of_url(path)]);
+        let is_shared = |(first, _)| self.shared_folders.iter().any(|shared| shared == first);
+        let namesakes = || site.search().files_named(site.file_name(missing), MOST_NAMESAKES);
+        site.kind(site.parent(missing)).is_folder()
+            && !site.kind(missing).is_folder()
+            && !path.split_once('/').is_some_and(is_shared)
+            && !namesakes().into_iter().any(|other| site.path(other).ends_with(&path))
+    }
+
+    fn template(&self, origin: &Origin, name: &str) -> Target {
+        let beside = format!("{}/{name}", origin.site.name(origin.own_folder()));
+        if let Some(found) = origin.named(&beside).or_else(|| origin.named(name)) {
+            return found;
+        }
+        let path = (self.template_path)(name);
+        if path.starts_with('.') {
+            return origin.file_in(origin.own_folder(), &path);
+        }
+        if path.is_empty() || origin.publication.names.contains_key(name) {
+            return Target::Unknown;
+        }
+        self.look_up(origin, &self.template_folders, &path)
+    }
+
+    fn static_file(&self, origin: &Origin, url: &str) -> Target {
+        let path = paths::of_url(url);
+        if let Some(found) = origin.named(&asset_key(&path)) {
+            return found;
+        }
+        // A step before the server starts writes these from other sources.
+        let is_compiled = || {
+            let names =
+                ["scss", "sass", "less", "ts"].map(|end| format!("{}.{end}", paths::stem(&path)));
+            let exists =
+                |name: &String| !origin.site.search().files_named(name.as_bytes(), 1).is_empty();
+            paths::has_extension(&path, "css js")
+                && (path.contains(".min.")
+                    || path.ends_with(".styles.css")
+                    || names.iter().any(exists))
+        };
+        match self.look_up(origin, &self.static_folders, url) {
+            Target::Missing(_) if !paths::is_static_file(&path) || is_compiled() => Target::Unknown,
+            target => target,
+        }
+    }
+}
+
+/// Finds a static file that has a name besides its path, apart from the names of templates.
+fn asset_key(name: &str) -> String {
+    format!("asset:{name}")
+}
+
+impl LinkRules for Server {
+    fn resolve(&self, origin: &Origin, url: &str) -> Target {
+        let has_address = origin.publication.address(origin.file).is_some();
+        match origin.space {
+            Space::Include => self.template(origin, &paths::of_url(url)),
+            Space::FromBase => self.static_file(origin, url),
+            _ if url.starts_with('/') => match origin.visit(url) {
+                found @ Target::File(_, Form::Clean) => found,
+                _ => Target::Unknown,
+            },
+            _ if !has_address => Target::Unknown,
+            _ => match origin.visit(url) {
+                Target::Missing(_) if origin.is_resource => {
+                    let missing = origin.file_in(origin.own_folder(), url);
+                    let is_certain = self.is_certain(origin, missing, url);
+                    if is_certain { missing } else { Target::Unknown }
+                }
+                target => target.found_or_unknown(),
+            },
+        }
+    }
+
+    fn knows_components(&self) -> bool {
+        true
+    }
+}
