@@ -78,8 +78,8 @@ fn a_route_that_code_may_answer_is_not_missing() {
 #[test]
 fn vite_bundles_what_vue_and_css_name() {
     check(
-        r#"//- /vite.config.js
-        export default {}
+        r#"//- /package.json
+        {"devDependencies": {"vite": "^8.0.0"}}
         //- /index.html
         <script type="module" src="/src/main.js"></script><link rel="icon" href="%BASE_URL%a.png">
         //- /public/_redirects
@@ -156,9 +156,19 @@ fn django_leaves_routes_and_other_packages_files_unknown() {
         &[2, 3],
         &[
             ["shop/static/img/logo.png", "shop/static/img/a b.png", "static 'img/a b.png'"],
-            ["shop/templates/parts/nav.html", "shop/templates/parts/top.html", "\"parts/top.html\""],
+            [
+                "shop/templates/parts/nav.html",
+                "shop/templates/parts/top.html",
+                "\"parts/top.html\"",
+            ],
         ],
     );
+}
+
+#[test]
+fn a_suggestion_is_written_as_the_helper_takes_it() {
+    let shown = Sandbox::new(DJANGO).run(&["check"]).stdout;
+    assert!(shown.contains("did you mean `img/logo.png`"), "{shown}");
 }
 
 #[test]
@@ -199,7 +209,11 @@ fn laravel_names_views_with_dots() {
         &[2, 3],
         &[
             ["public/a.png", "public/img/a.png", "asset('img/a.png')"],
-            ["resources/views/parts/nav.blade.php", "resources/views/parts/top.blade.php", "'parts.top'"],
+            [
+                "resources/views/parts/nav.blade.php",
+                "resources/views/parts/top.blade.php",
+                "'parts.top'",
+            ],
         ],
     );
 }
@@ -220,7 +234,11 @@ fn rails_names_partials_without_their_underscore() {
         &[2, 3],
         &[
             ["app/assets/images/a.png", "app/assets/images/c.png", r#"image_tag "c.png""#],
-            ["app/views/posts/_form.html.erb", "app/views/shared/_form.html.erb", "\"shared/form\""],
+            [
+                "app/views/posts/_form.html.erb",
+                "app/views/shared/_form.html.erb",
+                "\"shared/form\"",
+            ],
             ["app/assets/stylesheets/site.css", "app/assets/stylesheets/all.css", "_tag \"all\""],
         ],
     );

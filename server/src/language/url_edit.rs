@@ -19,8 +19,11 @@ pub(super) fn rewrite_in_code(text: &str, link: &Link, url: &str) -> Option<Vec<
     let [old, new] = [&*link.url, url].map(UrlParts::new);
     let [old_path, mut new_path] = [old, new].map(|parts| [parts.origin, parts.path].concat());
     // A helper for static files takes a path as it is on disk.
-    let is_static = link.space == Space::FromBase && !old_path.starts_with('/') && link.kind == LinkKind::Resource;
-    if (is_static || matches!(link.space, Space::Name | Space::Include)) && !old_path.contains('%') {
+    let is_static = link.space == Space::FromBase
+        && !old_path.starts_with('/')
+        && link.kind == LinkKind::Resource;
+    if (is_static || matches!(link.space, Space::Name | Space::Include)) && !old_path.contains('%')
+    {
         new_path = percent_decode_str(&new_path).decode_utf8().ok()?.into_owned();
     }
     let is_as_written = written.starts_with(&old_path) && written.ends_with(old.fragment);

@@ -202,7 +202,7 @@ pub fn require_pages(project: &Project, walk: &Walk, folder: &Path) -> Result<()
     let site = project.site();
     let Some(&first) = project.selection.first() else { return Ok(()) };
     let names_a_file = project.selection.iter().any(|&file| !site.kind(file).is_folder());
-    if names_a_file || walk.files.iter().any(|&file| site.is_page(file)) {
+    if names_a_file || walk.files.iter().any(|&file| site.is_page_or_component(file)) {
         return Ok(());
     }
     let names = FileNames::new(site, folder);

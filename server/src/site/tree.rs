@@ -203,6 +203,10 @@ impl Site {
         self.role(file) == Some(FileRole::Page)
     }
 
+    pub fn is_page_or_component(&self, file: FileId) -> bool {
+        matches!(self.role(file), Some(FileRole::Page | FileRole::Component))
+    }
+
     pub fn has_links(&self, file: FileId) -> bool {
         self.language(file).is_some_and(|language| language.has_links())
     }

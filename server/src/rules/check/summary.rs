@@ -1,6 +1,7 @@
 //! Counts what a check saw, and says what it could not check.
 
 use super::Summary;
+use crate::language::FileRole;
 use crate::language::page::Silenced;
 use crate::rules::Checker;
 use crate::site::{Document, FileId, Form, ROOT, Site, Target, Verdict};
@@ -22,7 +23,7 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn of(document: &Document) -> Self {
         let mut tally = Self {
-            is_page: document.language.is_page(),
+            is_page: document.language.is_page() || document.language.role() == FileRole::Component,
             is_template: document.page.is_template,
             ..Self::default()
         };

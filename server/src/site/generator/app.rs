@@ -13,7 +13,8 @@ use super::build::Build;
 use super::origin::Origin;
 use super::publication::Role;
 use super::{LinkRules, paths};
-use crate::language::page::Space;
+use crate::language::data::Data;
+use crate::language::page::{Space, has_scheme};
 use crate::site::{FileId, Form, Target};
 
 /// A word in the names of packages, and the files that those write.
@@ -59,18 +60,27 @@ impl App {
         }
         // Hosts answer these themselves.
         build.may_make(r"^(_vercel|\.netlify|cdn-cgi)/");
-        self.sources = build.entry("src").or(build.entry(sources));
+        build.leave_tests_unread();
+        let aliased = if sources == "." && build.entry("src").is_some() { "src" } else { sources };
+        self.sources = build.entry(aliased);
+        if aliased != "." {
+            build.add_root(aliased);
+        }
         Box::new(self)
     }
 
     /// A file that the bundler imports.
     fn bundled(&self, origin: &Origin, url: &str) -> Target {
         let path = paths::of_url(url);
+        let visited = || self.visit(origin, url, origin.visit(url));
         let in_folder = |folder: Option<FileId>, url| {
             folder.map_or(Target::Unknown, |folder| origin.file_in(folder, url))
         };
         if let Some(inside) = url.strip_prefix("@/").or(url.strip_prefix("~/")) {
             return in_folder(self.sources, inside).found_or_unknown();
+        }
+        if url.trim_start_matches('/').starts_with(['@', '~', '$']) {
+            return visited().found_or_unknown();
         }
         if url.starts_with('/') {
             let source = in_folder(self.bundler_root, url);
@@ -89,11 +99,11 @@ impl App {
                 // The server of development and the bundler both take `/public/x`.
                 (Target::Missing(_), Target::File(..)) => source,
                 (Target::Missing(_), _) if !url.contains('.') => Target::Unknown,
-                (Target::Missing(_), _) => found.or_try(|| origin.visit(url)),
+                (Target::Missing(_), _) => found.or_try(visited),
                 _ => found,
             };
         }
-        let found = origin.file_in(origin.own_folder(), url).or_try(|| origin.visit(url));
+        let found = origin.file_in(origin.own_folder(), url).or_try(visited);
         let may_be_package = !path.starts_with('.') && !self.entries.contains(&origin.file);
         if may_be_package || !paths::is_static_file(&path) {
             found.found_or_unknown()
@@ -120,8 +130,24 @@ impl App {
     }
 }
 
+/// The settings and their code. A project that only its `package.json` shows has none, and is no
+/// project unless that asks for the framework's `package`.
+fn settings_of(build: &mut Build, package: &str) -> Option<(Data, String)> {
+    let code = build.text(build.settings);
+    if build.site.file_name(build.settings) != b"package.json" {
+        return Some((build.main_settings(), code));
+    }
+    let manifest = Data::read("package.json", &code, 0).ok()?;
+    let is_used =
+        ["dependencies", "devDependencies"].iter().any(|&key| manifest[key][package].is_set());
+    is_used.then(Default::default)
+}
+
 impl LinkRules for App {
     fn resolve(&self, origin: &Origin, url: &str) -> Target {
+        if has_scheme(url) {
+            return Target::OtherScheme;
+        }
         let is_entry = self.entries.contains(&origin.file);
         let has_address = origin.publication.address(origin.file).is_some();
         let is_style = !has_address && origin.site.file_name(origin.file).ends_with(b".css");

@@ -8,8 +8,14 @@ use crate::language::component::Component;
 use crate::site::FileId;
 
 /// Their markup is shown elsewhere than on the site.
-const OTHER_FOLDERS: &str = "__mocks__ __tests__ cypress e2e emails fixtures stories test tests";
+const OTHER_FOLDERS: &str =
+    "__mocks__ __tests__ cypress e2e emails fixtures spec stories test tests";
 const OTHER_FILES: [&str; 5] = [".test.", ".spec.", ".stories.", ".story.", ".cy."];
+
+fn is_shown(path: &str) -> bool {
+    !OTHER_FILES.iter().any(|mark| path.contains(mark))
+        && !OTHER_FOLDERS.split(' ').any(|other| path.split('/').any(|name| name == other))
+}
 
 impl Build<'_> {
     /// As [`Self::files`], without hidden and ignored folders, tools' folders and other packages.
@@ -49,10 +55,8 @@ impl Build<'_> {
         let mut files = self.own_files(folder, "package.json");
         files.retain(|(path, file)| {
             let is_page = self.is_published(*file);
-            let is_shown = !OTHER_FILES.iter().any(|mark| path.contains(mark))
-                && !OTHER_FOLDERS.split(' ').any(|other| path.split('/').any(|name| name == other));
             Component::for_file(path.as_bytes()).is_some()
-                && (is_page || is_shown)
+                && (is_page || is_shown(path))
                 && self.role(*file) != Some(Role::Settings)
                 && !self.copied_folder.is_some_and(|copied| self.site.lies_in(*file, copied))
         });
@@ -62,6 +66,15 @@ impl Build<'_> {
                 && (has_tags || !source.path.ends_with(".js"))
             {
                 self.read_component(source.file, &source.text, language);
+            }
+        }
+    }
+
+    /// Keeps the HTML that tests feed on from being taken for pages.
+    pub(super) fn leave_tests_unread(&mut self) {
+        for (path, file) in self.own_files(".", "package.json") {
+            if !is_shown(&path) && paths::has_extension(&path, "html htm css") {
+                self.source(file);
             }
         }
     }

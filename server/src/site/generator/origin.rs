@@ -18,7 +18,9 @@ pub struct Manner {
 
 impl Manner {
     pub fn of(link: &Link) -> Self {
-        Self { space: link.space, is_resource: link.kind == LinkKind::Resource }
+        let is_resource =
+            matches!(link.kind, LinkKind::Resource | LinkKind::Graphic | LinkKind::Font);
+        Self { space: link.space, is_resource }
     }
 }
 

@@ -10,7 +10,7 @@ use super::build::{Build, Found};
 use super::origin::Origin;
 use super::{LinkRules, paths};
 use crate::language::component::Component;
-use crate::language::page::Space;
+use crate::language::page::{Space, has_scheme};
 use crate::site::{FileId, Form, Target};
 
 /// More files of one name than this are not compared with a path.
@@ -28,6 +28,7 @@ struct Server {
 impl Server {
     fn new(build: &mut Build, template_path: fn(&str) -> String) -> Self {
         build.reads_markdown = false;
+        build.leave_tests_unread();
         Self {
             static_folders: Vec::new(),
             template_folders: Vec::new(),
@@ -54,6 +55,7 @@ impl Server {
         let Some(root) = build.entry(folder) else { return Vec::new() };
         self.template_folders.push(root);
         build.add_root(folder);
+        build.leave_unread(folder);
         let all = build.files(folder);
         let templates = all.iter().filter(|(path, _)| paths::has_extension(path, extensions));
         for template in build.read(templates.cloned().collect()) {
@@ -64,11 +66,19 @@ impl Server {
 
     /// `path` in the first of some `folders` that has it.
     fn look_up(&self, origin: &Origin, folders: &[FileId], path: &str) -> Target {
+        if has_scheme(path) || path.contains("../") {
+            return Target::Unknown;
+        }
         let mut tried = folders.iter().map(|&folder| origin.file_in(folder, path));
-        let found = tried.clone().find(|target| target.file().is_some());
-        found
-            .or_else(|| tried.find(|&it| self.is_certain(origin, it, path)))
-            .unwrap_or(Target::Unknown)
+        if let Some(found) = tried.find(|target| target.file().is_some()) {
+            return found;
+        }
+        // A miss is named in the folder that is nearest to the link.
+        let site = origin.site;
+        let mut nearest = folders.to_vec();
+        nearest.sort_by_key(|&folder| !site.lies_in(origin.file, site.parent(folder)));
+        let mut misses = nearest.into_iter().map(|folder| origin.file_in(folder, path));
+        misses.find(|&miss| self.is_certain(origin, miss, path)).unwrap_or(Target::Unknown)
     }
 
     /// Whether a miss is one in a folder that only the project fills, with no sign of the file in

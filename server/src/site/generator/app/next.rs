@@ -1,9 +1,8 @@
 //! Next.js, with both of its routers.
 
-use super::App;
 use super::routes::{self, Answer, Rest};
+use super::{App, settings_of};
 use crate::config::GeneratorName;
-use crate::language::data::Data;
 use crate::site::generator::build::Build;
 use crate::site::generator::publication::Doubt;
 use crate::site::generator::{Generator, LinkRules, paths};
@@ -22,12 +21,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         [name.to_owned(), format!("src/{name}")].into_iter().find(|it| build.entry(it).is_some())
     });
     app_folder.as_ref().or(pages_folder.as_ref())?;
-    let code = build.text(build.settings);
-    let is_package = build.site.file_name(build.settings) == b"package.json";
-    if is_package && !regex(r#""next"\s*:\s*"[\^~>\dlcw]"#).is_match(&code) {
-        return None;
-    }
-    let settings = if is_package { Data::default() } else { build.main_settings() };
+    let (settings, code) = settings_of(build, "next")?;
     build.serve_at_top_or(&settings, "", "basePath");
     build.is_base_known &= settings["basePath"].is_set() || !code.contains("basePath");
     build.add_root("public");
@@ -45,9 +39,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         || ["middleware", "src/middleware", "proxy", "src/proxy", "server"]
             .into_iter()
             .any(has_script);
-    if !is_package {
-        add_redirects(build, &mut app, &code);
-    }
+    add_redirects(build, &mut app, &code);
     if let Some(folder) = app_folder {
         add_app_router(build, &mut app, &folder);
     }

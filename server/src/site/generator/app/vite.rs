@@ -1,6 +1,6 @@
 //! An application that Vite builds from `index.html`.
 
-use super::App;
+use super::{App, settings_of};
 use crate::config::GeneratorName;
 use crate::site::generator::build::Build;
 use crate::site::generator::publication::Doubt;
@@ -8,17 +8,26 @@ use crate::site::generator::{Generator, LinkRules, paths};
 
 pub(in crate::site::generator) static GENERATOR: Generator = Generator {
     name: GeneratorName::Vite,
-    markers: &["vite.config.ts", "vite.config.js", "vite.config.mjs", "vite.config.mts"],
+    markers: &[
+        "vite.config.ts",
+        "vite.config.js",
+        "vite.config.mjs",
+        "vite.config.mts",
+        "package.json",
+    ],
     build,
 };
 
 fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
-    let settings = build.main_settings();
-    let code = build.text(build.settings);
+    let (settings, code) = settings_of(build, "vite")?;
     let root = settings["root"].text().unwrap_or(".");
     let in_root = |path: &str| paths::join(&[root, path]);
     // Without a page, Vite builds a library, or the scripts of another framework.
-    build.entry(&in_root("index.html"))?;
+    let home = build.entry(&in_root("index.html"))?;
+    // With no settings and no module, it only serves a site of plain HTML.
+    if code.is_empty() && !build.text(home).contains("module") {
+        return None;
+    }
     build.serve_at_top_or(&settings, "", "base");
     let public = in_root(build.literal(&settings, "publicDir", "public"));
     build.add_root(&public);
