@@ -8,6 +8,7 @@ use super::origin::Origin;
 use super::paths;
 use super::publication::route_key;
 use crate::config::GeneratorName;
+use crate::language::FileRole;
 use crate::language::page::{Link, LinkKind, Space, UrlParts, has_scheme};
 use crate::site::address::{relative_path, spelled_like};
 use crate::site::{Base, Document, FileId, Form, Site, Style, Target};
@@ -50,6 +51,13 @@ impl Document<'_> {
     ) -> Option<String> {
         let mut forms = self.site.origin(&self.base_for(link))?.spellings(file, &link.url);
         forms.retain(|(_, path)| is_written_as(path, &link.url));
+        // A server looks a template up in its folders, even if it lies beside the one that asks.
+        if link.space == Space::Include
+            && self.language.role() == FileRole::Component
+            && !link.url.starts_with('.')
+        {
+            forms.retain(|(start, _)| !matches!(start, Start::OwnFile | Start::Page));
+        }
         // A path from the file stays one, as that also works on GitHub and in previews.
         let names_file = link.space == Space::SourcePath
             && (link.kind == LinkKind::Resource
