@@ -76,6 +76,13 @@ fn a_route_that_code_may_answer_is_not_missing() {
 }
 
 #[test]
+fn a_move_that_breaks_a_string_in_a_component_is_refused() {
+    let site = Sandbox::new(NEXT);
+    site.write("app/layout.tsx", r#"export const metadata = { icons: "/img/logo.png" };"#);
+    site.run(&["mv", "public/img/logo.png", "public/a.png"]).is_refused("app/layout.tsx:1");
+}
+
+#[test]
 fn vite_bundles_what_vue_and_css_name() {
     check(
         r#"//- /package.json

@@ -20,7 +20,8 @@ use super::guessed_root;
 use super::last_check::{Intent, broken_links};
 use super::moves::{Moves, Relocations, combined};
 use super::planner::{Note, Notes, Planner};
-use crate::language::is_template_name;
+use crate::language::page::Space;
+use crate::language::{FileRole, is_template_name};
 use crate::progress::Progress;
 use crate::project::write::Plan;
 use crate::project::{Project, Request};
@@ -123,6 +124,7 @@ impl<'a> Moving<'a> {
         let mut unread = planner.edit_each(&documents, |document, notes| {
             guessed_root::require_whole_site(document)?;
             notes.breaks.extend(self.doubtful_links(document));
+            notes.breaks.extend(self.links_in_code(document));
             notes.left.extend(mentions.in_document(document));
             let (mut edits, changes) = combined(moves.repairs(document));
             let added = redirects.get(&document.file).map_or(&[][..], Vec::as_slice);
@@ -198,10 +200,20 @@ impl<'a> Moving<'a> {
         notes
     }
 
+    /// The links that the move breaks in a component's strings, which are not repaired.
+    fn links_in_code(&self, document: &Document) -> Vec<Note> {
+        if document.language.role() != FileRole::Component {
+            return Vec::new();
+        }
+        let literal = document.page.links.iter().filter(|link| link.space != Space::Dynamic);
+        let spans: Vec<Span> = literal.map(|link| link.span).collect();
+        self.unread_links(document.file, document.text, &spans)
+    }
+
     /// The links that the move breaks in a page whose language is not read.
     fn unread_links(&self, page: FileId, text: &str, repaired: &[Span]) -> Vec<Note> {
         let site = self.site;
-        if !is_unread_page(site, page) {
+        if !is_unread_page(site, page) && site.role(page) != Some(FileRole::Component) {
             return Vec::new();
         }
         let stays = self.moves.new_path(site.path(page)).is_none();
