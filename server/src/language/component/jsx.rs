@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
-use tree_sitter::{Node, Parser, Query, QueryCursor, StreamingIterator};
+use regex::{Captures, Regex};
+use tree_sitter::{Node, Parser, Query, QueryCursor, StreamingIterator, Tree};
 use tree_sitter_typescript::LANGUAGE_TSX;
 
 use super::tags::{Attribute, Tag};
@@ -19,11 +19,7 @@ pub(super) fn tags(text: &str) -> Vec<Tag> {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
         regex(r"(?i-u)(?:href|src|srcset|poster|data|cite|action|\bto|\bid)\s*=\s*[\x22'{]")
     });
-    let mut parser = Parser::new();
-    if !HINT.is_match(text) || parser.set_language(&LANGUAGE_TSX.into()).is_err() {
-        return Vec::new();
-    }
-    let Some(tree) = parser.parse(text, None) else { return Vec::new() };
+    let Some(tree) = HINT.is_match(text).then(|| parse(text)).flatten() else { return Vec::new() };
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(&TAGS, tree.root_node(), text.as_bytes());
     let mut tags = Vec::new();
@@ -40,6 +36,21 @@ pub(super) fn tags(text: &str) -> Vec<Tag> {
         });
     }
     tags
+}
+
+/// A quote that is still open swallows the tags after it, so such a tag is left out if that helps.
+fn parse(text: &str) -> Option<Tree> {
+    static HALF_TYPED: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"(?m)<\w[^<>\n]*=(?:"[^"\n]*|'[^'\n]*)$"#));
+    let mut parser = Parser::new();
+    parser.set_language(&LANGUAGE_TSX.into()).ok()?;
+    let tree = parser.parse(text, None)?;
+    if !tree.root_node().has_error() {
+        return Some(tree);
+    }
+    let rest = HALF_TYPED.replace_all(text, |tag: &Captures| " ".repeat(tag[0].len()));
+    let mended = parser.parse(&*rest, None).filter(|mended| !mended.root_node().has_error());
+    Some(mended.unwrap_or(tree))
 }
 
 fn attribute(text: &str, node: Node) -> Option<Attribute> {
