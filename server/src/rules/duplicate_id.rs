@@ -2,6 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Check, Context, Findings, Rule, no_fixes};
 use crate::config::Severity;
+use crate::language::FileRole;
 use crate::language::page::AnchorOrigin;
 use crate::language::page::has_template_syntax;
 use crate::text::quoted;
@@ -19,8 +20,8 @@ where the two may stand in different branches, the finding is `info`.",
 
 fn check(context: &Context, findings: &mut Findings) {
     let page = &context.document.page;
-    // Drawing programs repeat ids that nothing asks for.
-    if !context.document.language.is_page() {
+    // Drawing programs repeat ids that nothing asks for, and a component shows one of its branches.
+    if context.document.language.role() != FileRole::Page {
         return;
     }
     // An outline has each name once.
