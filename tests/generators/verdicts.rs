@@ -242,3 +242,8 @@ fn a_symbolic_link_is_judged_where_it_lies() {
     std::os::unix::fs::symlink("../README.md", site.path("docs/index.md")).unwrap();
     assert_eq!(errors(&site, &[]), ["README.md:2"]);
 }
+
+#[test]
+fn a_bundlers_variable_is_no_path() {
+    assert_verdicts("//- /index.html\n<img src='%PUBLIC_URL%/a.png'>\n<img src='%C3%A4bad.png'>");
+}

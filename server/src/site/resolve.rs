@@ -133,7 +133,7 @@ impl Site {
         if is_inline(url) {
             return Target::OtherScheme;
         }
-        if has_template_syntax(url) {
+        if has_template_syntax(url) || starts_with_variable(url) {
             return Target::Dynamic;
         }
 
@@ -204,4 +204,13 @@ impl Site {
             },
         }
     }
+}
+
+/// `%PUBLIC_URL%/a.png`, as bundlers have it. No escape is that long.
+fn starts_with_variable(url: &str) -> bool {
+    let name = url.strip_prefix('%').and_then(|rest| rest.split_once('%')).map(|(name, _)| name);
+    name.is_some_and(|name| {
+        name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+            && name.find('_') > Some(2)
+    })
 }

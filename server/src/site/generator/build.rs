@@ -195,7 +195,10 @@ impl<'a> Build<'a> {
 
     /// Names a folder of pages or of files to copy, and returns it.
     pub fn add_root(&mut self, folder: &str) -> FileId {
-        let root = self.place(folder).unwrap_or(self.folder);
+        let root = self.place(folder).unwrap_or_else(|| {
+            self.add_doubt(Doubt::Anywhere, &format!("{folder} lies above the root"));
+            self.folder
+        });
         if !self.roots.contains(&root) {
             self.roots.push(root);
         }
