@@ -247,3 +247,44 @@ fn a_symbolic_link_is_judged_where_it_lies() {
 fn a_bundlers_variable_is_no_path() {
     assert_verdicts("//- /index.html\n<img src='%PUBLIC_URL%/a.png'>\n<img src='%C3%A4bad.png'>");
 }
+
+#[test]
+fn a_site_that_vite_only_serves_is_plain_and_several_entries_have_no_router() {
+    assert_verdicts(
+        "//- /vite.config.js
+        export default {}
+        //- /index.html
+        <a href=about.html>a</a> <a href=cv.pdf>b</a>
+        <a href=bad.html>c</a>
+        //- /about.html
+        //- /cv.pdf",
+    );
+    assert_verdicts(
+        "//- /vite.config.js
+        export default {build: {rollupOptions: {input: ['index.html', 'about.html']}}}
+        //- /index.html
+        <a href=about.html>a</a>
+        <a href=/bad/>c</a>
+        //- /about.html
+        <!doctype html>
+        //- /partials/head.html
+        <img src=./logo.svg>",
+    );
+}
+
+#[test]
+fn a_move_warns_of_imports_and_routes_that_have_no_extension() {
+    let site = Sandbox::new(
+        "//- /next.config.js
+        export default {}
+        //- /app/about/page.tsx
+        //- /app/page.tsx
+        import Button from '../parts/Button';
+        //- /parts/Button.tsx
+        //- /lib/menu.ts
+        export const menu = [{href: '/about'}];",
+    );
+    let warnings = |old, new| site.run(&["mv", old, new, "--force"]).stderr;
+    assert!(warnings("parts/Button.tsx", "parts/Knob.tsx").contains("app/page.tsx:1: `Button`"));
+    assert!(warnings("app/about", "app/team").contains("lib/menu.ts:1: `about`"));
+}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, Match};
+use aho_corasick::{AhoCorasick, Match, MatchKind};
 use anyhow::Result;
 use regex::Regex;
 
@@ -13,11 +13,16 @@ use crate::refactor::planner::Note;
 use crate::site::{Document, FileId, Site, Style, Target};
 use crate::source::normalise;
 use crate::text::quoted;
+use crate::text::regex;
 
 /// What looks like a relative path with an extension, as a value or a string.
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?-u)["'(=]([\w.][\w./%-]*\.\w+)["')#?>\s]"#).expect("the pattern is valid")
 });
+
+static CODE: LazyLock<Regex> = LazyLock::new(|| regex(r"\.([cm]?[jt]sx?|blade\.php|erb|cshtml)$"));
+static IMPORT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"\b(?:from|import)\s+["'](\.\.?/[^"']+)["']"#));
 
 pub struct Mentions<'a> {
     site: &'a Site,
@@ -30,12 +35,28 @@ pub struct Mentions<'a> {
 
 impl<'a> Mentions<'a> {
     pub fn new(site: &'a Site, moves: &'a Moves, current: &Path) -> Result<Self> {
-        let names = moves.old_paths().filter_map(|old| old.file_name()?.to_str());
+        let names = moves
+            .old_paths()
+            .filter_map(|old| old.file_name()?.to_str())
+            .collect::<Vec<_>>()
+            .into_iter();
+        // Code names a module or a template without its extension.
+        let stems = names
+            .clone()
+            .filter(|name| CODE.is_match(name))
+            .filter_map(|name| name.trim_start_matches('_').split('.').next());
+        let names =
+            names.clone().chain(stems.filter(|stem| !matches!(*stem, "" | "index" | "page")));
         let moved = moves.old_paths().filter_map(|old| site.locate(&site.root().join(old)));
         let mut folders: Vec<_> =
             moved.map(|file| site.absolute_path(site.web_root(file))).collect();
         folders.push(current.to_owned());
-        Ok(Self { site, moves, names: AhoCorasick::new(names)?, folders })
+        Ok(Self {
+            site,
+            moves,
+            names: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names)?,
+            folders,
+        })
     }
 
     pub fn has_a_name(&self, text: &str) -> bool {
@@ -75,9 +96,11 @@ impl<'a> Mentions<'a> {
             let before = &text[..found.start()];
             let after = &text[found.end()..];
             let ends = if text[found.range()].contains('.') { "\"'`#?<>) " } else { "/" };
-            before.ends_with(['"', '\'', '`', '/', '(', '='])
-                && after.starts_with(|next| ends.contains(next))
-                && !is_repaired(found.start())
+            let is_in_path = before.ends_with(['"', '\'', '`', '/', '(', '='])
+                && after.starts_with(|next| ends.contains(next));
+            let ends_string =
+                before.ends_with(['/', '.']) && after.starts_with(['"', '\'', '`', '?', '#']);
+            (is_in_path || ends_string) && !is_repaired(found.start())
         };
         let range = self.names.find_iter(text).find(is_in_url).map(|found| found.range());
         let range = range.or_else(|| self.left_behind(file, text, &is_repaired))?;
@@ -95,6 +118,12 @@ impl<'a> Mentions<'a> {
         let site = self.site;
         let moves = self.moves;
         let folder = moves.new_path(site.path(file))?.parent()?.to_owned();
+        if let Some(import) = IMPORT.captures(text).and_then(|found| found.get(1))
+            && site.path(file).parent() != Some(&folder)
+            && moves.new_path(site.path(site.parent(file))).is_none()
+        {
+            return Some(import.range());
+        }
         let base = site.base(file, None);
         let will_break = |written: &str| {
             site.resolve(&base, written).file().is_some_and(|target| {

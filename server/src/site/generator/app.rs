@@ -79,6 +79,9 @@ impl App {
         if let Some(inside) = url.strip_prefix("@/").or(url.strip_prefix("~/")) {
             return in_folder(self.sources, inside).found_or_unknown();
         }
+        if url.contains("node_modules/") {
+            return Target::Unknown;
+        }
         if url.trim_start_matches('/').starts_with(['@', '~', '$']) {
             return visited().found_or_unknown();
         }
@@ -103,7 +106,11 @@ impl App {
                 _ => found,
             };
         }
-        let found = origin.file_in(origin.own_folder(), url).or_try(visited);
+        let mut found = origin.file_in(origin.own_folder(), url);
+        // A bundled stylesheet is served from another folder.
+        if !origin.site.file_name(origin.file).ends_with(b".css") {
+            found = found.or_try(visited);
+        }
         let may_be_package = !path.starts_with('.') && !self.entries.contains(&origin.file);
         if may_be_package || !paths::is_static_file(&path) {
             found.found_or_unknown()
@@ -124,7 +131,13 @@ impl App {
             Target::File(file, Form::Unanchored) if self.entries.contains(&file) => Target::Unknown,
             Target::Missing(_) if is_file && origin.is_resource => target,
             Target::Missing(_) if let Some(page) = self.by_pattern(origin, url) => page,
-            Target::Missing(_) if self.has_other_routes && !is_file => Target::Unknown,
+            Target::Missing(_)
+                if self.has_other_routes
+                    && !is_file
+                    && (self.entries.is_empty() || !path.ends_with(".html")) =>
+            {
+                Target::Unknown
+            }
             _ => target,
         }
     }

@@ -34,11 +34,19 @@ impl Document<'_> {
 
     /// Why the build, or GitHub, needs a link to stay one.
     pub fn needs_link(&self, link: &Link) -> Option<&'static str> {
+        let names_file = || {
+            let origin = self.site.origin(&self.base_for(link));
+            origin.is_some_and(|origin| {
+                origin.resolve(&link.url).file().is_none()
+                    && origin.meant_source(&link.url).is_some()
+            })
+        };
         match self.site.built_role(self.file)? {
             Role::Settings => Some("the generator's settings need an entry there"),
             _ if self.is_shown_twice() => {
                 Some("GitHub shows this file too, and the link may work there")
             }
+            _ if names_file() => Some("its file exists, but is not published there"),
             _ if self.text[link.tag.end..].starts_with('{') => Some("attributes follow it"),
             _ => None,
         }

@@ -12,6 +12,7 @@ use super::{LinkRules, paths};
 use crate::language::component::Component;
 use crate::language::page::{Space, has_scheme};
 use crate::site::{FileId, Form, Target};
+use crate::text::Names;
 
 /// More files of one name than this are not compared with a path.
 const MOST_NAMESAKES: usize = 100;
@@ -128,9 +129,35 @@ impl Server {
         };
         match self.look_up(origin, &self.static_folders, url) {
             Target::Missing(_) if !paths::is_static_file(&path) || is_compiled() => Target::Unknown,
+            // Packages put their scripts at the top too.
+            Target::Missing(missing)
+                if !path.contains('/')
+                    && path.ends_with(".js")
+                    && !has_near_name(origin, missing) =>
+            {
+                Target::Unknown
+            }
             target => target,
         }
     }
+}
+
+fn has_near_name(origin: &Origin, missing: FileId) -> bool {
+    let site = origin.site;
+    let name = |file| String::from_utf8_lossy(site.file_name(file)).into_owned();
+    !Names::new(site.children(site.parent(missing)).into_iter().map(name))
+        .near(&name(missing))
+        .is_empty()
+}
+
+/// Whether a link from the root names an image or the like in a folder that has static files.
+fn is_among_static_files(origin: &Origin, url: &str) -> bool {
+    let path = paths::join(&[&paths::of_url(url)]);
+    let folder = paths::split(&path).0;
+    paths::is_static_file(&path)
+        && !paths::has_extension(&path, "css js")
+        && !folder.is_empty()
+        && origin.publication.routes_below(folder).next().is_some()
 }
 
 /// Finds a static file that has a name besides its path, apart from the names of templates.
@@ -146,11 +173,14 @@ impl LinkRules for Server {
             Space::FromBase => self.static_file(origin, url),
             _ if url.starts_with('/') => match origin.visit(url) {
                 found @ Target::File(_, Form::Clean) => found,
+                missing @ Target::Missing(_) if is_among_static_files(origin, url) => missing,
                 _ => Target::Unknown,
             },
             _ if !has_address => Target::Unknown,
             _ => match origin.visit(url) {
-                Target::Missing(_) if origin.is_resource => {
+                Target::Missing(_)
+                    if paths::is_static_file(&paths::of_url(url)) || url.ends_with(".html") =>
+                {
                     let missing = origin.file_in(origin.own_folder(), url);
                     let is_certain = self.is_certain(origin, missing, url);
                     if is_certain { missing } else { Target::Unknown }

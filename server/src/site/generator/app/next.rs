@@ -27,6 +27,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.add_root("public");
     build.output = build.place("out");
     build.may_make_below("_next/");
+    build.make("404");
     if code.contains("loaderFile") || settings["images"]["loader"].is_set() {
         build.add_doubt(Doubt::Anywhere, "images have a loader of their own");
     }

@@ -2,6 +2,8 @@
 
 use super::{App, settings_of};
 use crate::config::GeneratorName;
+use crate::language::data::Data;
+use crate::language::{Language, html::HTML};
 use crate::site::generator::build::Build;
 use crate::site::generator::publication::Doubt;
 use crate::site::generator::{Generator, LinkRules, paths};
@@ -20,12 +22,24 @@ pub(in crate::site::generator) static GENERATOR: Generator = Generator {
 
 fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     let (settings, code) = settings_of(build, "vite")?;
-    let root = settings["root"].text().unwrap_or(".");
+    // `path.resolve(__dirname, "client")` ends in the folder.
+    let root = settings["root"].descendants().into_iter().rev().find_map(Data::text).unwrap_or(".");
     let in_root = |path: &str| paths::join(&[root, path]);
     // Without a page, Vite builds a library, or the scripts of another framework.
     let home = build.entry(&in_root("index.html"))?;
-    // With no settings and no module, it only serves a site of plain HTML.
-    if code.is_empty() && !build.text(home).contains("module") {
+    // It only serves a site of plain HTML, if that has no module or pages that are no entries.
+    let text = build.text(home);
+    let has_more_pages = code.contains("input");
+    let links_to_other_page = || {
+        let links = HTML.scan(&text).links;
+        let mut paths = links.iter().map(|link| paths::join(&[&paths::of_url(&link.url)]));
+        paths.any(|path| {
+            path.ends_with(".html")
+                && path != "index.html"
+                && build.entry(&in_root(&path)).is_some()
+        })
+    };
+    if (code.is_empty() && !text.contains("module")) || (!has_more_pages && links_to_other_page()) {
         return None;
     }
     build.serve_at_top_or(&settings, "", "base");
@@ -47,16 +61,24 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         has_other_routes: !settings["appType"].is("mpa"),
         ..App::default()
     };
-    let has_more_pages = code.contains("input");
     let mut pages = build.own_files(root, "package.json");
     pages.retain(|(path, _)| {
         let is_page = path.ends_with(".html") && !in_root(path).starts_with(&format!("{public}/"));
         path == "index.html" || (has_more_pages && is_page)
     });
     for page in build.read(pages) {
+        let start = page.text[..page.text.floor_char_boundary(1024)].to_lowercase();
+        if page.file != home
+            && !["<!doctype", "<html", "<head", "<title"].iter().any(|tag| start.contains(tag))
+        {
+            // A plugin pastes it into pages.
+            build.source(page.file);
+            continue;
+        }
         build.copy(page.file, &page.path);
         build.source(page.file).is_open = page.text.contains("<script");
         app.entries.push(page.file);
     }
+    app.has_other_routes &= app.entries.len() == 1;
     Some(app.finish(build, &public, root))
 }
