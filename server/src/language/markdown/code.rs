@@ -63,9 +63,15 @@ impl Code {
     }
 
     fn add_spans(&mut self, text: &str, paragraph: Span) {
-        let runs =
-            text[paragraph].split(|character| character != '`').filter(|run| !run.is_empty());
-        let runs: Vec<Span> = runs.map(|run| Span::of_part(text, run)).collect();
+        let mut runs: Vec<Span> = Vec::new();
+        for at in
+            memchr::memchr_iter(b'`', text[paragraph].as_bytes()).map(|at| paragraph.start + at)
+        {
+            match runs.last_mut() {
+                Some(run) if run.end == at => run.end += 1,
+                _ => runs.push(Span::new(at, at + 1)),
+            }
+        }
         let mut next = 0;
         while let Some(opening) = runs.get(next) {
             next += 1;

@@ -37,7 +37,7 @@ static SNIPPETS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MDBOOK: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?:^|[^\\])\{\{\s*#(?:include|rustdoc_include|playground)\s+(?<path>[^\s:}]+)(?::(?<part>[^\s}]*))?",
+        r"\{\{\s*#(?:include|rustdoc_include|playground)\s+(?<path>[^\s:}]+)(?::(?<part>[^\s}]*))?",
     )
 });
 static VITEPRESS: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,6 +71,7 @@ impl IncludeStyle {
             let is_in_code = code.holds(path.start);
             let is_text = match self {
                 Self::Imports | Self::VitePress => is_in_code,
+                Self::MdBook => text[..found.get_match().start()].ends_with('\\'),
                 Self::Liquid => verbatim.iter().any(|span| span.touches(path.start)),
                 _ => false,
             };

@@ -22,7 +22,9 @@ static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| {
 const LISTINGS: [&str; 6] = ["highlight", "code", "codeblock", "code-toggle", "mermaid", "text"];
 
 static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"\{%-?\s*(?<end>end)?(?<name>raw|comment|highlight|set)\b[^%=]*(?<value>=)?[^%]*%\}")
+    regex(
+        r"\{%-?\s*(?<end>end)?(?<name>raw|comment|highlight|set)(?-u:\b)[^%=]*(?<value>=)?[^%]*%\}",
+    )
 });
 static LIQUID: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -140,7 +142,7 @@ pub(super) fn verbatim(text: &str) -> Vec<Span> {
 /// The stretches of a Liquid template that stand in no condition or loop.
 pub fn unconditional(text: &str) -> Vec<Span> {
     static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"\{%-?\s*(?<end>end)?(?:if|unless|for|case|macro|capture|block)\b")
+        regex(r"\{%-?\s*(?<end>end)?(?:if|unless|for|case|macro|capture|block)(?-u:\b)")
     });
     let mut spans = Vec::new();
     let (mut start, mut depth) = (0, 0_usize);

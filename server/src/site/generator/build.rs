@@ -45,11 +45,12 @@ pub(super) struct SourceText {
 }
 
 /// A heading or an id that a template fills in.
-static COMPUTED_ANCHOR: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"(?m)(?:^#+ [^\n`]*|\b(?:id|name)=["']?[\w-]*|\{:? ?#[\w-]*)\{[{%]"#));
+static COMPUTED_ANCHOR: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"(?m)(?:^#+ [^\n`]*|(?-u:\b)(?:id|name)=["']?[\w-]*|\{:? ?#[\w-]*)\{[{%]"#)
+});
 
 pub(super) fn has_computed_anchor(text: &str) -> bool {
-    !outside_code(&COMPUTED_ANCHOR, text).is_empty()
+    (text.contains("{{") || text.contains("{%")) && !outside_code(&COMPUTED_ANCHOR, text).is_empty()
 }
 
 impl<'a> Build<'a> {

@@ -19,7 +19,7 @@ static ID: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?:\sid|<a\sname)=["']?([
 /// An id that is filled in, content from elsewhere, or a script that reads the fragment.
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?:\sid|<a\sname)=["']?[\w-]*\{|\s:id=|<(?:Anchor)?Heading\b|<Content\b|location\.hash|from\s*['"][^'"\n]*(?:\.mdx?|marked|markdown[\w-]*|remark[\w-]*)['"]"#,
+        r#"(?:\sid|<a\sname)=["']?[\w-]*\{|\s:id=|<(?:Anchor)?Heading(?-u:\b)|<Content(?-u:\b)|location\.hash|from\s*['"][^'"\n]*(?:\.mdx?|marked|markdown[\w-]*|remark[\w-]*)['"]"#,
     )
 });
 

@@ -95,7 +95,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
     build.opens_page = Some(regex(if has_library || build.doubt > Doubt::None {
         ""
     } else {
-        r"\{%-?\s*(render|for)\b"
+        r"\{%-?\s*(render|for)(?-u:\b)"
     }));
     let flavour = Flavour {
         templating: Templating::Liquid,

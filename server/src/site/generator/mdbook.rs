@@ -41,7 +41,7 @@ fn build(build: &mut Build) -> Option<Box<dyn LinkRules>> {
         HARMLESS,
     );
     build.theme_anchors = Some(regex("^(mdbook-|fa-|footnote-|fr-|admonition-|content$)"));
-    build.opens_page = Some(regex(r"(?:^|[^\\])\{\{\s*#(?:template|quiz|tab)|<!--\s*cmdrun"));
+    build.opens_page = Some(regex(r"\{\{\s*#(?:template|quiz|tab)|<!--\s*cmdrun"));
     build.read_layouts(html["theme"].text().unwrap_or("theme"));
     let flavour = Flavour {
         includes: IncludeStyle::MdBook,

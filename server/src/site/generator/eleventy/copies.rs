@@ -34,7 +34,7 @@ pub(super) fn by_extension(build: &mut Build, input: &str, formats: &str) {
 /// Styles, scripts and images are often another tool's job.
 pub(super) fn by_other_tools(build: &mut Build, input: &str, scripts: &str) {
     let tool = regex(
-        r"\b(gulp|grunt|vite|webpack|parcel|rollup|esbuild|sass|postcss|tailwindcss|cpy?|copyfiles|rsync)\b",
+        r"(?-u:\b)(gulp|grunt|vite|webpack|parcel|rollup|esbuild|sass|postcss|tailwindcss|cpy?|copyfiles|rsync)(?-u:\b)",
     );
     let Some(tool) = tool.find(scripts) else { return };
     build.notes.push(format!("{} may write styles and scripts, and copy files", tool.as_str()));

@@ -12,7 +12,7 @@ use crate::text::regex;
 /// An id that is filled in, a heading, or content from elsewhere.
 static ADDS_ANCHORS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r#"(?m)(\sid|<a\sname)=["']?[\w-]*\{\{|readFile|ReadFile|\.(Raw)?Content\b|RenderShortcodes|^#+ "#,
+        r#"(?m)(\sid|<a\sname)=["']?[\w-]*\{\{|readFile|ReadFile|\.(Raw)?Content(?-u:\b)|RenderShortcodes|^#+ "#,
     )
 });
 static PARTIAL: LazyLock<Regex> = LazyLock::new(|| regex(r#"partial(?:Cached)?\s+"([^"]+)""#));
@@ -64,7 +64,7 @@ pub(super) fn read(build: &mut Build, components: &[String], has_unseen_theme: b
     }
     let has = |name| templates.iter().any(|template| template.path.contains(name));
     let hooks = templates.iter().filter(|template| template.path.contains("render-link"));
-    let compared = regex(r#"\beq\s+\S+\s+"([^"]+)""#);
+    let compared = regex(r#"(?-u:\b)eq\s+\S+\s+"([^"]+)""#);
     Hooks {
         has_link: has("render-link"),
         has_image: has("render-image") || seen.contains(&"figure"),
