@@ -82,7 +82,8 @@ describe("Markdown, with VS Code's default settings", () => {
   });
 
   test("an image is previewed once", async () => {
-    await edit("README.md", "img/lo");
+    // The pointer goes to the middle of the path, where the cursor would be in its way.
+    await edit("README.md", "img");
     await code.repeatUntilSeen(".monaco-hover", "Works: img/loaf.svg", async () => {
       await code.page.mouse.move(0, 0);
       await code.find(".view-line span span", "img/loaf.svg").hover();
