@@ -44,6 +44,9 @@ pub(super) fn report_empty_folders(context: &Context, findings: &mut Findings) {
 
 /// Only a warning, as a site that a workflow publishes does not pass through Jekyll.
 pub(super) fn report_rendered_sources(context: &Context, findings: &mut Findings) {
+    if !context.document.may_pass_through_jekyll() {
+        return;
+    }
     for (index, _, target) in context.document.links() {
         let Some(file) = context.document.rendered_by_jekyll(target) else { continue };
         let name = quoted(&context.site.name(file));

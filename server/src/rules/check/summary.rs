@@ -33,6 +33,7 @@ impl Tally {
             has_answers
                 && document.answer(link).is_some_and(|(_, a)| a.verdict != Verdict::Unchecked)
         };
+        let may_pass_through_jekyll = document.may_pass_through_jekyll();
         let silenced = Silenced::new(&document.page);
         for (index, link, target) in document.links() {
             if document.is_excluded(link) {
@@ -47,7 +48,7 @@ impl Tally {
             tally.to_files += usize::from(
                 target.local().is_some() && !matches!(target, Target::File(_, Form::Itself)),
             );
-            if tally.hidden_by_jekyll.is_none() {
+            if may_pass_through_jekyll && tally.hidden_by_jekyll.is_none() {
                 let hidden = document.hidden_by_jekyll(target);
                 tally.hidden_by_jekyll = hidden.map(|file| document.site.name(file).into_owned());
             }

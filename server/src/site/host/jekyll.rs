@@ -10,7 +10,7 @@ impl Document<'_> {
     /// The file or folder that Jekyll would leave out for its name, if a link leads there.
     pub fn hidden_by_jekyll(&self, target: Target) -> Option<FileId> {
         let site = self.site;
-        let file = target.file().filter(|_| self.may_pass_through_jekyll())?;
+        let file = target.file()?;
         let web_root = site.web_root(file);
         let way = std::iter::once(file).chain(site.ancestors(file));
         way.take_while(|&entry| entry != web_root)
@@ -24,7 +24,7 @@ impl Document<'_> {
         let site = self.site;
         let Target::File(file, Form::Named) = target else { return None };
         // GitHub Pages points Markdown's own links at the rendered pages.
-        if !self.may_pass_through_jekyll() || self.language.is_source() {
+        if self.language.is_source() {
             return None;
         }
         if !JEKYLL_MARKDOWN.contains(&site.path(file).extension()?.to_str()?) {
@@ -34,8 +34,8 @@ impl Document<'_> {
         front_matter(&text).map(|_| file)
     }
 
-    /// A project that is recognised as Jekyll's is judged by its own settings.
-    fn may_pass_through_jekyll(&self) -> bool {
+    /// Ask this before the others. A project that is recognised as Jekyll's is judged by its own settings.
+    pub fn may_pass_through_jekyll(&self) -> bool {
         self.site.hosting.conventions.renders_markdown
             && !self.base.is_in_repository()
             && self.site.publications_in(ROOT).is_empty()
