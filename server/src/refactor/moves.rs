@@ -53,6 +53,17 @@ impl<'a> Moves<'a> {
         self.relocations.new_path(path)
     }
 
+    fn absolute_pairs(&self) -> Vec<(PathBuf, PathBuf)> {
+        let root = self.site.root();
+        self.relocations.0.iter().map(|(old, new)| (root.join(old), root.join(new))).collect()
+    }
+
+    /// What `file` is in a site that has the move made.
+    fn in_site(&self, future: &Site, file: FileId) -> Option<FileId> {
+        let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
+        future.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file)))
+    }
+
     pub fn old_paths(&self) -> impl Iterator<Item = &Path> {
         self.relocations.0.iter().map(|(old, _)| old.as_path())
     }

@@ -101,7 +101,7 @@ impl Renaming<'_> {
         let start = page.text[..start].rfind('\n').map_or(0, |end| end + 1);
         let line = &page.text[start..];
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()];
-        let line_end = if page.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = text::line_end(page.text);
         let anchor = format!("<a id=\"{}\"></a>", htmlize::escape_attribute(self.old));
         ensure!(
             page.language.is_source() && !page.language.scan(&anchor).anchors.is_empty(),

@@ -9,6 +9,7 @@ use super::structure::is_alike;
 use crate::language::Markup;
 use crate::language::html::{Dialect, IGNORE_COMMENT, TagMarkup, with_its_line};
 use crate::language::page::{Link, LinkKind, LinkUse, Page};
+use crate::text::line_end;
 use crate::text::{Edit, Span};
 
 pub(super) struct BracketMarkup<'a> {
@@ -73,7 +74,7 @@ impl Markup for BracketMarkup<'_> {
     /// A comment at the start of a line would turn the rest of it into HTML, so it goes after.
     fn suppress(&self, span: Span, rule: &str) -> Option<Edit> {
         let comment = format!("<!-- {IGNORE_COMMENT} {rule} -->");
-        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_end = line_end(self.text);
         let page = self.page;
         if let Some(link) = page.links.iter().find(|link| link.span == span) {
             if self.definition(link).is_none() {

@@ -10,7 +10,7 @@ use super::{MovedFiles, Moves, NewUrl, climbing_from, starts_to_climb_out};
 use crate::language::is_markdown;
 use crate::language::page::{Link, Space, UrlParts};
 use crate::site::generator::{PageMove, Redirect};
-use crate::site::{Base, Document, FileId, Form, Reader, Role, Site, Style, Target};
+use crate::site::{Base, Document, FileId, Form, Reader, Role, Style, Target};
 use crate::source::Overlay;
 use crate::text::{self, quoted};
 
@@ -23,9 +23,7 @@ impl Moves<'_> {
         if files.is_empty() {
             return;
         }
-        let root = site.root();
-        let pairs: Vec<_> =
-            self.relocations.0.iter().map(|(old, new)| (root.join(old), root.join(new))).collect();
+        let pairs = self.absolute_pairs();
         self.built = Some(site.over(Arc::new(MovedFiles::new(site.shared_files(), &pairs))));
 
         // A table of contents and an include decide what is a page, so they are repaired first.
@@ -182,11 +180,6 @@ impl Moves<'_> {
         let urls = [old, &self.new_path(old)?].map(|path| self.site.hosting.url_of(path));
         climbing_from(&urls[0], &urls[1], &link.url)
             .filter(|_| Style::of(&link.url) == Style::Relative)
-    }
-
-    fn in_site(&self, future: &Site, file: FileId) -> Option<FileId> {
-        let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
-        future.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file)))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Moves in a site where a URL is not simply a file's path. The resolver is asked what each link
 //! will lead to, in the site as it will be.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -26,9 +25,7 @@ impl Moves<'_> {
         if rules.is_empty() && site.hosting.is_plain() {
             return;
         }
-        let absolute =
-            |(old, new): &(PathBuf, PathBuf)| (site.root().join(old), site.root().join(new));
-        let pairs: Vec<_> = self.relocations.0.iter().map(absolute).collect();
+        let pairs = self.absolute_pairs();
         let future_over = |files| site.over(Arc::new(MovedFiles::new(files, &pairs)));
         let arrivals = pairs.iter().filter_map(|(_, new)| site.locate(new));
         let shadowed: HashSet<_> = arrivals
@@ -111,7 +108,6 @@ impl Moves<'_> {
     }
 
     fn in_future(&self, future: &Future, file: FileId) -> FileId {
-        let moved = self.new_path(self.site.path(file)).map(|path| self.site.root().join(path));
-        future.site.locate(&moved.unwrap_or_else(|| self.site.absolute_path(file))).unwrap_or(ROOT)
+        self.in_site(&future.site, file).unwrap_or(ROOT)
     }
 }

@@ -87,8 +87,9 @@ pub(super) struct Source {
     pub is_open: bool,
     /// The files that paste it in, each with the part that it selects.
     pub included_by: Vec<(FileId, String)>,
-    /// A digest of all in its text that the build depends on. `None` if that is all of it.
+    /// Stands for the parts of a page that the build depends on.
     pub digest: Option<u64>,
+    /// Whether the build depends on all of its text.
     pub is_input: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::language::data::{self, Data, Value};
 use crate::language::html::HTML;
 use crate::site::address::relative_path;
 use crate::site::{FileId, Form, Site};
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Span, line_end};
 
 /// How a generator is told of an old address.
 pub(super) enum OwnRedirects {
@@ -147,8 +147,4 @@ fn line_start(text: &str, at: usize) -> String {
     let next = rest.trim_start_matches('\r').strip_prefix('\n').unwrap_or_default();
     let indent = &next[..next.len() - next.trim_start_matches([' ', '\t']).len()];
     format!("{}{indent}", line_end(text))
-}
-
-fn line_end(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
